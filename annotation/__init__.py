@@ -1,0 +1,1 @@
+"""Datasets, studies, leasing, votes and the pages that workers see."""

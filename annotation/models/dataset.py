@@ -1,0 +1,83 @@
+"""What was imported."""
+
+from django.db import models
+
+
+class Dataset(models.Model):
+    class Kind(models.TextChoices):
+        TEXTS = "texts"
+        PAIRS = "pairs"
+
+    name = models.SlugField(max_length=80, unique=True)
+    kind = models.CharField(max_length=10, choices=Kind)
+    # Whose labels `Item.truth` holds, as reports name them: "AMA host", "Dataset label".
+    truth_name = models.CharField(max_length=80, blank=True)
+    files = models.JSONField(default=list)
+    # The filters and the seed that it was built with.
+    settings = models.JSONField(default=dict)
+    # One {"step", "unit", "removed", "left"} for each filter, in the order applied.
+    funnel = models.JSONField(default=list)
+    # Sentences that whoever uses the dataset should read.
+    notes = models.JSONField(default=list)
+    item_count = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Thread(models.Model):
+    """An AMA. Its title and intro head each page that holds its items."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="threads", db_index=False)
+    key = models.TextField()
+    title = models.TextField()
+    intro = models.TextField(blank=True)
+    started_at = models.FloatField(null=True, help_text="Seconds since 1970")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["dataset", "key"], name="thread_once")]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Question(models.Model):
+    """A question that passed the AMA filters, paired or not. Models train on these."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="questions", db_index=False)
+    key = models.TextField()
+    thread = models.TextField()
+    text = models.TextField()
+    answered = models.BooleanField()
+    asked_at = models.FloatField(null=True, help_text="Seconds since 1970")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["dataset", "key"], name="question_once")]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Item(models.Model):
+    """One thing to judge: a text, or a pair of texts. Ids follow the order of import."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="items", db_index=False)
+    key = models.TextField()
+    # Items of one conversation share this, and are never split between training and scoring.
+    thread = models.TextField(blank=True)
+    # [name, text] pairs shown above the item, such as ["Prior tweet", "..."].
+    context = models.JSONField(default=list)
+    text = models.TextField(blank=True)
+    # A pair's two {"id", "text"}, labelled A and B. Their order must not depend on the truth.
+    options = models.JSONField(default=list)
+    # Hidden from workers. For a pair, "A" or "B".
+    truth = models.TextField(blank=True)
+    split = models.CharField(max_length=20, blank=True)
+    gap_seconds = models.FloatField(null=True, help_text="Time between the two questions of a pair")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["dataset", "key"], name="item_once")]
+
+    def __str__(self) -> str:
+        return self.key

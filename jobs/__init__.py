@@ -1,0 +1,1 @@
+"""Background work: job records, progress and recovery."""

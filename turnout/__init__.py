@@ -1,0 +1,1 @@
+"""Settings, root URLs, the Celery app, the command line and the demo."""

@@ -1,0 +1,41 @@
+"""The `turnout` command."""
+
+import os
+import sys
+from importlib.metadata import version
+
+COMMANDS = {
+    "demo": "Load both studies with simulated votes, and serve them",
+    "serve": "Start the web server and the Celery workers",
+    "import_reddit": "Build answered/unanswered question pairs from Reddit AMA files",
+    "import_tweets": "Build question tweets, each with its prior tweet",
+    "import_items": "Read items from a table",
+    "create_study": "Put a dataset to a crowd, open at once by link",
+    "train": "Train a model on a dataset",
+    "predict": "Apply a trained model to a file",
+    "report": "Agreement among workers, and between people and models",
+    "export": "Write a study's votes or labels to a file",
+    "worker": "Run one Celery worker, for a machine that serves no pages",
+}
+
+
+def overview() -> str:
+    rows = "\n".join(f"  {name:<15} {purpose}" for name, purpose in COMMANDS.items())
+    return (
+        f"usage: turnout COMMAND [options]\n\n{rows}\n\n"
+        "`turnout COMMAND --help` explains one. Django's own commands work too, such as createsuperuser."
+    )
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments in ([], ["-h"], ["--help"], ["help"]):
+        print(overview())
+        return
+    if arguments == ["--version"]:
+        print(version("turnout"))
+        return
+    os.environ["DJANGO_SETTINGS_MODULE"] = "turnout.settings"
+    from django.core.management import execute_from_command_line
+
+    execute_from_command_line(["turnout", *arguments])

@@ -1,0 +1,114 @@
+"""All settings. Those that users change come from the environment: see docs/settings.md."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+
+from turnout.home import home_folder, stored_secret
+
+env = environ.Env()
+
+TURNOUT_HOME = home_folder()
+# The address that workers use, where it is not this machine's own.
+TURNOUT_URL = env.str("TURNOUT_URL", "").rstrip("/")
+
+# A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
+PACKAGE = Path(__file__).resolve().parent
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+SECRET_KEY = env.str("TURNOUT_SECRET_KEY", "") or stored_secret(TURNOUT_HOME / "secret_key")
+DEBUG = False
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("TURNOUT_HOSTS", default=[])]
+if TURNOUT_URL:
+    ALLOWED_HOSTS.append(urlsplit(TURNOUT_URL).hostname)
+    CSRF_TRUSTED_ORIGINS = [TURNOUT_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = TURNOUT_URL.startswith("https:")
+
+INSTALLED_APPS = [
+    "turnout",
+    "annotation",
+    "jobs",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "turnout.urls"
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+# Served from where they were installed, so that there is no collectstatic step.
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 600
+MEDIA_ROOT = TURNOUT_HOME / "files"
+
+if env.str("DATABASE_URL", ""):
+    DATABASES = {"default": env.db_url("DATABASE_URL")}
+else:
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": TURNOUT_HOME / "turnout.sqlite3"}}
+DATABASES["default"].update(CONN_MAX_AGE=None, CONN_HEALTH_CHECKS=True)
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    DATABASES["default"]["OPTIONS"] = {
+        # A deferred transaction that meets a writer fails at once instead of waiting its turn.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        # FULL, because a vote that was acknowledged must survive a power cut.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+REDIS_URL = env.str("REDIS_URL", "")
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.1}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_REDIRECT_STDOUTS = False
+
+# Kind of job: (queue, function). Each queue has its own worker, so training never delays a payment.
+TURNOUT_JOBS = {
+    "train": ("compute", "modeling.training.train_job"),
+}
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # Its warnings name the path of each refused request, and a worker's path is their token.
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}
