@@ -15,11 +15,13 @@ class Dataset(models.Model):
     files = models.JSONField(default=list)
     # The filters and the seed that it was built with.
     settings = models.JSONField(default=dict)
-    # One {"step", "unit", "removed", "left"} for each filter, in the order applied.
+    # One `annotation.drafts.FunnelStep` for each filter, in the order applied.
     funnel = models.JSONField(default=list)
     # Sentences that whoever uses the dataset should read.
     notes = models.JSONField(default=list)
     item_count = models.PositiveIntegerField(default=0)
+    # A hash of the content and settings, by which a repeated import is recognised.
+    fingerprint = models.CharField(max_length=64, blank=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

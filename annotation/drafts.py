@@ -1,0 +1,54 @@
+"""What an importer hands over to be stored. The fields are those of the models of the same names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, NotRequired, TypedDict
+
+
+class ItemDraft(NamedTuple):
+    key: str
+    thread: str = ""
+    context: Sequence[Sequence[str]] = ()
+    text: str = ""
+    truth: str = ""
+    split: str = ""
+    options: Sequence[dict[str, str]] = ()
+    gap_seconds: float | None = None
+
+
+class ThreadDraft(NamedTuple):
+    key: str
+    title: str
+    intro: str
+    started_at: float | None
+
+
+class QuestionDraft(NamedTuple):
+    key: str
+    thread: str
+    text: str
+    answered: bool
+    asked_at: float | None
+
+
+class FunnelStep(TypedDict):
+    step: str
+    unit: str
+    removed: int
+    left: int
+    # Only for a filter that can be loosened: its flag, and how many more would pass without it alone.
+    option: NotRequired[str]
+    would_add: NotRequired[int]
+
+
+@dataclass
+class DatasetDraft:
+    kind: str
+    items: list[ItemDraft]
+    files: list[str]
+    funnel: list[FunnelStep]
+    notes: list[str] = field(default_factory=list)
+    settings: dict[str, Any] = field(default_factory=dict)
+    truth_name: str = ""
+    threads: list[ThreadDraft] = field(default_factory=list)
+    questions: list[QuestionDraft] = field(default_factory=list)

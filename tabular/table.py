@@ -1,0 +1,122 @@
+"""A table of text, and how one is made from the rows of a file."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from mistakes import UserError
+
+# How many rows are searched for the header.
+TOP_ROWS = 50
+ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
+MAX_ID_LENGTH = 200
+
+
+def column_name(heading: str) -> str:
+    """`Question ID ` and `question-id` are both `question_id`."""
+    return re.sub(r"[\s_\-\ufeff\u200b]+", "_", heading).strip("_").casefold()
+
+
+@dataclass
+class Table:
+    """Every cell is the text that was typed, and every row is as wide as the header."""
+
+    name: str
+    header: list[str]
+    rows: list[list[str]]
+    # Where each row stands in the file, counted as a spreadsheet counts.
+    row_numbers: list[int]
+    notes: list[str] = field(default_factory=list)
+
+    def find(self, *names: str) -> str | None:
+        """The one column that has any of these names."""
+        wanted = {column_name(name) for name in names}
+        found = [name for name in self.header if name in wanted]
+        if len(found) > 1:
+            raise UserError(
+                f"{self.name} has the columns {' and '.join(found)}, and either could be meant: rename one."
+            )
+        return found[0] if found else None
+
+    def require(self, *names: str) -> str:
+        if found := self.find(*names):
+            return found
+        present = ", ".join(name[:40] for name in self.header[:20] if name)
+        raise UserError(f"{self.name} has no column named {' or '.join(names)}; its columns are {present}.")
+
+    def column(self, name: str | None) -> list[str]:
+        """A column's cells. None, which `find` gives for an absent column, reads as empty cells."""
+        if name is None:
+            return [""] * len(self.rows)
+        index = self.header.index(self.require(name))
+        return [row[index] for row in self.rows]
+
+    def ids(self, name: str) -> list[str]:
+        """A column of ids, refused if a spreadsheet has rounded one."""
+        ids = [cell.strip() for cell in self.column(name)]
+        for index, cell in enumerate(ids):
+            if "+" in cell and ROUNDED_NUMBER.fullmatch(cell):
+                raise self.mistake(
+                    index, f"a spreadsheet has rounded the {name} to {cell}; bring that column in as text"
+                )
+            if len(cell) > MAX_ID_LENGTH:
+                raise self.mistake(index, f"the {name} is longer than {MAX_ID_LENGTH} characters")
+        return ids
+
+    def mistake(self, index: int, problem: str) -> UserError:
+        return UserError(f"{self.name}, row {self.row_numbers[index]}: {problem}.")
+
+
+def width(row: Sequence[str]) -> int:
+    """The number of cells up to the last that holds something."""
+    return next((size for size in range(len(row), 0, -1) if row[size - 1].strip()), 0)
+
+
+def find_header(rows: Sequence[list[str]], expected: Collection[str]) -> tuple[int, int]:
+    """The header's index, and how many expected names it has.
+
+    With none of them in sight, it is the first row as wide as most rows are: a title is narrower.
+    """
+    top = rows[:TOP_ROWS]
+    hits = [len({column_name(cell) for cell in row if len(cell) < 200} & set(expected)) for row in top]
+    if any(hits):
+        return hits.index(max(hits)), max(hits)
+    widths = [width(row) for row in top]
+    usual = max(Counter(filter(None, widths)).items(), key=lambda seen: seen[::-1], default=(0, 0))[0]
+    return next((index for index, size in enumerate(widths) if size >= usual), 0), 0
+
+
+def from_rows(name: str, rows: list[list[str]], expected: Collection[str]) -> Table:
+    """Find the header, and keep the rows below it that hold something."""
+    start, _ = find_header(rows, expected)
+    if not rows or not width(rows[start]):
+        raise UserError(f"{name} is empty.")
+    headings = rows[start]
+    size = width(headings)
+    table = Table(name, [column_name(cell) for cell in headings[:size]], [], [])
+    short = []
+    for number, row in enumerate(rows[start + 1 :], start + 2):
+        # The header comes again where files were joined end to end.
+        if not "".join(row).strip() or (size > 1 and row == headings):
+            continue
+        if len(row) < size:
+            short.append(number)
+            row = row + [""] * (size - len(row))
+        elif len(row) > size:
+            if width(row) > size:
+                raise UserError(
+                    f"{name}, row {number}: {width(row)} cells stand under {size} headings; "
+                    "name every column, and put quotes around a cell that holds the separator."
+                )
+            row = row[:size]
+        table.rows.append(row)
+        table.row_numbers.append(number)
+    if any(map(width, rows[:start])):
+        table.notes.append(f"The header of {name} is row {start + 1}; what stands above it was skipped.")
+    if short:
+        table.notes.append(
+            f"Rows of {name} with fewer cells than the header: {len(short):,}, from row {short[0]}. "
+            "The missing cells were read as empty."
+        )
+    return table

@@ -1,0 +1,33 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from turnout.command import Result, TurnoutCommand
+from turnout.management.importing import describe_import, import_result
+
+COLUMNS = {
+    "id": "each item's id (default: id, or else the rows are numbered)",
+    "text": "the text to judge (default: question or text)",
+    "prior": "what came before it (default: prior)",
+    "label": "its known label (default: label)",
+    "split": "train, dev or test (default: split)",
+    "thread": "its conversation (default: thread)",
+}
+
+
+class Command(TurnoutCommand):
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("dataset", help="a name for the new dataset")
+        parser.add_argument("file", help="a table: CSV, TSV, xlsx, JSON or JSON lines")
+        for role, content in COLUMNS.items():
+            parser.add_argument(f"--{role}", metavar="COLUMN", help=f"the column with {content}")
+
+    def run(self, dataset: str, file: str, **options: Any) -> Result:
+        from annotation.item_table import import_items
+
+        columns = {role: options[role] for role in COLUMNS if options[role]}
+        stored = import_items(dataset, file, columns, self.progress)
+        return import_result(stored, items=stored.item_count)
+
+    def describe(self, result: Result) -> str:
+        return describe_import(result)
