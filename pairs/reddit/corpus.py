@@ -1,0 +1,18 @@
+"""What every Reddit format is read into."""
+
+from typing import NamedTuple
+
+import polars as pl
+
+GONE = ["", "[deleted]", "[removed]", "[ Removed by Reddit ]"]
+
+
+class Corpus(NamedTuple):
+    # One row for each thread: thread, title, intro, started_at.
+    threads: pl.DataFrame
+    # One row for each distinct post: id, thread, text, asked_at, answered, and those of the columns
+    # in `pairs.reddit.filters` that the format can fill. Texts are still as the file has them.
+    posts: pl.DataFrame
+    # The number of posts before repeats were dropped.
+    read: int
+    notes: list[str]
