@@ -77,7 +77,7 @@ def insert(model: type[models.Model], dataset: Dataset, drafts: Sequence[Any]) -
                 for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {target} VALUES (%s{', %s' * len(names)})", rows)
+            cursor.executemany(f"INSERT INTO {target} VALUES (%s{', %s' * len(names)})", list(rows))
 
 
 def costliest_filter(dataset: Dataset) -> str:

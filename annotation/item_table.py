@@ -26,7 +26,10 @@ MAX_SPLIT_LENGTH = 20
 def import_items(
     name: str, path: str | Path, columns: Mapping[str, str] | None = None, progress: Progress = silent
 ) -> Dataset:
-    """`columns` gives the file's own heading for any key of HEADINGS, as in {"text": "utterance"}."""
+    """`columns` gives the file's own heading for any key of HEADINGS, as in {"text": "utterance"}.
+
+    An empty heading leaves that column unread: with {"id": ""} the rows are numbered.
+    """
     check_name(name)
     progress(0, "Reading the table")
     draft = draft_dataset(Path(path), columns or {})
@@ -43,10 +46,10 @@ def read_items(
 
 
 def draft_dataset(path: Path, columns: Mapping[str, str]) -> DatasetDraft:
-    headings = {**HEADINGS, **{role: (heading,) for role, heading in columns.items()}}
+    headings = {**HEADINGS, **{role: (heading,) if heading else () for role, heading in columns.items()}}
     table = read_table(path, [name for names in headings.values() for name in names])
     found = {
-        role: table.require(*names) if role == "text" or role in columns else table.find(*names)
+        role: table.require(*names) if role == "text" or columns.get(role) else table.find(*names)
         for role, names in headings.items()
     }
     if not table.rows:
@@ -90,7 +93,7 @@ def items_in(table: Table, found: Mapping[str, str | None]) -> tuple[list[ItemDr
             without_text += 1
             continue
         if not key:
-            raise table.mistake(index, "the id is empty; fill it in, or drop the column to number the rows")
+            raise table.mistake(index, "the id is empty; fill it in, or use --number-rows")
         if len(split) > MAX_SPLIT_LENGTH:
             raise table.mistake(index, f"the split is longer than {MAX_SPLIT_LENGTH} characters")
         if prior and not thread:
@@ -98,5 +101,7 @@ def items_in(table: Table, found: Mapping[str, str | None]) -> tuple[list[ItemDr
             thread = first_with_prior.setdefault(prior, key)
         item = ItemDraft(key, thread, [[PRIOR_NAME, prior]] if prior else [], text, label, split.lower())
         if items.setdefault(key, item) != item:
-            raise table.mistake(index, f"the id {key} already belongs to a different row")
+            raise table.mistake(
+                index, f"the id {key} already belongs to another row; change it, or use --number-rows"
+            )
     return list(items.values()), without_text

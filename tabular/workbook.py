@@ -20,7 +20,9 @@ def read_workbook(path: Path, expected: Collection[str], max_bytes: int) -> Tabl
         sheets = {
             sheet.name: [
                 [as_typed(cell) for cell in row]
-                for row in book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                for row in book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                    skip_empty_area=False
+                )
             ]
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible

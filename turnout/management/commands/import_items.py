@@ -21,11 +21,14 @@ class Command(TurnoutCommand):
         parser.add_argument("file", help="a table: CSV, TSV, xlsx, JSON or JSON lines")
         for role, content in COLUMNS.items():
             parser.add_argument(f"--{role}", metavar="COLUMN", help=f"the column with {content}")
+        parser.add_argument("--number-rows", action="store_true", help="ignore the ids, and number the rows")
 
     def run(self, dataset: str, file: str, **options: Any) -> Result:
         from annotation.item_table import import_items
 
         columns = {role: options[role] for role in COLUMNS if options[role]}
+        if options["number_rows"]:
+            columns["id"] = ""
         stored = import_items(dataset, file, columns, self.progress)
         return import_result(stored, items=stored.item_count)
 
