@@ -17,7 +17,9 @@ class Format(NamedTuple):
 
 REDDIT_DUMP = Format(
     "a Reddit dump",
-    lambda record: "link_id" in record or {"id", "title", "created_utc"} <= record.keys(),
+    lambda record: (
+        "answered" not in record and ("link_id" in record or {"title", "created_utc"} <= record.keys())
+    ),
     "import_reddit",
 )
 TWEETS_V1 = Format(

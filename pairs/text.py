@@ -3,11 +3,12 @@
 import polars as pl
 
 ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'"}
-LINK = r"(?i)\b(?:https?://|www\.|pic\.twitter\.com/)\S*[^\s?!.,)\"”]"
+LINK = r"\b(?i:https?://|www\.|pic\.twitter\.com/)\S*[^\s?!.,)\"”]"
 ABBREVIATION = (
-    r"(?i:\b(?:mrs?|ms|dr|prof|st|mt|jr|sr|vs|etc|inc|ltd|approx|dept|gov|sen|lt|sgt|capt|vol|ft|lbs?|ph\.d)\.)"
+    r"(?i:\b(?:mrs?|ms|dr|prof|st|mt|jr|sr|vs|inc|ltd|approx|dept|gov|sen|lt|sgt|capt|vol|ft|lbs?|ph\.d)\.)"
     r"|\b(?:\p{L}\.){2,}"  # U.S., e.g.
     r"|\b[A-HJ-Z]\."  # An initial. "I." more often ends a sentence.
+    r"|\b(?i:etc)\.\s*[^\s\p{Lu}]"
     r"|\b[Nn]o\. ?\d"
 )
 # A pause inside a sentence: "So... why?"
@@ -16,6 +17,7 @@ SENTENCE_BREAK = (
     r"[.!?][\"'”’)\]*]*\s+[^\w]*\w"
     r"|\?\p{L}|[.!]\p{Lu}\p{Ll}"  # The space was left out.
     r"|\w[^\w]*\n\s*\n[^\w]*\w"  # A new paragraph.
+    r"|\w[^\w]*\n\s*(?:Wh(?:at|y|o|en|ere|ich)|How|Do|Did|Does|Is|Are|Have|Can|Would)\b"
 )
 
 

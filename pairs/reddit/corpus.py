@@ -5,6 +5,8 @@ from typing import NamedTuple
 import polars as pl
 
 GONE = ["", "[deleted]", "[removed]", "[ Removed by Reddit ]"]
+# Seconds since 1970 reach this in the year 5138, so a larger time is in some other unit.
+MAX_SECONDS = 1e11
 
 
 class Corpus(NamedTuple):

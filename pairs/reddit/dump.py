@@ -9,7 +9,7 @@ import polars as pl
 from jobs.progress import Progress
 from mistakes import UserError
 from pairs.json_lines import read_batches
-from pairs.reddit.corpus import Corpus
+from pairs.reddit.corpus import MAX_SECONDS, Corpus
 from pairs.reddit.threads import COMMENT, SUBMISSION, assemble
 
 
@@ -29,6 +29,8 @@ class Post(msgspec.Struct, gc=False):
     permalink: str | None = None
 
     def __post_init__(self) -> None:
+        if not abs(self.created_utc) < MAX_SECONDS:
+            raise ValueError("created_utc is not in seconds since 1970")
         if self.title is None and not (self.link_id and self.parent_id):
             raise ValueError("it has neither a title nor a link_id and a parent_id")
 

@@ -10,7 +10,7 @@ import polars as pl
 
 from jobs.progress import Progress
 from mistakes import UserError
-from pairs.reddit.corpus import Corpus
+from pairs.reddit.corpus import MAX_SECONDS, Corpus
 from tabular import Table, read_table
 
 HEADINGS = {
@@ -26,8 +26,8 @@ HEADINGS = {
 ANSWERS = dict.fromkeys(["1", "1.0", "true", "yes", "y"], True) | dict.fromkeys(
     ["0", "0.0", "false", "no", "n"], False
 )
-# Seconds since 1970 reach this in the year 5138, so a larger number is in some other unit.
-MAX_SECONDS = 1e11
+# A spreadsheet counts days from 1900. Read as seconds, they would put every question within the gap.
+SPREADSHEET_DAYS = (38_000, 60_000)
 
 
 def read_ready_tables(paths: Sequence[Path], progress: Progress) -> Corpus:
@@ -97,7 +97,7 @@ def seconds(cell: str) -> float:
     """NaN unless the cell is a time beyond doubt: 01/02/2021 is not, nor a number rounded to 1.6E+09."""
     try:
         if cell.replace(".", "", 1).isdigit():
-            return float(cell)
+            return math.nan if SPREADSHEET_DAYS[0] < float(cell) < SPREADSHEET_DAYS[1] else float(cell)
         moment = datetime.fromisoformat(cell.removesuffix(" UTC"))
     except ValueError:
         return math.nan

@@ -38,7 +38,7 @@ def draft_question_tweets(records: pl.DataFrame, settings: TweetSettings, files:
     # Of two copies, the one with the shorter text was cut short by the API.
     tweets = one_per_id(without_nuls(read), -pl.col("text").str.len_chars().cast(pl.Int64))
     tweets = tweets.with_columns(text=cleaned(pl.col("text")))
-    priors = tweets.select(parent="id", prior="text", grandparent="parent")
+    priors = tweets.select(parent="id", prior=pl.col("text").replace("", None), grandparent="parent")
     kept, steps, _ = apply_filters(
         tweets.join(priors, on="parent", how="left"), tweet_filters(settings), "tweets"
     )
