@@ -1,0 +1,71 @@
+"""Starting, cancelling and waiting for jobs."""
+
+import threading
+import time
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import IntegrityError, connection, transaction
+from django.utils import timezone
+
+from jobs.models import Job, Queue
+from jobs.progress import Progress, silent
+from mistakes import UserError
+
+UNSEEN_AFTER = timedelta(seconds=6)
+
+
+def enqueue(kind: str, title: str, key: str = "", **arguments: Any) -> Job:
+    """Record a job for a worker's sweep to send. While a job with this key is unfinished, return that one."""
+    queue, _ = settings.TURNOUT_JOBS[kind]
+    while True:
+        try:
+            with transaction.atomic():
+                return Job.objects.create(kind=kind, queue=queue, title=title, key=key, arguments=arguments)
+        except IntegrityError:
+            if twin := Job.objects.filter(key=key, state__in=Job.UNFINISHED).first():
+                return twin
+
+
+def cancel(job: Job) -> None:
+    """A running job stops when it next reports progress."""
+    unfinished = Job.objects.filter(id=job.id, state__in=Job.UNFINISHED)
+    unfinished.update(state=Job.State.CANCELLED, finished_at=timezone.now())
+
+
+def is_served(queue: str) -> bool:
+    return Queue.objects.filter(name=queue, seen_at__gt=timezone.now() - UNSEEN_AFTER).exists()
+
+
+def wait_for(job: Job, progress: Progress = silent) -> Any:
+    """The job's result. Where no worker serves its queue, this process runs the Celery task itself."""
+    stand_in: threading.Thread | None = None
+    try:
+        while not job.is_finished:
+            if not (stand_in and stand_in.is_alive()) and not is_served(job.queue):
+                stand_in = threading.Thread(target=_stand_in, args=[job], daemon=True)
+                stand_in.start()
+            time.sleep(0.05)
+            job.refresh_from_db()
+            if job.step and not job.is_finished:
+                progress(job.progress, job.step)
+    except KeyboardInterrupt:
+        cancel(job)
+        raise
+    if stand_in:
+        stand_in.join()
+    if job.state != Job.State.DONE:
+        raise UserError(job.error or "The job was cancelled.")
+    return job.result
+
+
+def _stand_in(job: Job) -> None:
+    from jobs.sweep import recover_lapsed
+    from jobs.tasks import run_job
+
+    try:
+        recover_lapsed(job.queue)
+        run_job.apply(args=[job.id])
+    finally:
+        connection.close()

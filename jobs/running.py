@@ -1,0 +1,85 @@
+"""Runs one job: claims it, keeps its heartbeat, and records how it ended."""
+
+import logging
+import threading
+from typing import Any
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.db.models import F
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from jobs.models import Job
+from mistakes import UserError
+
+log = logging.getLogger(__name__)
+
+BEAT_SECONDS = 0.5
+
+# The ids of jobs that this process is running, which its own sweep must not take for dead.
+running_here: set[int] = set()
+
+
+class Stopped(BaseException):
+    """The job was cancelled, or given to another worker. Not an Exception, so that no library swallows it."""
+
+
+class Attempt:
+    """One run of a job. Every write names the attempt, so a worker that was given up on changes nothing."""
+
+    def __init__(self, job: Job) -> None:
+        self.row = Job.objects.filter(id=job.id, state=Job.State.RUNNING, attempt=job.attempt)
+        self.share, self.step = 0.0, ""
+        self.over = threading.Event()
+
+    def progress(self, share: float, step: str) -> None:
+        if self.over.is_set():
+            raise Stopped
+        self.share, self.step = share, step
+
+    def beat(self) -> None:
+        while not self.over.wait(BEAT_SECONDS):
+            try:
+                if not self.row.update(heartbeat_at=timezone.now(), progress=self.share, step=self.step):
+                    self.over.set()
+            except DatabaseError:
+                connection.close()
+        connection.close()
+
+    def finish(self, state: str, **fields: Any) -> None:
+        self.row.update(state=state, finished_at=timezone.now(), **fields)
+
+
+def run(job_id: int) -> None:
+    """Does nothing unless the job is waiting, so a message that comes twice runs it once."""
+    job = Job.objects.filter(id=job_id, state=Job.State.WAITING).first()
+    if not job or not Job.objects.filter(id=job_id, state=job.state, attempt=job.attempt).update(
+        state=Job.State.RUNNING, attempt=F("attempt") + 1, heartbeat_at=timezone.now()
+    ):
+        return
+    job.attempt += 1
+    attempt = Attempt(job)
+    heart = threading.Thread(target=attempt.beat, daemon=True)
+    running_here.add(job_id)
+    heart.start()
+    try:
+        _, function = settings.TURNOUT_JOBS[job.kind]
+        result = import_string(function)(progress=attempt.progress, **job.arguments)
+        attempt.finish(Job.State.DONE, result=result, progress=1)
+    except Stopped:
+        pass
+    except UserError as mistake:
+        attempt.finish(Job.State.FAILED, error=str(mistake))
+    except Exception as error:
+        log.exception("Job %s (%s) failed", job_id, job.kind)
+        if not connection.is_usable():
+            # The database went away, which is no fault of the job: it will lapse, and run again.
+            raise
+        attempt.finish(
+            Job.State.FAILED, error=f"It stopped on an unexpected {type(error).__name__}: see the log."
+        )
+    finally:
+        attempt.over.set()
+        heart.join()
+        running_here.discard(job_id)
