@@ -6,17 +6,18 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
-from django.db import connection, models, transaction
+from django.db import models, transaction
 
 from annotation.drafts import DatasetDraft, FunnelStep
 from annotation.models import Dataset, Item, Question, Thread
+from annotation.sql import insert_rows
 from mistakes import UserError
 
 
 def check_name(name: str) -> None:
     if not re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,79}", name):
         raise UserError(
-            f"{name!r} cannot name a dataset: use up to 80 letters, digits, hyphens and underscores, "
+            f"{name!r} cannot be a name: use up to 80 letters, digits, hyphens and underscores, "
             "such as ama-2021."
         )
 
@@ -60,7 +61,6 @@ def store_dataset(name: str, draft: DatasetDraft) -> Dataset:
 
 
 def insert(model: type[models.Model], dataset: Dataset, drafts: Sequence[Any]) -> None:
-    """Write rows directly: `bulk_create` spends several times as long on building model instances."""
     if not drafts:
         return
     names = drafts[0]._fields
@@ -68,16 +68,7 @@ def insert(model: type[models.Model], dataset: Dataset, drafts: Sequence[Any]) -
     for index, name in enumerate(names):
         if isinstance(model._meta.get_field(name), models.JSONField):
             columns[index] = [msgspec.json.encode(value).decode() for value in columns[index]]
-    rows = zip([dataset.pk] * len(drafts), *columns, strict=True)
-    quote = connection.ops.quote_name
-    target = f"{quote(model._meta.db_table)} (dataset_id, {', '.join(map(quote, names))})"
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-        else:
-            cursor.executemany(f"INSERT INTO {target} VALUES (%s{', %s' * len(names)})", list(rows))
+    insert_rows(model, ["dataset_id", *names], zip([dataset.pk] * len(drafts), *columns, strict=True))
 
 
 def costliest_filter(dataset: Dataset) -> str:

@@ -1,13 +1,21 @@
 import io
 import json
 import os
+import shutil
+import subprocess
 from pathlib import Path
 
+import httpx
 import pytest
 from django.core.management import call_command
 from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import sync_playwright
 
-hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+from tests.support.processes import TURNOUT, serving
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=50, database=None
+)
 hypothesis_settings.load_profile("seeded")
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -37,3 +45,69 @@ def turnout(db):
         return json.loads(out.getvalue())
 
     return run
+
+
+@pytest.fixture
+def staff(client, django_user_model):
+    """A client that is logged in as a researcher."""
+    client.force_login(django_user_model.objects.create_superuser("researcher"))
+    return client
+
+
+@pytest.fixture(scope="session")
+def _server(django_db_setup):
+    with serving("--no-workers", "--processes", "4") as server:
+        yield server["url"]
+
+
+@pytest.fixture
+def site(_server, transactional_db):
+    """The address of `turnout serve` with four web processes, on the tests' database."""
+    return _server
+
+
+@pytest.fixture
+def http(site):
+    with httpx.Client(base_url=site, timeout=60, trust_env=False) as client:
+        yield client
+
+
+@pytest.fixture
+def celery_worker(transactional_db):
+    """Starts a real Celery worker on a queue, and returns its process."""
+    started = []
+
+    def start(queue):
+        started.append(subprocess.Popen([*TURNOUT, "worker", queue]))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
+
+
+@pytest.fixture(scope="session")
+def _chromium():
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not program:
+        missing("Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def browser(_chromium):
+    """Opens a tab in a new profile. A script error on any page fails the test."""
+    errors = []
+
+    def new_tab(**options):
+        page = _chromium.new_context(**options).new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", lambda error: errors.append(error))
+        return page
+
+    yield new_tab
+    for context in _chromium.contexts:
+        context.close()
+    assert errors == []

@@ -52,7 +52,7 @@ def test_a_failure_half_way_leaves_nothing():
 
 @pytest.mark.parametrize("name", ["", "my data", "a.csv", "../up", "-x", "x" * 81, "a\n"])
 def test_a_name_must_suit_a_link_and_a_command_line(name):
-    with pytest.raises(UserError, match="cannot name a dataset"):
+    with pytest.raises(UserError, match="cannot be a name"):
         store_dataset(name, draft("a"))
 
 

@@ -1,0 +1,25 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from annotation.models import Item, Study
+
+
+class Choice(NamedTuple):
+    value: str
+    text: str
+    help: str = ""
+    # Whether the text is somebody's post, not the researcher's wording.
+    is_post: bool = False
+
+
+def fixed_order() -> str:
+    return ""
+
+
+@dataclass(frozen=True)
+class TaskKind:
+    dataset_kind: str
+    # An item's choices, in the order given.
+    choices: Callable[[Study, Item, str], list[Choice]]
+    draw_order: Callable[[], str] = fixed_order

@@ -1,0 +1,11 @@
+"""Choose one label for a text."""
+
+from annotation.kinds.base import Choice, TaskKind
+from annotation.models import Dataset, Item, Study
+
+
+def choices(study: Study, item: Item, order: str) -> list[Choice]:
+    return [Choice(label["value"], label["name"], label["help"]) for label in study.labels]
+
+
+KIND = TaskKind(Dataset.Kind.TEXTS, choices)

@@ -1,0 +1,142 @@
+"""Hands pages to workers. The cost of a lease does not grow with the pages that a worker has done.
+
+Call everything here inside `turn`.
+"""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from annotation import seats, sql
+from annotation.kinds import KINDS
+from annotation.models import Assignment, Study, Worker
+
+REAPED_AT_ONCE = 8
+
+
+@dataclass(frozen=True)
+class Lease:
+    """An assignment, with what it takes to show its page."""
+
+    assignment_id: int
+    item_ids: list[int]
+    shown: list[str]
+
+
+@contextmanager
+def turn(study_id: int, worker_id: int) -> Iterator[tuple[Study, Worker]]:
+    with seats.locked(study_id) as study:
+        found = sql.instances(
+            Worker, "SELECT * FROM annotation_worker WHERE id = %s AND study_id = %s", worker_id, study_id
+        )
+        if not found:
+            raise Worker.DoesNotExist
+        yield study, found[0]
+
+
+def lease_page(study: Study, worker: Worker) -> Lease | None:
+    """The page that the worker holds, else a new one, else None."""
+    now = timezone.now()
+    held = _held(worker)
+    if held or study.state != Study.State.OPEN:
+        return held
+    while True:
+        reaped = _reap(study, now)
+        if lease := _lease_next(study, worker, now):
+            return lease
+        if reaped < REAPED_AT_ONCE:
+            break
+    # Nothing up to the last ticket can open to this worker without getting a new ticket.
+    _move_cursor(worker, seats.last_ticket(study.id))
+    return None
+
+
+def skip(study: Study, worker: Worker, assignment_id: int) -> None:
+    """Give the page back. It is not offered to this worker again unless they ask."""
+    held = Assignment.objects.filter(id=assignment_id, worker=worker)
+    for page_id, seated in held.filter(state=Assignment.State.LEASED).values_list("page_id", "seated"):
+        _release(study, assignment_id, page_id, seated, Assignment.State.SKIPPED)
+    held.filter(state=Assignment.State.EXPIRED).update(state=Assignment.State.SKIPPED)
+
+
+def offer_skipped_again(worker: Worker) -> None:
+    if worker.assignments.filter(state=Assignment.State.SKIPPED).update(state=Assignment.State.EXPIRED):
+        _move_cursor(worker, 0)
+
+
+def _held(worker: Worker) -> Lease | None:
+    found = sql.rows(
+        """SELECT a.id, p.item_ids, a.shown FROM annotation_assignment a
+           JOIN annotation_page p ON p.id = a.page_id WHERE a.worker_id = %s AND a.state = 'leased'""",
+        worker.id,
+    )
+    return next((Lease(id_, json.loads(items), json.loads(shown)) for id_, items, shown in found), None)
+
+
+def _reap(study: Study, now: datetime) -> int:
+    overdue = sql.rows(
+        """SELECT id, page_id, seated FROM annotation_assignment
+           WHERE study_id = %s AND state = 'leased' AND expires_at <= %s ORDER BY expires_at LIMIT %s""",
+        study.id,
+        now,
+        REAPED_AT_ONCE,
+    )
+    for assignment_id, page_id, seated in overdue:
+        _release(study, assignment_id, page_id, seated, Assignment.State.EXPIRED)
+    return len(overdue)
+
+
+def _release(study: Study, assignment_id: int, page_id: int, seated: bool, state: str) -> None:
+    sql.execute(
+        "UPDATE annotation_assignment SET state = %s, seated = FALSE WHERE id = %s AND state = 'leased'",
+        str(state),
+        assignment_id,
+    )
+    # An expert's lease held no seat, but its page must come round again all the same.
+    seats.free_seats(study.id, page_id, int(seated))
+
+
+def _lease_next(study: Study, worker: Worker, now: datetime) -> Lease | None:
+    needs_seat = not worker.is_expert
+    found = sql.rows(
+        f"""SELECT id, ticket, item_ids FROM annotation_page p
+            WHERE study_id = %s AND ticket > %s {"AND free_seats > 0" if needs_seat else ""}
+            AND COALESCE((SELECT state FROM annotation_assignment
+                          WHERE worker_id = %s AND page_id = p.id), 'expired') = 'expired'
+            ORDER BY ticket LIMIT 1""",
+        study.id,
+        worker.cursor,
+        worker.id,
+    )
+    if not found:
+        return None
+    page_id, ticket, item_ids = found[0][0], found[0][1], json.loads(found[0][2])
+    seated = needs_seat and seats.take_seat(page_id)
+    # A page taken again keeps its order, so that a form from the earlier lease is still read rightly.
+    [(assignment_id, shown)] = sql.rows(
+        """INSERT INTO annotation_assignment
+           (study_id, page_id, worker_id, state, seated, shown, leased_at, expires_at)
+           VALUES (%s, %s, %s, 'leased', %s, %s, %s, %s)
+           ON CONFLICT (worker_id, page_id) DO UPDATE SET state = 'leased', seated = excluded.seated,
+               leased_at = excluded.leased_at, expires_at = excluded.expires_at
+           RETURNING id, shown""",
+        study.id,
+        page_id,
+        worker.id,
+        seated,
+        [KINDS[study.kind].draw_order() for _ in item_ids],
+        now,
+        now + timedelta(seconds=study.lease_seconds),
+    )
+    _move_cursor(worker, ticket)
+    return Lease(assignment_id, item_ids, json.loads(shown))
+
+
+def _move_cursor(worker: Worker, ticket: int) -> None:
+    if ticket != worker.cursor:
+        worker.cursor = ticket
+        sql.execute('UPDATE annotation_worker SET "cursor" = %s WHERE id = %s', ticket, worker.id)

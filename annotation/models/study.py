@@ -1,0 +1,82 @@
+"""What is asked of a crowd."""
+
+import secrets
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from annotation.models.dataset import Dataset
+
+
+def new_link() -> str:
+    return secrets.token_urlsafe(12)
+
+
+class Study(models.Model):
+    class State(models.TextChoices):
+        OPEN = "open"
+        PAUSED = "paused"
+        CLOSED = "closed"
+
+    name = models.SlugField(max_length=80, unique=True)
+    dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="studies")
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    link = models.CharField(max_length=32, unique=True, default=new_link)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    kind = models.CharField(max_length=10)
+    title = models.CharField(max_length=128)
+    description = models.TextField(blank=True)
+    instructions = models.TextField(blank=True, help_text="Markdown")
+    question = models.TextField(help_text="Asked under each item")
+    # One {"value", "name", "help"} for each label that a vote may carry.
+    labels = models.JSONField()
+    # One vote for this label discards the item.
+    discard_label = models.TextField(blank=True)
+    mask_handles = models.BooleanField(default=True)
+
+    votes_per_item = models.PositiveSmallIntegerField()
+    items_per_page = models.PositiveSmallIntegerField()
+    lease_seconds = models.PositiveIntegerField(help_text="How long a worker may hold a page")
+    seed = models.BigIntegerField(default=0)
+    item_count = models.PositiveIntegerField(default=0)
+    page_count = models.PositiveIntegerField(default=0)
+
+    reward = models.PositiveIntegerField(default=0, help_text="For one page, in cents or pence")
+    currency = models.CharField(max_length=3, default="USD")
+    country = models.CharField(max_length=2, blank=True, help_text="Where paid workers must live")
+    min_approval = models.PositiveSmallIntegerField(default=0, help_text="Percent, for paid workers")
+
+    class Meta:
+        verbose_name_plural = "studies"
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def path(self) -> str:
+        """The public link, without its host."""
+        return reverse("arrive", args=[self.link])
+
+    @property
+    def label_values(self) -> list[str]:
+        return [label["value"] for label in self.labels]
+
+
+class Page(models.Model):
+    """The items that a worker gets at once. It has one seat for each vote that they still need."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="pages", db_index=False)
+    item_ids = models.JSONField()
+    # Its place in the queue. A page that regains a seat goes to the tail, past every worker's cursor.
+    ticket = models.PositiveBigIntegerField()
+    # The database refuses a negative count, and so a vote over the quota.
+    free_seats = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "ticket"], name="ticket_once")]
+        indexes = [models.Index(fields=["study", "ticket"], condition=Q(free_seats__gt=0), name="open_pages")]
+
+    def __str__(self) -> str:
+        return f"page {self.pk}"

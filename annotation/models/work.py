@@ -1,0 +1,93 @@
+"""Who worked, on what, and what they chose."""
+
+from django.db import models
+from django.db.models import Q
+
+from annotation.models.dataset import Item
+from annotation.models.study import Page, Study
+
+
+class Worker(models.Model):
+    """A person in one study."""
+
+    EXPERTS = "staff"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="workers", db_index=False)
+    # Where they came from, and who they are there.
+    crowd = models.CharField(max_length=20)
+    outside_id = models.TextField()
+    pseudonym = models.TextField()
+    simulated = models.BooleanField(default=False)
+    arrived_at = models.DateTimeField(auto_now_add=True)
+    # The last ticket that they took or passed.
+    cursor = models.PositiveBigIntegerField(default=0)
+    pages_done = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "crowd", "outside_id"], name="worker_once")]
+
+    def __str__(self) -> str:
+        return self.pseudonym
+
+    @property
+    def is_expert(self) -> bool:
+        """An expert votes apart from the crowd, and takes none of its seats."""
+        return self.crowd == self.EXPERTS
+
+
+class Assignment(models.Model):
+    """One worker's lease on one page."""
+
+    class State(models.TextChoices):
+        LEASED = "leased"
+        SUBMITTED = "submitted"
+        EXPIRED = "expired"
+        SKIPPED = "skipped"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="assignments")
+    page = models.ForeignKey(Page, models.CASCADE, related_name="assignments")
+    worker = models.ForeignKey(Worker, models.CASCADE, related_name="assignments", db_index=False)
+    state = models.CharField(max_length=10, choices=State)
+    # Whether it occupies one of the page's seats.
+    seated = models.BooleanField()
+    # For each item, the order in which its choices stood: "BA", or "" where they are not shuffled.
+    shown = models.JSONField()
+    leased_at = models.DateTimeField()
+    expires_at = models.DateTimeField()
+    submitted_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["worker", "page"], name="page_once_per_worker"),
+            models.UniqueConstraint(
+                fields=["worker"], condition=Q(state="leased"), name="one_lease_at_a_time"
+            ),
+        ]
+        indexes = [models.Index(fields=["study", "expires_at"], condition=Q(state="leased"), name="leases")]
+
+    def __str__(self) -> str:
+        return f"assignment {self.pk}"
+
+
+class Vote(models.Model):
+    class Status(models.TextChoices):
+        COUNTED = "counted"
+        # Came after the lease ran out and the page filled. Kept and paid, but in no statistic.
+        LATE = "late"
+        EXPERT = "expert"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="votes")
+    item = models.ForeignKey(Item, models.PROTECT, related_name="votes")
+    worker = models.ForeignKey(Worker, models.CASCADE, related_name="votes", db_index=False)
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="votes", null=True)
+    # What was chosen. For a pair, "A" or "B" names one of the item's options, wherever it stood.
+    label = models.TextField()
+    shown = models.CharField(max_length=10, blank=True)
+    seconds = models.FloatField(null=True, help_text="The time on the page, shared among its items")
+    status = models.CharField(max_length=10, choices=Status)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["worker", "item"], name="one_vote_per_item")]
+
+    def __str__(self) -> str:
+        return self.label

@@ -1,0 +1,43 @@
+"""A page's seats. They change only here, and only under the study's lock."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection, transaction
+
+from annotation import sql
+from annotation.models import Study
+
+
+@contextmanager
+def locked(study_id: int) -> Iterator[Study]:
+    """A transaction in which nobody else changes the study's seats. Yields the study as it now stands."""
+    # SQLite has no row locks, and needs none: its transactions take the one write lock as they begin.
+    row_lock = connection.ops.for_update_sql(no_key=True) if connection.features.has_select_for_update else ""
+    with transaction.atomic():
+        found = sql.instances(Study, f"SELECT * FROM annotation_study WHERE id = %s {row_lock}", study_id)
+        if not found:
+            raise Study.DoesNotExist
+        yield found[0]
+
+
+def take_seat(page_id: int) -> bool:
+    return bool(
+        sql.execute(
+            "UPDATE annotation_page SET free_seats = free_seats - 1 WHERE id = %s AND free_seats > 0", page_id
+        )
+    )
+
+
+def free_seats(study_id: int, page_id: int, count: int = 1) -> None:
+    """Give seats back, and send the page to the tail so that workers who have passed it meet it again."""
+    sql.execute(
+        "UPDATE annotation_page SET free_seats = free_seats + %s, ticket = %s WHERE id = %s",
+        count,
+        last_ticket(study_id) + 1,
+        page_id,
+    )
+
+
+def last_ticket(study_id: int) -> int:
+    return sql.rows("SELECT MAX(ticket) FROM annotation_page WHERE study_id = %s", study_id)[0][0] or 0

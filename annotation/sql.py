@@ -1,0 +1,58 @@
+"""Plain SQL for the statements that run on every vote, and for rows in bulk.
+
+Building a queryset costs several times more than running these, and would do so inside the study's lock.
+SQLite also uses a partial index only when the statement spells out its condition.
+"""
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any, TypeVar
+
+from django.db import connection
+from django.db.models import Model
+
+Row = TypeVar("Row", bound=Model)
+
+
+def execute(sql: str, *values: Any) -> int:
+    """Run a statement, and return how many rows it changed."""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, _adapted(values))
+        return cursor.rowcount
+
+
+def rows(sql: str, *values: Any) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, _adapted(values))
+        return cursor.fetchall()
+
+
+def instances(model: type[Row], sql: str, *values: Any) -> list[Row]:
+    return list(model._default_manager.raw(sql, _adapted(values)))
+
+
+def insert_rows(model: type[Model], columns: Sequence[str], values: Iterable[Sequence[Any]]) -> None:
+    """Many rows at once, with JSON already as text. `bulk_create` spends longer on building instances."""
+    quote = connection.ops.quote_name
+    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in values:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(
+                f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", list(values)
+            )
+
+
+def _adapted(values: tuple[Any, ...]) -> list[Any]:
+    return [
+        connection.ops.adapt_datetimefield_value(value)
+        if isinstance(value, datetime)
+        else json.dumps(value)
+        if isinstance(value, list)
+        else value
+        for value in values
+    ]

@@ -1,0 +1,29 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpResponse
+from django.template.loader import render_to_string
+from django.views.decorators.cache import never_cache
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_http_methods
+
+from annotation.display import markdown
+from annotation.models import Study
+
+View = Callable[..., HttpResponse]
+
+
+def worker_page(view: View) -> View:
+    """Crowd platforms show these pages in frames, where browsers drop cookies.
+
+    The secret in the address does the work of a CSRF token.
+    """
+    methods = require_http_methods(["GET", "HEAD", "POST"])
+    return csrf_exempt(xframe_options_exempt(never_cache(gzip_page(methods(view)))))
+
+
+def show(template: str, study: Study, status: int = 200, **context: Any) -> HttpResponse:
+    context |= {"title": study.title, "instructions": markdown(study.instructions)}
+    return HttpResponse(render_to_string(f"worker/{template}.html", context), status=status)

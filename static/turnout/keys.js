@@ -1,0 +1,15 @@
+// Number keys choose for the item in focus, and move on to the next.
+document.documentElement.classList.add("has-keys");
+document.addEventListener("keydown", (event) => {
+  const item = event.target.closest?.(".item");
+  const typing = event.target.matches?.("textarea, input:not([type=radio], [type=checkbox])");
+  if (!item || typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  const choice = /^[1-9]$/.test(event.key) && item.querySelectorAll(".choice input")[event.key - 1];
+  if (!choice) return;
+  event.preventDefault();
+  choice.click();
+  const items = [...document.querySelectorAll(".item")];
+  const next = items[items.indexOf(item) + 1];
+  (next ? next.querySelector(".choice :checked") || next.querySelector(".choice input") : choice).focus();
+  next?.scrollIntoView({ block: "nearest" });
+});

@@ -1,0 +1,97 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE, act, assert_accessible
+from tests.support.services import until
+from tests.support.studies import pair_study, text_study
+
+
+def start(page, site, study):
+    page.goto(site + study.path)
+    page.get_by_role("button", name="Start").click()
+    page.wait_for_selector("#task")
+    page.wait_for_load_state()
+    return page
+
+
+def labels(study):
+    return list(study.votes.order_by("id").values_list("label", flat=True))
+
+
+def test_the_keyboard_alone_does_a_study(site, browser):
+    study, page = text_study(4, items_per_page=2), browser()
+    page.goto(site + study.path)
+    page.keyboard.press("Tab"), page.keyboard.press("Enter")
+    expect(page.locator("[name=q1]").first).to_be_focused()
+    for keys in ("12", "31"):
+        page.keyboard.type(keys)
+        act(page, lambda: page.keyboard.press("Enter"))
+    expect(page.get_by_role("heading")).to_be_focused()
+    assert labels(study) == ["IQ", "RQ", "I", "IQ"]
+
+
+def test_a_phone_without_javascript_does_a_study(site, browser):
+    study = text_study(2)
+    page = start(browser(java_script_enabled=False, viewport=PHONE), site, study)
+    page.get_by_role("button", name="Skip page").click()
+    page.locator(".choice", has_text="Rhetorical").click()
+    expect(page.get_by_role("button", name="Submit")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Submit").click()
+    expect(page.get_by_role("heading")).to_have_text("Thank you")
+    assert labels(study) == ["RQ"]
+
+
+def test_answers_given_offline_arrive_when_the_connection_returns(site, browser):
+    study = text_study(2)
+    page = start(browser(), site, study)
+    page.context.set_offline(True)
+    page.keyboard.type("2\n")
+    expect(page.get_by_role("status")).to_contain_text("keep trying")
+    page.context.set_offline(False)
+    expect(page.locator("#done")).to_contain_text("1 of 2")
+    assert labels(study) == ["RQ"]
+
+
+def test_a_lost_reply_does_not_vote_twice(site, browser):
+    study = text_study(3)
+    page = start(browser(), site, study)
+    page.route("**/w/**", lambda route: (route.fetch(), route.abort()), times=1)
+    page.keyboard.type("1\n")
+    expect(page.locator("#done")).to_contain_text("1 of 3")
+    assert labels(study) == ["IQ"]
+
+
+def test_unsent_and_half_given_answers_survive_a_closed_tab(site, browser):
+    study = text_study(4, items_per_page=2)
+    page = start(browser(), site, study)
+    page.keyboard.type("2")
+    page.reload()
+    expect(page.locator("[name=q1][value=RQ]")).to_be_checked()
+    page.context.set_offline(True)
+    page.keyboard.type("1\n")
+    expect(page.get_by_role("status")).to_contain_text("keep trying")
+    page.close()
+    page.context.set_offline(False)
+    page.context.new_page().goto(page.url)
+    assert until(lambda: labels(study)) == ["RQ", "IQ"]
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("make", [pair_study, text_study])
+def test_pages_meet_wcag_aa(site, browser, make, scheme):
+    study, page = make(2, items_per_page=2), browser(viewport=PHONE, color_scheme=scheme)
+    page.goto(site + study.path)
+    assert_accessible(page)
+    start(page, site, study).keyboard.type("12")
+    assert_accessible(page)
+    act(page, lambda: page.keyboard.press("Enter"))
+    assert_accessible(page)
+
+
+def test_a_cold_load_is_under_60_kb_and_stays_on_our_host(site, browser):
+    page, requests = browser(), []
+    page.on("requestfinished", lambda request: requests.append(request))
+    start(page, site, pair_study())
+    assert all(request.url.startswith(site) for request in requests)
+    sizes = [request.sizes() for request in requests]
+    assert 5000 < sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes) < 60_000

@@ -1,0 +1,118 @@
+"""Small studies, and workers who use their pages as a browser without cookies or scripts would."""
+
+import re
+from datetime import timedelta
+from html import unescape
+
+from django.test import Client
+from django.utils import timezone
+
+from annotation.design import preset
+from annotation.models import Assignment, Dataset, Item, Thread
+from annotation.studies import create_study
+
+
+def text_study(items=3, name="study", text="Question {}?", **design):
+    dataset = Dataset.objects.create(name=name, kind="texts", truth_name="Dataset label", item_count=items)
+    Item.objects.bulk_create(
+        Item(
+            dataset=dataset,
+            key=f"t{n}",
+            text=text.format(n),
+            context=[["Prior tweet", f"Prior {n}"]],
+            truth="RQ",
+        )
+        for n in range(items)
+    )
+    return create_study(name, dataset, preset("tweets", **{"items_per_page": 1, **design}))
+
+
+def pair_study(items=3, name="pairs", **design):
+    """The host answered "Apple n?", and passed over "Berry n?"."""
+    dataset = Dataset.objects.create(name=name, kind="pairs", truth_name="AMA host", item_count=items)
+    Thread.objects.create(
+        dataset=dataset, key="thread", title="I keep bees. AMA", intro="Ask u/queen_bee too."
+    )
+    for n in range(items):
+        options = [{"id": f"apple-{n}", "text": f"Apple {n}?"}, {"id": f"berry-{n}", "text": f"Berry {n}?"}]
+        Item.objects.create(
+            dataset=dataset,
+            key=f"p{n}",
+            thread="thread",
+            options=options[:: 1 - n % 2 * 2],
+            truth="AB"[n % 2],
+        )
+    return create_study(name, dataset, preset("ama", **design))
+
+
+def expire_leases():
+    Assignment.objects.filter(state="leased").update(expires_at=timezone.now() - timedelta(seconds=1))
+
+
+class InProcess:
+    """Django's client, with CSRF checks on and no cookie kept."""
+
+    def get(self, path):
+        return Client(enforce_csrf_checks=True).get(path)
+
+    def post(self, path, data):
+        return Client(enforce_csrf_checks=True).post(path, data)
+
+
+class Visitor:
+    """`client` may be an httpx.Client on a running server."""
+
+    def __init__(self, study=None, client=None, path=None):
+        self.client = client or InProcess()
+        self.path = path or self.client.post(study.path, data={}).headers["Location"]
+        self.reload()
+
+    def reload(self):
+        self.reply = self.client.get(self.path)
+        return self
+
+    def send(self, form):
+        self.reply = self.client.post(self.path, data=form)
+        return self.reply
+
+    @property
+    def assignment(self):
+        """None where there is no page to do."""
+        found = re.search(r'name="assignment" value="(\d+)"', self.reply.text)
+        return found and found[1]
+
+    @property
+    def choices(self):
+        """By field: each (value, text), in the order shown."""
+        fields = {}
+        for name, value, text in re.findall(
+            r'name="(q\d+)" value="([^"]*)"[^>]*><span[^>]*>([^<]*)', self.reply.text
+        ):
+            fields.setdefault(name, []).append((unescape(value), unescape(text)))
+        return fields
+
+    def form(self, choose="RQ"):
+        """`choose` is a label, or a function from an item's choices to one of them."""
+        pick = (lambda choices: choose(choices)[0]) if callable(choose) else (lambda choices: choose)
+        return {
+            "assignment": self.assignment,
+            **{name: pick(choices) for name, choices in self.choices.items()},
+        }
+
+    def vote(self, choose="RQ"):
+        assert self.assignment, "this worker has no page"
+        assert self.send(self.form(choose)).status_code == 200
+        return self
+
+    def finish(self, choose="RQ"):
+        while self.assignment:
+            self.vote(choose)
+        return self
+
+    def skip(self):
+        self.send({"assignment": self.assignment, "skip": "1"})
+        return self
+
+
+def apple(choices):
+    return min(choices, key=lambda choice: choice[1])
