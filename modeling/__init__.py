@@ -1,0 +1,1 @@
+"""Models: training them as jobs, scoring them fairly, and applying them."""

@@ -1,0 +1,57 @@
+"""What models learn from: a frame with `key`, `thread`, `prior`, `text`, `label` and `split`.
+
+An empty label means that the example is only to be predicted.
+"""
+
+import json
+from collections.abc import Sequence
+
+import pandas as pd
+
+from annotation.frames import counted_votes, crowd_labels, frame_of
+from annotation.models import Dataset
+from mistakes import UserError
+
+
+def examples_of(dataset: Dataset) -> tuple[pd.DataFrame, str]:
+    """The examples, and where their labels came from."""
+    if dataset.kind == Dataset.Kind.PAIRS:
+        questions = frame_of(
+            dataset.questions.order_by("id"), key="key", thread="thread", text="text", label="answered"
+        )
+        return questions.assign(
+            label=questions["label"].astype(int).astype(str), prior="", split=""
+        ), "the hosts' replies"
+    items = frame_of(
+        dataset.items.order_by("id"),
+        id="id",
+        key="key",
+        thread="thread",
+        prior="context",
+        text="text",
+        label="truth",
+        split="split",
+    )
+    items["prior"] = [prior_of(json.loads(context)) for context in items["prior"]]
+    if (items["label"] != "").any():
+        return items, "the dataset's labels"
+    labels, source = _crowd_labels(dataset)
+    return items.assign(label=items["id"].map(labels).fillna("")), source
+
+
+def prior_of(context: Sequence[Sequence[str]]) -> str:
+    return "\n".join(text for _, text in context)
+
+
+def _crowd_labels(dataset: Dataset) -> tuple[pd.Series, str]:
+    """The majority labels of the study that has most of them."""
+    labelled = [
+        (crowd_labels(s, counted_votes(s))["label"].dropna(), s) for s in dataset.studies.order_by("id")
+    ]
+    if not any(len(labels) for labels, _ in labelled):
+        raise UserError(
+            f"The dataset {dataset} has no labels to learn from: import some, or collect votes first."
+        )
+    labels, study = max(labelled, key=lambda found: len(found[0]))
+    simulated = ", with simulated votes" if study.workers.filter(simulated=True).exists() else ""
+    return labels, f"the majority labels of {study}{simulated}"

@@ -1,0 +1,43 @@
+"""Decides which model scores which example, so that none is scored by a model that trained on it."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import GroupKFold
+
+from mistakes import UserError
+
+FOLDS = 5
+TRAINING_SPLITS = ("train", "training")
+
+
+class Fold(NamedTuple):
+    """Row numbers."""
+
+    learn: np.ndarray
+    score: np.ndarray
+
+
+def plan(examples: pd.DataFrame, seed: int) -> tuple[list[Fold], Fold]:
+    """Folds that score the training examples, and the final model, which scores all others.
+
+    The training examples are the split named "train", or where there is none, all that have a label.
+    """
+    training = (examples["label"] != "").to_numpy()
+    in_train_split = examples["split"].str.casefold().isin(TRAINING_SPLITS).to_numpy()
+    if in_train_split.any():
+        training = training & in_train_split
+    rows = np.flatnonzero(training)
+    groups = _groups(examples.iloc[rows])
+    count = min(FOLDS, len(set(groups)))
+    if count < 2:
+        raise UserError("A model is scored on threads that it did not train on, so it needs at least two.")
+    splitter = GroupKFold(count, shuffle=True, random_state=seed)
+    folds = [Fold(rows[learn], rows[score]) for learn, score in splitter.split(rows, groups=groups)]
+    return folds, Fold(rows, np.flatnonzero(~training))
+
+
+def _groups(examples: pd.DataFrame) -> np.ndarray:
+    """A thread stays in one fold. Without threads, so do copies of one text."""
+    return pd.factorize(examples["thread"].where(examples["thread"] != "", examples["text"]))[0]

@@ -1,0 +1,43 @@
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+
+from annotation.models import Dataset, Item
+from jobs.models import Job
+
+
+class Run(models.Model):
+    """One training of one model. It has metrics once it has finished."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="runs")
+    model = models.CharField(max_length=80)
+    seed = models.BigIntegerField(default=0)
+    job = models.OneToOneField(Job, models.PROTECT, related_name="run")
+    # The labels that it chooses from, in the order of its scores.
+    labels = models.JSONField(default=list)
+    # Where its training labels came from, in words.
+    taught_by = models.TextField(blank=True)
+    metrics = models.JSONField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.model} (run {self.pk})"
+
+    @property
+    def folder(self) -> Path:
+        return Path(settings.MEDIA_ROOT, "runs", str(self.pk))
+
+
+class Prediction(models.Model):
+    """A label from a model that did not train on the item."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="predictions", db_index=False)
+    item = models.ForeignKey(Item, models.CASCADE, related_name="predictions")
+    label = models.TextField()
+    confidence = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "item"], name="one_prediction_per_item")]
+
+    def __str__(self) -> str:
+        return self.label
