@@ -1,0 +1,1 @@
+"""A study in figures and files: its report and its exports."""

@@ -1,0 +1,13 @@
+from django.urls import path
+
+from console.views import datasets, home, jobs, report
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("datasets/<slug:name>/", datasets.dataset_page, name="dataset"),
+    path("datasets/<slug:name>/train/", datasets.train, name="train"),
+    path("jobs/<int:number>/", jobs.job_page, name="job"),
+    path("studies/<slug:name>/report/", report.report_page, name="report"),
+    path("studies/<slug:name>/export/<slug:table>.csv", report.export, name="export"),
+    path("studies/<slug:name>/expert/", report.vote_as_expert, name="vote_as_expert"),
+]

@@ -1,0 +1,1 @@
+"""Every view here is for staff only."""
