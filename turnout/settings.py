@@ -27,6 +27,8 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = TURNOUT_URL.startswith("https:")
 
 INSTALLED_APPS = [
     "turnout",
+    "console",
+    "modeling",
     "annotation",
     "jobs",
     "django.contrib.admin",
@@ -40,6 +42,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "turnout.headers.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -75,7 +78,9 @@ MEDIA_ROOT = TURNOUT_HOME / "files"
 if env.str("DATABASE_URL", ""):
     DATABASES = {"default": env.db_url("DATABASE_URL")}
 else:
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": TURNOUT_HOME / "turnout.sqlite3"}}
+    DATABASES = {
+        "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": TURNOUT_HOME / "turnout.sqlite3"}
+    }
 DATABASES["default"].update(CONN_MAX_AGE=None, CONN_HEALTH_CHECKS=True)
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["OPTIONS"] = {
@@ -88,7 +93,7 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env.str("REDIS_URL", "")
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.1}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
@@ -99,6 +104,9 @@ CELERY_WORKER_REDIRECT_STDOUTS = False
 TURNOUT_JOBS = {
     "train": ("compute", "modeling.training.train_job"),
 }
+
+# A running job with no heartbeat for this long is taken for dead, and runs again.
+TURNOUT_JOB_LAPSE_SECONDS = env.float("TURNOUT_JOB_LAPSE_SECONDS", 20)
 
 TIME_ZONE = "UTC"
 USE_I18N = False

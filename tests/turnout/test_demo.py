@@ -1,0 +1,98 @@
+"""The whole path, in Chromium, on a server of its own."""
+
+import json
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE, act, assert_accessible
+from tests.support.processes import TURNOUT, serving
+from tests.support.services import until
+
+pytestmark = pytest.mark.install
+
+
+@pytest.fixture
+def demo(tmp_path):
+    env = {**os.environ, "TURNOUT_HOME": str(tmp_path), "DATABASE_URL": "", "REDIS_URL": ""}
+    with serving(command=[*TURNOUT, "demo"], env=env, start_new_session=True) as server:
+        yield {**server, "env": env}
+
+
+def test_from_the_demo_to_a_report(demo, browser):
+    page = browser()
+    page.goto(demo["address"])
+    assert_accessible(page)
+    page.get_by_label("Username").fill(demo["username"])
+    page.get_by_label("Password").fill(demo["password"])
+    page.keyboard.press("Enter")
+    for name, raters in {"demo-ama": ["AMA host", "logreg"], "demo-tweets": ["svm"]}.items():
+        page.get_by_role("link", name=name, exact=True).first.click()
+        for rater in [*raters, "Crowd (simulated)", "Expert (simulated)"]:
+            expect(page.get_by_role("group", name="Raters")).to_contain_text(rater)
+        assert_accessible(page)
+        page.get_by_role("link", name="Turnout").click()
+
+    for link in demo["links"].values():
+        visitor = browser(viewport=PHONE)
+        visitor.goto(link)
+        visitor.get_by_role("button", name="Start").click()
+        expect(visitor.locator(".choice input").first).to_be_focused()
+        visitor.keyboard.type("11111\n")
+        expect(visitor.locator("#done")).to_contain_text("1 of")
+
+    page.goto(demo["url"] + "/datasets/demo-ama/")
+    assert_accessible(page)
+    page.get_by_role("button", name="Train").click()
+    expect(page.locator("#job")).to_contain_text("right within pairs", timeout=60_000)
+
+    create = [
+        *TURNOUT,
+        "create_study",
+        "mine",
+        "--dataset",
+        "demo-ama",
+        "--preset",
+        "ama",
+        "--items",
+        "12",
+        "--json",
+    ]
+    path = json.loads(subprocess.check_output(create, env=demo["env"]))["path"]
+    for _ in range(5):
+        worker = browser()
+        worker.goto(demo["url"] + path)
+        worker.get_by_role("button", name="Start").click()
+        worker.wait_for_selector("#task")
+        while items := worker.locator(".item").all():
+            for item in items:
+                min(item.locator(".choice").all(), key=lambda choice: choice.inner_text()).click()
+            act(worker, worker.get_by_role("button", name="Submit").click)
+    page.goto(demo["url"] + "/studies/mine/report/")
+    expect(page.locator(".tiles .card", has_text="Observed agreement")).to_contain_text("100%")
+    expect(page.locator(".tiles .card", has_text="Fleiss")).to_contain_text("1.00")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Votes CSV").click()
+    assert len(Path(download.value.path()).read_text().splitlines()) == 1 + 60
+
+
+@pytest.mark.parametrize(
+    "stop", [lambda pid: os.killpg(pid, signal.SIGINT), lambda pid: os.kill(pid, signal.SIGKILL)]
+)
+def test_stopping_the_server_stops_everything(demo, stop):
+    assert httpx.get(demo["url"] + "/login/", trust_env=False).status_code == 200
+    stop(demo["process"].pid)
+    demo["process"].wait(20)
+
+    def all_gone():
+        states = subprocess.run(
+            ["ps", "-o", "stat=", "-s", str(demo["process"].pid)], capture_output=True
+        ).stdout
+        return all(state.startswith(b"Z") for state in states.split())
+
+    assert until(all_gone)

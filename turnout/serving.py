@@ -1,0 +1,111 @@
+"""Runs the web processes and the Celery workers together, and restarts any that dies."""
+
+import multiprocessing
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+from http.client import HTTPConnection
+from typing import Any
+
+import django
+from django.conf import settings
+
+from mistakes import UserError
+
+THREADS_PER_PROCESS = 4
+
+
+def queues() -> list[str]:
+    return sorted({queue for queue, _ in settings.TURNOUT_JOBS.values()})
+
+
+def free_port(host: str, port: int) -> int:
+    """Granian would share a port that is in use, and the two servers would each get half of the requests."""
+    try:
+        with socket.create_server((host, port)) as probe:
+            return probe.getsockname()[1]
+    except (OSError, OverflowError) as error:
+        reason = os.strerror(error.errno) if getattr(error, "errno", 0) > 0 else error  # type: ignore[union-attr,arg-type]
+        raise UserError(f"Cannot listen on {host}:{port} ({reason}): choose another --port.") from None
+
+
+def serve(host: str, port: int, processes: int, with_workers: bool, ready: Callable[[str], None]) -> None:
+    """Returns after Ctrl-C or SIGTERM. Calls `ready` with the address once it answers."""
+    from granian import Granian
+    from granian.constants import Interfaces
+
+    # A forked child would inherit this process's database connection and its threads' locks.
+    multiprocessing.set_start_method("spawn", force=True)
+    for queue in queues() if with_workers else []:
+        threading.Thread(target=_keep_working, args=[queue], daemon=True).start()
+    threading.Thread(target=_announce, args=[host, port, ready], daemon=True).start()
+    server = Granian(
+        "turnout.wsgi:application",
+        address=host,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=processes,
+        blocking_threads=THREADS_PER_PROCESS,
+        backlog=4096,
+        websockets=False,
+        log_enabled=False,
+        respawn_failed_workers=True,
+        workers_kill_timeout=3,
+    )
+    try:
+        server.serve(target_loader=_web_application)
+    finally:
+        # A job that is cut short runs again at the next start.
+        _stopping.set()
+        for child in multiprocessing.active_children():
+            child.kill()
+
+
+_stopping = threading.Event()
+
+
+def _keep_working(queue: str) -> None:
+    while not _stopping.is_set():
+        worker = multiprocessing.Process(target=_work, args=[queue], name=f"turnout-{queue}")
+        worker.start()
+        worker.join()
+        _stopping.wait(1)
+
+
+def _announce(host: str, port: int, ready: Callable[[str], None]) -> None:
+    host = "127.0.0.1" if host == "0.0.0.0" else host
+    while True:
+        try:
+            probe = HTTPConnection(host, port, timeout=30)
+            probe.request("GET", "/login/")
+            probe.getresponse().read()
+            probe.close()
+            return ready(f"http://{host}:{port}")
+        except OSError:
+            time.sleep(0.1)
+
+
+def _web_application(target: str) -> Any:
+    _exit_with_parent()
+    from turnout.wsgi import application
+
+    return application
+
+
+def _work(queue: str) -> None:
+    _exit_with_parent()
+    django.setup()
+    from turnout.celery import work
+
+    work(queue)
+
+
+def _exit_with_parent() -> None:
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
