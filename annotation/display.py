@@ -67,6 +67,12 @@ def page_context(
     }
 
 
+def sample_page(study: Study, number: int = 0) -> dict[str, Any]:
+    """One of the study's pages as a worker would get it, for previews."""
+    item_ids = study.pages.order_by("id").values_list("item_ids", flat=True)[number]
+    return page_context(study, load_items(item_ids), [KINDS[study.kind].draw_order() for _ in item_ids])
+
+
 def _thread_of(item: Item) -> Thread | None:
     statement = 'SELECT * FROM annotation_thread WHERE dataset_id = %s AND "key" = %s'
     return next(iter(sql.instances(Thread, statement, item.dataset_id, item.thread)), None)

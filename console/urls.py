@@ -1,6 +1,6 @@
 from django.urls import path
 
-from console.views import datasets, home, jobs, report
+from console.views import crowds, datasets, home, jobs, report
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -9,5 +9,8 @@ urlpatterns = [
     path("jobs/<int:number>/", jobs.job_page, name="job"),
     path("studies/<slug:name>/report/", report.report_page, name="report"),
     path("studies/<slug:name>/export/<slug:table>.csv", report.export, name="export"),
+    path("studies/<slug:name>/crowds/", crowds.crowds_page, name="crowds"),
+    path("studies/<slug:name>/crowds/<slug:crowd>/publish/", crowds.publish_page, name="publish"),
+    path("studies/<slug:name>/crowds/<slug:crowd>/", crowds.steer, name="steer"),
     path("studies/<slug:name>/expert/", report.vote_as_expert, name="vote_as_expert"),
 ]

@@ -12,6 +12,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.db import connection
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from jobs.models import Job, Queue
 from jobs.running import running_here
@@ -50,6 +51,8 @@ def sweep_forever(queue: str, send: Callable[[int], object]) -> None:
                 next_upkeep = now + UPKEEP_SECONDS
                 Queue.objects.update_or_create(name=queue, defaults={"seen_at": timezone.now()})
                 recover_lapsed(queue)
+                for function in settings.TURNOUT_SCHEDULE.get(queue, []):
+                    import_string(function)()
             sent_at = {job: at for job, at in sent_at.items() if now - at < RESEND_SECONDS}
             waiting = Job.objects.filter(queue=queue, state=Job.State.WAITING).order_by("id")
             for job_id, attempt in waiting.values_list("id", "attempt"):

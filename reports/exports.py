@@ -7,6 +7,7 @@ import pandas as pd
 from annotation.frames import counted_votes, crowd_labels, frame_of, study_item_ids
 from annotation.kinds.pair import OPTIONS
 from annotation.models import Dataset, Study, Vote
+from crowds.models import Entry
 
 
 def votes_table(study: Study) -> pd.DataFrame:
@@ -24,7 +25,7 @@ def votes_table(study: Study) -> pd.DataFrame:
         item_id="item_id",
     )
     table["simulated"] = table["simulated"].astype(bool)
-    table["submitted_at"] = pd.to_datetime(table["submitted_at"], utc=True).dt.strftime("%Y-%m-%dT%H:%M:%SZ")
+    table["submitted_at"] = _iso(table["submitted_at"])
     if study.dataset.kind == Dataset.Kind.PAIRS:
         _name_the_choice(table, _items(study).loc[table["item_id"]].reset_index())
     return table.drop(columns="item_id")
@@ -47,7 +48,28 @@ def labels_table(study: Study) -> pd.DataFrame:
     return table.join(items.drop(columns="item"))
 
 
-TABLES = {"votes": votes_table, "labels": labels_table}
+def ledger_table(study: Study) -> pd.DataFrame:
+    table = frame_of(
+        Entry.objects.filter(publication__study=study).order_by("id"),
+        crowd="publication__crowd",
+        key="key",
+        action="action",
+        state="state",
+        worker="submission__worker__pseudonym",
+        amount="amount",
+        fee="fee",
+        reason="reason",
+        error="error",
+        created_at="created_at",
+    )
+    return table.assign(currency=study.currency, created_at=_iso(table["created_at"]))
+
+
+TABLES = {"votes": votes_table, "labels": labels_table, "ledger": ledger_table}
+
+
+def _iso(times: pd.Series) -> pd.Series:
+    return pd.to_datetime(times, utc=True).dt.strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def _items(study: Study) -> pd.DataFrame:

@@ -11,10 +11,12 @@ import tempfile
 from tests.support.services import Postgres, Redis
 
 # The tests empty their database, so they must never inherit a real one.
-for name in ("DATABASE_URL", "REDIS_URL", "TURNOUT_URL"):
+for name in ("DATABASE_URL", "REDIS_URL", "TURNOUT_URL", "TURNOUT_MTURK_ENDPOINT", "AWS_PROFILE"):
     os.environ.pop(name, None)
 os.environ["TURNOUT_HOME"] = tempfile.mkdtemp(prefix="turnout-test-")
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+os.environ["TURNOUT_SYNC_SECONDS"] = "1"
+os.environ["TURNOUT_CROWD_TIMEOUT_SECONDS"] = "5"
 os.environ["TURNOUT_JOB_LAPSE_SECONDS"] = "3"
 # Playwright keeps an event loop in the tests' thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"

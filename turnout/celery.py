@@ -3,8 +3,10 @@
 import os
 import socket
 import threading
+import warnings
 
 from celery import Celery
+from celery.exceptions import SecurityWarning
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "turnout.settings")
 
@@ -19,6 +21,8 @@ def work(queue: str) -> None:
     def send(job_id: int) -> None:
         app.send_task("jobs.run", args=[job_id], queue=queue)
 
+    # The warning is about unpickling as root, and messages here are JSON.
+    warnings.simplefilter("ignore", SecurityWarning)
     threading.Thread(target=sweep_forever, args=[queue, send], daemon=True).start()
     app.Worker(
         pool="solo",

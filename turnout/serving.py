@@ -12,6 +12,7 @@ from typing import Any
 import django
 from django.conf import settings
 
+from annotation.address import remember_address
 from mistakes import UserError
 
 THREADS_PER_PROCESS = 4
@@ -82,6 +83,7 @@ def _announce(host: str, port: int, ready: Callable[[str], None]) -> None:
             probe.request("GET", "/login/")
             probe.getresponse().read()
             probe.close()
+            remember_address(f"http://{host}:{port}")
             return ready(f"http://{host}:{port}")
         except OSError:
             time.sleep(0.1)
@@ -96,6 +98,8 @@ def _web_application(target: str) -> Any:
 
 def _work(queue: str) -> None:
     _exit_with_parent()
+    if hasattr(os, "setpgrp"):
+        os.setpgrp()  # Ctrl-C is for the parent, which stops the workers without Celery's remarks.
     django.setup()
     from turnout.celery import work
 

@@ -1,5 +1,6 @@
 """All settings. Those that users change come from the environment: see docs/settings.md."""
 
+import hmac
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -29,6 +30,7 @@ INSTALLED_APPS = [
     "turnout",
     "console",
     "modeling",
+    "crowds",
     "annotation",
     "jobs",
     "django.contrib.admin",
@@ -103,7 +105,19 @@ CELERY_WORKER_REDIRECT_STDOUTS = False
 # Kind of job: (queue, function). Each queue has its own worker, so training never delays a payment.
 TURNOUT_JOBS = {
     "train": ("compute", "modeling.training.train_job"),
+    "sync": ("crowds", "crowds.syncing.sync_job"),
 }
+# Functions that a queue's worker calls every few seconds, to enqueue what is due.
+TURNOUT_SCHEDULE = {"crowds": ["crowds.syncing.enqueue_due"]}
+TURNOUT_SYNC_SECONDS = env.float("TURNOUT_SYNC_SECONDS", 30)
+TURNOUT_CROWD_TIMEOUT_SECONDS = env.float("TURNOUT_CROWD_TIMEOUT_SECONDS", 30)
+
+TURNOUT_MTURK_ENDPOINT = env.str("TURNOUT_MTURK_ENDPOINT", "marketplace")
+# What the publisher signs with, and the built-in marketplace accepts: an id and a secret.
+TURNOUT_MARKETPLACE_KEY = (
+    "TURNOUTPUBLISHER",
+    hmac.new(SECRET_KEY.encode(), b"marketplace", "sha256").hexdigest(),
+)
 
 # A running job with no heartbeat for this long is taken for dead, and runs again.
 TURNOUT_JOB_LAPSE_SECONDS = env.float("TURNOUT_JOB_LAPSE_SECONDS", 20)

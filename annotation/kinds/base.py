@@ -1,3 +1,4 @@
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,13 +14,13 @@ class Choice(NamedTuple):
     is_post: bool = False
 
 
-def fixed_order() -> str:
-    return ""
-
-
 @dataclass(frozen=True)
 class TaskKind:
     dataset_kind: str
     # An item's choices, in the order given.
     choices: Callable[[Study, Item, str], list[Choice]]
-    draw_order: Callable[[], str] = fixed_order
+    # The orders in which they may stand.
+    orders: tuple[str, ...] = ("",)
+
+    def draw_order(self) -> str:
+        return secrets.choice(self.orders)

@@ -75,6 +75,7 @@ class Vote(models.Model):
         # Came after the lease ran out and the page filled. Kept and paid, but in no statistic.
         LATE = "late"
         EXPERT = "expert"
+        REJECTED = "rejected"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="votes")
     item = models.ForeignKey(Item, models.PROTECT, related_name="votes")

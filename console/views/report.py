@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
@@ -22,9 +21,6 @@ def report_page(request: HttpRequest, name: str) -> HttpResponse:
     disputed = labels.loc[(labels["agreeing"] / labels["votes"]).nsmallest(LABELS_SHOWN).index]
     context = {
         "study": study,
-        "link": settings.TURNOUT_URL + study.path
-        if settings.TURNOUT_URL
-        else request.build_absolute_uri(study.path),
         "report": build_report(study),
         "disputed": disputed.fillna("").to_dict("records"),
     }

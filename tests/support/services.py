@@ -47,9 +47,8 @@ class Postgres(Service):
     def __init__(self):
         super().__init__()
         self.url = f"postgres://postgres@127.0.0.1:{self.port}/turnout"
-        self.bin = Path(
-            shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-        ).parent
+        debian = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+        self.bin = Path(debian or shutil.which("initdb")).resolve().parent
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             self.user = "postgres"
             shutil.chown(self.folder, self.user)

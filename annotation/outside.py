@@ -1,0 +1,46 @@
+"""Pages whose seats another platform hands out. Call these under the study's lock."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from annotation import seats, voting
+from annotation.kinds import KINDS
+from annotation.leasing import Lease
+from annotation.models import Assignment, Page, Study, Vote, Worker
+
+
+def record_page(
+    study: Study,
+    worker: Worker,
+    page: Page,
+    form: Mapping[str, str],
+    times: tuple[datetime, datetime],
+    seated: bool,
+) -> Assignment:
+    """Store a page that was done elsewhere. `seated` says that a seat was being kept for it.
+
+    Raises BadAnswers, having stored nothing.
+    """
+    labels = voting.read_labels(study, len(page.item_ids), form)
+    if Assignment.objects.filter(worker=worker, page=page).exists():
+        raise voting.BadAnswers("This worker had already done this page.")
+    shown = form.get("shown", "").split(",")
+    if len(shown) != len(labels) or not set(shown) <= set(KINDS[study.kind].orders):
+        shown = [""] * len(labels)
+    seated = seated or seats.take_seat(page.id)
+    started, submitted = times
+    assignment = Assignment.objects.create(
+        study=study,
+        page=page,
+        worker=worker,
+        state=Assignment.State.SUBMITTED,
+        seated=seated,
+        shown=shown,
+        leased_at=started,
+        expires_at=submitted,
+        submitted_at=submitted,
+    )
+    status = Vote.Status.COUNTED if seated else Vote.Status.LATE
+    lease = Lease(assignment.id, page.item_ids, shown)
+    voting.store_votes(worker, lease, labels, (submitted - started).total_seconds(), status)
+    return assignment

@@ -1,0 +1,1 @@
+"""Measurements, run by hand as `python -m benchmarks.NAME`. Each works in a home of its own."""

@@ -1,0 +1,83 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.display import sample_page
+from annotation.models import Study
+from console.access import staff_page
+from crowds.catalogue import CROWDS, crowd_class
+from crowds.models import Entry
+from crowds.money import from_decimal
+from crowds.publishing import halt, propose, publish, standing
+from crowds.syncing import start_sync
+from mistakes import UserError
+
+ENTRIES_SHOWN = 50
+
+
+@staff_page
+def crowds_page(request: HttpRequest, name: str) -> HttpResponse:
+    study = get_object_or_404(Study, name=name)
+    published = {publication.crowd: standing(publication) for publication in study.publications.all()}
+    entries = Entry.objects.filter(publication__study=study).select_related("submission__worker")
+    context = {
+        "study": study,
+        "crowds": [(crowd, listing, published.get(crowd)) for crowd, listing in CROWDS.items()],
+        "entries": entries.order_by("-id")[:ENTRIES_SHOWN],
+    }
+    return render(request, "console/crowds.html", context)
+
+
+class PublishForm(forms.Form):
+    budget = forms.CharField(
+        required=False, help_text="Above the cost, it leaves room to replace excluded work"
+    )
+
+    def add_options(self, crowd: str) -> None:
+        """Empty fields take the crowd's defaults."""
+        for name, (default, meaning, choices) in crowd_class(crowd).OPTIONS.items():
+            kind = forms.IntegerField if isinstance(default, int) else forms.CharField
+            field = forms.ChoiceField(choices=[(c, c) for c in choices]) if choices else kind()
+            field.required, field.help_text = False, meaning[0].upper() + meaning[1:]
+            field.widget.attrs["placeholder"] = default or ""
+            self.fields[name] = field
+
+
+@staff_page
+def publish_page(request: HttpRequest, name: str, crowd: str) -> HttpResponse:
+    """The options stay in the address, so that what is confirmed is what was quoted."""
+    study = get_object_or_404(Study, name=name)
+    form = PublishForm(request.GET)
+    if not study.publications.filter(crowd=crowd).exists():
+        form.add_options(crowd)
+    context = {"study": study, "form": form, "listing": CROWDS[crowd], **sample_page(study)}
+    try:
+        if form.is_valid():
+            given = {key: value for key, value in form.cleaned_data.items() if value != ""}
+            budget = from_decimal(given.pop("budget")) if "budget" in given else None
+            publication, quote = propose(study, crowd, **given)
+            context |= {"quote": quote, "endpoint": publication.endpoint}
+            if request.method == "POST":
+                if request.POST.get("cost") != str(quote.cost):
+                    raise UserError("The cost has changed since you saw it. Nothing was published.")
+                publish(publication, quote, budget)
+                return redirect("crowds", name=study.name)
+    except UserError as mistake:
+        context["problem"] = str(mistake)
+    return render(request, "console/publish.html", context)
+
+
+@staff_page
+@require_POST
+def steer(request: HttpRequest, name: str, crowd: str) -> HttpResponse:
+    study = get_object_or_404(Study, name=name)
+    publication = get_object_or_404(study.publications, crowd=crowd)
+    action = request.POST.get("action", "")
+    if action in (Entry.Action.PAUSE, Entry.Action.STOP, Entry.Action.DELETE):
+        halt(publication, action)
+    else:
+        start_sync(publication, thorough=True)
+        messages.success(request, "A sync is under way.")
+    return redirect("crowds", name=study.name)

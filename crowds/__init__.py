@@ -1,0 +1,1 @@
+"""Paid crowds: publishing, fetching work, and the ledger of what is paid."""

@@ -1,0 +1,162 @@
+import secrets
+
+from django.db import models
+
+from annotation.models import Assignment, Page, Study, Worker
+
+
+def new_key() -> str:
+    return secrets.token_hex(8)
+
+
+class Publication(models.Model):
+    """A study on one paid crowd. Amounts are minor units of the study's currency."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        PAUSED = "paused"
+        STOPPED = "stopped"
+
+    study = models.ForeignKey(Study, models.PROTECT, related_name="publications")
+    crowd = models.CharField(max_length=20)
+    # Stored, so that a later change of default cannot send a sync to the wrong place.
+    endpoint = models.TextField()
+    options = models.JSONField(default=dict)
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    # Starts every request token, so that two installs on one account never share one.
+    key = models.CharField(max_length=16, default=new_key, unique=True)
+    remote_id = models.TextField(blank=True)
+    # For one submission.
+    reward = models.PositiveIntegerField(default=0)
+    fee = models.PositiveIntegerField(default=0)
+    # The most that rewards and their fees may come to.
+    budget = models.PositiveBigIntegerField(default=0)
+    synced_at = models.DateTimeField(null=True)
+    next_sync_at = models.DateTimeField(null=True)
+    # Why the last sync fell short.
+    problem = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "crowd"], name="published_once")]
+
+    def __str__(self) -> str:
+        return f"{self.study} on {self.crowd}"
+
+    @property
+    def price(self) -> int:
+        return self.reward + self.fee
+
+
+class Hit(models.Model):
+    """A page on an MTurk endpoint."""
+
+    class State(models.TextChoices):
+        PLANNED = "planned"
+        LIVE = "live"
+        # No one can accept it and no one is working on it.
+        ENDED = "ended"
+        DELETED = "deleted"
+
+    publication = models.ForeignKey(Publication, models.CASCADE, related_name="hits", db_index=False)
+    page = models.ForeignKey(Page, models.PROTECT, related_name="hits")
+    state = models.CharField(max_length=10, choices=State, default=State.PLANNED)
+    remote_id = models.TextField(blank=True)
+    max_assignments = models.PositiveIntegerField(default=0)
+    # The page's seats that are kept for its workers, so that the link cannot fill them too.
+    reserved = models.PositiveIntegerField(default=0)
+    # Its remote status and counters at the last fetch. While they stay the same, there is nothing new.
+    counters = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["publication", "page"], name="one_hit_per_page")]
+
+    def __str__(self) -> str:
+        return self.remote_id
+
+
+class Submission(models.Model):
+    """What a crowd pays one reward for."""
+
+    class Status(models.TextChoices):
+        WORKING = "working"
+        SUBMITTED = "submitted"
+        APPROVED = "approved"
+        REJECTED = "rejected"
+        RETURNED = "returned"
+        TIMED_OUT = "timed out"
+
+    COSTING = (Status.WORKING, Status.SUBMITTED, Status.APPROVED)
+
+    publication = models.ForeignKey(Publication, models.CASCADE, related_name="submissions", db_index=False)
+    remote_id = models.TextField()
+    worker = models.ForeignKey(Worker, models.PROTECT, related_name="submissions")
+    status = models.CharField(max_length=10, choices=Status)
+    hit = models.ForeignKey(Hit, models.PROTECT, related_name="submissions", null=True)
+    assignment = models.OneToOneField(Assignment, models.SET_NULL, related_name="submission", null=True)
+    # Why its answers are not counted, and those answers as they came.
+    set_aside = models.TextField(blank=True)
+    answer = models.TextField(blank=True)
+    # Something about it that the researcher should know.
+    warning = models.TextField(blank=True)
+    seconds = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["publication", "remote_id"], name="submission_once")]
+
+    def __str__(self) -> str:
+        return self.remote_id
+
+
+class Entry(models.Model):
+    """A line of the ledger: a call that changes something at a crowd, recorded before it is made."""
+
+    class Action(models.TextChoices):
+        PUBLISH = "publish"
+        EXTEND = "extend"
+        APPROVE = "approve"
+        REJECT = "reject"
+        BONUS = "bonus"
+        BLOCK = "block"
+        UNBLOCK = "unblock"
+        PAUSE = "pause"
+        RESUME = "resume"
+        STOP = "stop"
+        DELETE = "delete"
+
+    class State(models.TextChoices):
+        INTENDED = "intended"
+        # Sent, with no reply seen. It is not sent again until the crowd's own state has been read.
+        UNKNOWN = "unknown"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    OPEN = (State.INTENDED, State.UNKNOWN)
+    # The amounts of other actions are only set aside, and leave the account when work is approved.
+    PAYMENTS = (Action.APPROVE, Action.BONUS)
+
+    publication = models.ForeignKey(Publication, models.PROTECT, related_name="entries", db_index=False)
+    key = models.TextField()
+    action = models.CharField(max_length=10, choices=Action)
+    state = models.CharField(max_length=10, choices=State, default=State.INTENDED)
+    amount = models.PositiveBigIntegerField(default=0)
+    fee = models.PositiveBigIntegerField(default=0)
+    places = models.PositiveIntegerField(default=0)
+    hit = models.ForeignKey(Hit, models.PROTECT, related_name="entries", null=True)
+    submission = models.ForeignKey(Submission, models.PROTECT, related_name="entries", null=True)
+    reason = models.TextField(blank=True)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    sent_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [models.UniqueConstraint(fields=["publication", "key"], name="entry_once")]
+        indexes = [models.Index(fields=["publication", "state"], name="entries_by_state")]
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def token(self) -> str:
+        return f"turnout-{self.publication.key}-{self.pk}"

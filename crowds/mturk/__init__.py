@@ -1,0 +1,1 @@
+"""Any endpoint that speaks the MTurk Requester API, through boto3."""

@@ -1,0 +1,186 @@
+"""One HIT for each page. A HIT holds the page's seats until it ends."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from django.db.models import Count, F, Sum
+
+from annotation.address import public_address
+from annotation.models import Page
+from crowds.base import Crowd, NotYet, Option, Quote
+from crowds.ledger import intend
+from crowds.models import Entry, Hit, Submission
+from crowds.money import from_decimal
+from crowds.mturk import fetching, questions
+from crowds.mturk.calls import Calls
+from crowds.mturk.client import MARKETPLACE, Client, endpoint_named
+from jobs.progress import Progress
+from mistakes import UserError
+
+Action = Entry.Action
+# At this many assignments the fee doubles, and a HIT that was made with fewer can never reach it.
+LARGE_HIT = 10
+LOOPBACK = ("127.0.0.1", "localhost")
+
+
+class Need(NamedTuple):
+    page: Page
+    hit: Hit | None
+    # The seats to reserve, and how many of them the HIT has no assignment for yet.
+    seats: int
+    additional: int
+
+
+class MTurk(Crowd):
+    OPTIONS = {
+        "form": Option(
+            "html", "html is self-contained; external shows our own pages", tuple(questions.FORMS)
+        ),
+        "days": Option(7, "how long a HIT stays open"),
+        "auto_approve_days": Option(3, "when undecided work is approved by itself"),
+    }
+
+    endpoint = staticmethod(endpoint_named)
+
+    @cached_property
+    def client(self) -> Client:
+        return Client(self.publication.endpoint)
+
+    @cached_property
+    def calls(self) -> Calls:
+        return Calls(self.publication, self.client)
+
+    def quote(self) -> Quote:
+        self._check_options()
+        needs = list(self._needs(reopen=True))
+        self._check_sizes([need.page for need in needs if not (need.hit and need.hit.remote_id)])
+        places, reward = sum(need.seats for need in needs), self.publication.reward or self.study.reward
+        fee = self.bonus_fee(reward) * (2 if self.study.votes_per_item >= LARGE_HIT else 1)
+        balance = from_decimal(self.client.call("get_account_balance")["AvailableBalance"])
+        notes = (
+            ["The built-in marketplace takes no fee and moves no money: it records what you owe each worker."]
+            if self.publication.endpoint == MARKETPLACE
+            else ["Fees are MTurk's: 20%, or 40% from ten assignments to a HIT."]
+        )
+        return Quote(places, reward, fee, balance, f"{len(needs):,} HITs with {places:,} assignments", notes)
+
+    def bonus_fee(self, amount: int) -> int:
+        return 0 if self.publication.endpoint == MARKETPLACE else max(1, (amount + 2) // 5)
+
+    def open_places(self) -> int:
+        return self.publication.hits.aggregate(total=Sum("reserved"))["total"] or 0
+
+    def order(self, most: int, reopen: bool) -> None:
+        for page, hit, count, additional in list(self._needs(reopen)):
+            if count > most:
+                continue
+            most -= count
+            hit = hit or self.publication.hits.create(page=page)
+            Page.objects.filter(id=page.id).update(free_seats=F("free_seats") - count)
+            Hit.objects.filter(id=hit.id).update(reserved=F("reserved") + count, counters="")
+            if not hit.remote_id:
+                self._intend(hit, Action.PUBLISH, additional)
+                continue
+            if additional:
+                self._intend(hit, Action.EXTEND, additional)
+            self._intend(hit, Action.RESUME)
+
+    def halt(self, action: str) -> None:
+        """MTurk has no pause: both expire the HITs, and publishing again revives them."""
+        orders = [Action.PUBLISH, Action.EXTEND, Action.RESUME]
+        for entry in self.publication.entries.filter(state=Entry.State.INTENDED, action__in=orders):
+            if Entry.objects.filter(id=entry.id, state=entry.state).update(state=Entry.State.CANCELLED):
+                entry.state = Entry.State.CANCELLED
+                self.concluded(entry, "")
+        for hit in self.publication.hits.exclude(state=Hit.State.DELETED):
+            if hit.state == Hit.State.LIVE or hit.reserved:
+                self._intend(hit, Action.STOP)
+            if action == Action.DELETE and hit.remote_id:
+                self._intend(hit, Action.DELETE)
+
+    def fetch(self, progress: Progress, thorough: bool) -> None:
+        fetching.fetch(self.publication, self.client, progress, thorough)
+
+    def send(self, entry: Entry) -> str:
+        if entry.hit and entry.action != Action.PUBLISH:
+            entry.hit.refresh_from_db(fields=["state", "remote_id", "max_assignments"])
+        if entry.hit and entry.action == Action.DELETE:
+            undecided = entry.hit.submissions.filter(status=Submission.Status.SUBMITTED)
+            # Its answers go with it, so they must all have been fetched.
+            if entry.hit.state == Hit.State.LIVE or undecided.exists():
+                raise NotYet("A HIT is deleted once it has ended and all of its work is decided.")
+        return self.calls.send(entry)
+
+    def look_up(self, entries: Sequence[Entry]) -> dict[int, str | None]:
+        return self.calls.look_up(entries)
+
+    def concluded(self, entry: Entry, made: str) -> None:
+        if not entry.hit:
+            return
+        row = Hit.objects.filter(id=entry.hit.id)
+        if entry.state != Entry.State.DONE:
+            fetching.release(entry.hit, entry.places)
+        elif entry.action == Action.PUBLISH:
+            row.update(remote_id=made, state=Hit.State.LIVE, max_assignments=entry.places)
+        elif entry.action == Action.EXTEND:
+            row.update(max_assignments=F("max_assignments") + entry.places)
+        elif entry.action == Action.DELETE:
+            row.update(state=Hit.State.DELETED)
+        row.update(counters="")
+
+    def _intend(self, hit: Hit, action: str, places: int = 0) -> None:
+        number = "" if action in (Action.PUBLISH, Action.DELETE) else f":{hit.entries.count()}"
+        money = {"amount": places * self.publication.reward, "fee": places * self.publication.fee}
+        intend(self.publication, f"{action}:{hit.id}{number}", action, hit=hit, places=places, **money)
+
+    def _needs(self, reopen: bool) -> Iterator[Need]:
+        """Only the researcher, with `reopen`, revives what has expired or orders again what was refused."""
+        pages = list(self.study.pages.filter(free_seats__gt=0).order_by("id"))
+        hits, held_back = {}, set()
+        if self.publication.pk and pages:
+            found = self.publication.hits.filter(page__free_seats__gt=0).annotate(
+                received=Count("submissions")
+            )
+            hits = {hit.page_id: hit for hit in found}
+            states = Entry.OPEN if reopen else (*Entry.OPEN, Entry.State.FAILED)
+            orders = self.publication.entries.filter(
+                action__in=[Action.PUBLISH, Action.EXTEND], state__in=states
+            )
+            held_back = set(orders.values_list("hit_id", flat=True))
+        for page in pages:
+            hit = hits.get(page.id)
+            if hit and (hit.id in held_back or hit.state == Hit.State.DELETED):
+                continue
+            if not (hit and hit.remote_id):
+                yield Need(page, hit, page.free_seats, page.free_seats)
+                continue
+            unfilled = max(hit.max_assignments - hit.received - hit.reserved, 0)
+            room = LARGE_HIT - 1 - hit.max_assignments if hit.max_assignments < LARGE_HIT else page.free_seats
+            count = min(page.free_seats, unfilled + room)
+            if count and (reopen or not unfilled):
+                yield Need(page, hit, count, max(count - unfilled, 0))
+
+    def _check_options(self) -> None:
+        options = self.publication.options
+        if self.study.currency != "USD":
+            raise UserError(f"MTurk pays in USD, and {self.study} is priced in {self.study.currency}.")
+        if options["form"] not in questions.FORMS:
+            raise UserError(f"The form must be {' or '.join(questions.FORMS)}.")
+        if not (1 <= options["days"] <= 365 and 0 <= options["auto_approve_days"] <= 30):
+            raise UserError("A HIT stays open for 1 to 365 days, and is approved by itself after 0 to 30.")
+        far = self.publication.endpoint != MARKETPLACE and urlsplit(self.client.url).hostname not in LOOPBACK
+        if options["form"] == "external" and far and not public_address().startswith("https://"):
+            raise UserError(
+                "The external form needs a public https address: set TURNOUT_URL, or use the html form."
+            )
+
+    def _check_sizes(self, pages: list[Page]) -> None:
+        form = questions.FORMS[self.publication.options["form"]]
+        sizes = [size for page in pages if (size := len(form(self.study, page))) > questions.MAX_BYTES]
+        if sizes:
+            raise UserError(
+                f"{len(sizes):,} pages are over the limit of {questions.MAX_BYTES:,} bytes (one "
+                f"has {max(sizes):,}): use the external form, or fewer items to a page."
+            )

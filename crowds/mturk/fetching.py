@@ -1,0 +1,145 @@
+"""Reads HITs and their assignments, and turns the answers into votes."""
+
+from itertools import islice
+from typing import Any
+
+from django.db.models import F
+
+from annotation import seats
+from annotation.models import Study, Worker
+from annotation.outside import record_page
+from annotation.voting import BadAnswers
+from annotation.workers import admit
+from crowds.base import Refused
+from crowds.models import Entry, Hit, Publication, Submission
+from crowds.mturk.client import Client
+from crowds.mturk.questions import read_answer
+from crowds.submissions import set_status
+from jobs.progress import Progress
+
+COUNTERS = (
+    "HITStatus",
+    "MaxAssignments",
+    "NumberOfAssignmentsAvailable",
+    "NumberOfAssignmentsPending",
+    "NumberOfAssignmentsCompleted",
+)
+# Few enough that workers who are voting by link hardly wait for the lock.
+HITS_PER_TRANSACTION = 10
+
+Remote = dict[str, Any]
+
+
+def fetch(publication: Publication, client: Client, progress: Progress, thorough: bool) -> None:
+    """Unless `thorough`, reads the assignments only of HITs whose counters have moved."""
+    hits = publication.hits.filter(state__in=[Hit.State.LIVE, Hit.State.ENDED]).select_related("page")
+    ours = {hit.remote_id: hit for hit in hits}
+    if not ours:
+        return
+    progress(0, "Listing the HITs")
+    listed = {r["HITId"]: _counters(r) for r in client.listed("list_hits", "HITs") if r["HITId"] in ours}
+    now = {remote_id: listed.get(remote_id) or _unlisted(client, remote_id) for remote_id in ours}
+    moved = [hit for hit in ours.values() if thorough or hit.counters != str(now[hit.remote_id])]
+    waiting, workers = (
+        iter(moved),
+        {w.outside_id: w for w in publication.study.workers.filter(crowd=publication.crowd)},
+    )
+    for done in range(0, len(moved), HITS_PER_TRANSACTION):
+        progress(done / len(moved), "Fetching assignments")
+        # Read after the counters, so that they hold all the work that those count.
+        batch = [
+            (hit, _assignments(client, hit, now[hit.remote_id]))
+            for hit in islice(waiting, HITS_PER_TRANSACTION)
+        ]
+        with seats.locked(publication.study_id) as study:
+            for hit, assignments in batch:
+                hit.refresh_from_db(fields=["state", "reserved"])
+                known = {submission.remote_id: submission for submission in hit.submissions.all()}
+                for remote in assignments:
+                    name, status = remote["WorkerId"], remote["AssignmentStatus"].lower()
+                    if name not in workers:
+                        workers[name] = admit(study, publication.crowd, name)
+                    submission = known.get(remote["AssignmentId"]) or _receive(
+                        study, hit, workers[name], remote
+                    )
+                    if submission.status != status:
+                        set_status(submission, status)
+                _update(hit, now[hit.remote_id])
+
+
+def release(hit: Hit, count: int) -> None:
+    """Hand seats that the HIT will not fill back to its page."""
+    if count := min(count, Hit.objects.values_list("reserved", flat=True).get(id=hit.id)):
+        Hit.objects.filter(id=hit.id).update(reserved=F("reserved") - count)
+        seats.free_seats(hit.page.study_id, hit.page_id, count)
+
+
+def _counters(remote: Remote) -> Remote:
+    return {name: remote.get(name) for name in COUNTERS}
+
+
+def _unlisted(client: Client, remote_id: str) -> Remote:
+    """Disposed of, or too new to be listed. An unknown HIT is an error: the keys are another account's."""
+    return _counters(client.call("get_hit", HITId=remote_id)["HIT"])
+
+
+def _assignments(client: Client, hit: Hit, counters: Remote) -> list[Remote]:
+    untouched = counters["NumberOfAssignmentsAvailable"] == counters["MaxAssignments"]
+    try:
+        return (
+            []
+            if untouched
+            else list(client.listed("list_assignments_for_hit", "Assignments", HITId=hit.remote_id))
+        )
+    except Refused:
+        if counters["HITStatus"] == "Disposed":
+            return []
+        raise
+
+
+def _receive(study: Study, hit: Hit, worker: Worker, remote: Remote) -> Submission:
+    times = remote["AcceptTime"], remote["SubmitTime"]
+    submission = Submission(
+        publication_id=hit.publication_id,
+        remote_id=remote["AssignmentId"],
+        worker=worker,
+        hit=hit,
+        status=Submission.Status.SUBMITTED,
+        seconds=(times[1] - times[0]).total_seconds(),
+    )
+    seated = hit.reserved > 0
+    hit.reserved -= seated
+    try:
+        form = read_answer(remote.get("Answer", ""))
+        submission.assignment = record_page(study, worker, hit.page, form, times, seated)
+    except BadAnswers as bad:
+        submission.set_aside, submission.answer = str(bad), remote.get("Answer", "").replace("\0", "")
+        if seated:
+            seats.free_seats(study.id, hit.page_id)
+    else:
+        if form.get("opened_by") not in (None, "", worker.outside_id):
+            submission.warning = (
+                "Its page was opened under another worker's id. It is credited as the crowd says."
+            )
+    submission.save()
+    return submission
+
+
+def _update(hit: Hit, counters: Remote) -> None:
+    hit.counters = str(counters)
+    over = (
+        counters["HITStatus"] in ("Reviewable", "Reviewing", "Disposed")
+        and not counters["NumberOfAssignmentsPending"]
+    )
+    # Seats that were ordered after the counters were read must stay reserved.
+    over = over and not hit.entries.filter(state__in=Entry.OPEN, action__in=["extend", "resume"]).exists()
+    hit.state = (
+        Hit.State.DELETED
+        if counters["HITStatus"] == "Disposed"
+        else Hit.State.ENDED
+        if over
+        else Hit.State.LIVE
+    )
+    hit.save(update_fields=["counters", "state", "reserved"])
+    if over and hit.reserved:
+        release(hit, hit.reserved)

@@ -1,0 +1,88 @@
+"""A page as MTurk's question XML, and its answer XML as a form."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import ParseError
+from xml.sax.saxutils import escape
+
+from defusedxml import DefusedXmlException, ElementTree
+from django.contrib.staticfiles import finders
+from django.core import signing
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+
+from annotation import display
+from annotation.address import public_address
+from annotation.kinds import KINDS
+from annotation.models import Page, Study
+from annotation.voting import BadAnswers
+
+SCHEMAS = "http://mechanicalturk.amazonaws.com/AWSMechanicalTurkDataSchemas"
+MAX_BYTES = 65_535
+# XML forbids these even as references, and a page shows nothing for them.
+CONTROL_CHARACTERS = dict.fromkeys({*range(32), 127} - {9, 10, 13})
+
+
+def page_signer() -> signing.Signer:
+    return signing.Signer(salt="hit", sep=".")
+
+
+def hit_page(study: Study, page: Page, shown: list[str], **context: Any) -> str:
+    return render_to_string(
+        "task/hit.html",
+        {
+            "title": study.title,
+            "instructions": display.markdown(study.instructions),
+            "shown": ",".join(shown),
+            **display.page_context(study, display.load_items(page.item_ids), shown),
+            **context,
+        },
+    )
+
+
+def html_question(study: Study, page: Page) -> str:
+    """Needs no server: its script shuffles for each worker. ASCII, as MTurk refused emoji as they are."""
+    orders = KINDS[study.kind].orders
+    html = hit_page(
+        study,
+        page,
+        [orders[0]] * len(page.item_ids),
+        shuffle=len(orders) > 1,
+        styles=_static("base.css", "task.css"),
+        scripts=_static("keys.js", "hit.js"),
+    )
+    html = html.translate(CONTROL_CHARACTERS).encode("ascii", "xmlcharrefreplace").decode()
+    content = html.replace("]]>", "]]]]><![CDATA[>")
+    return (
+        f'<HTMLQuestion xmlns="{SCHEMAS}/2011-11-11/HTMLQuestion.xsd">'
+        f"<HTMLContent><![CDATA[{content}]]></HTMLContent><FrameHeight>0</FrameHeight></HTMLQuestion>"
+    )
+
+
+def external_question(study: Study, page: Page) -> str:
+    url = public_address() + reverse("hit", args=[page_signer().sign(str(page.id))])
+    return (
+        f'<ExternalQuestion xmlns="{SCHEMAS}/2006-07-14/ExternalQuestion.xsd">'
+        f"<ExternalURL>{escape(url)}</ExternalURL><FrameHeight>0</FrameHeight></ExternalQuestion>"
+    )
+
+
+FORMS = {"html": html_question, "external": external_question}
+
+
+def read_answer(xml: str) -> dict[str, str]:
+    try:
+        answers = ElementTree.fromstring(xml).findall("{*}Answer")
+    except (ParseError, DefusedXmlException, ValueError, LookupError):
+        raise BadAnswers("The answer is not readable XML.") from None
+    form = {a.findtext("{*}QuestionIdentifier", ""): a.findtext("{*}FreeText", "") for a in answers}
+    if len(form) < len(answers):
+        raise BadAnswers("A field has more than one answer.")
+    return form
+
+
+@cache
+def _static(*names: str) -> SafeString:
+    return mark_safe("".join(Path(str(finders.find(f"turnout/{name}"))).read_text("ascii") for name in names))

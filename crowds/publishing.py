@@ -1,0 +1,110 @@
+"""From a quote that the researcher has seen, to entries in the ledger."""
+
+from typing import Any
+
+from django.db.models import Count
+
+from annotation import seats
+from annotation.models import Study
+from crowds import ledger
+from crowds.base import Quote
+from crowds.catalogue import crowd_class, crowd_of
+from crowds.models import Entry, Publication
+from crowds.money import written
+from crowds.syncing import start_sync
+from jobs.models import Job
+from mistakes import UserError
+
+
+def propose(
+    study: Study, crowd: str, endpoint: str | None = None, **options: Any
+) -> tuple[Publication, Quote]:
+    """What `publish` would order. Options that are None are not given. Nothing is stored or sent."""
+    kind = crowd_class(crowd)
+    given = {name: value for name, value in options.items() if value is not None}
+    if stray := sorted(set(given) - set(kind.OPTIONS)):
+        raise UserError(f"The option {stray[0].replace('_', '-')} does not apply to {crowd}.")
+    if study.state != Study.State.OPEN:
+        raise UserError(f"The study {study} is {study.state}: open it first.")
+    publication = study.publications.filter(crowd=crowd).first()
+    if not publication:
+        defaults = {name: option.default for name, option in kind.OPTIONS.items()}
+        publication = Publication(
+            study=study, crowd=crowd, endpoint=kind.endpoint(endpoint), options=defaults | given
+        )
+    elif (
+        endpoint and kind.endpoint(endpoint) != publication.endpoint
+    ) or given.items() - publication.options.items():
+        raise UserError(
+            f"{study} is already published to {publication.endpoint} with other options: "
+            "leave them out to continue there, or create a new study."
+        )
+    return publication, kind(publication).quote()
+
+
+def publish(publication: Publication, quote: Quote, budget: int | None = None) -> Job:
+    """Order what was quoted. The budget is what is then committed, unless a larger one is given."""
+    study = publication.study
+    if quote.cost > quote.balance:
+        cost, balance = (written(amount, study.currency) for amount in (quote.cost, quote.balance))
+        raise UserError(f"This costs {cost}, and the balance is {balance}: add funds first.")
+    with seats.locked(study.id):
+        if publication.pk is None and study.publications.filter(crowd=publication.crowd).exists():
+            raise UserError(f"{study} has just been published to {publication.crowd} by someone else.")
+        if publication.pk is None:
+            publication.reward, publication.fee = quote.reward, quote.fee
+            publication.save()
+        crowd = crowd_of(publication)
+        crowd.order(quote.places, reopen=True)
+        committed = ledger.committed(crowd)
+        if budget is not None and budget < committed:
+            raise UserError(
+                f"The budget must cover the {written(committed, study.currency)} that is ordered."
+            )
+        publication.budget = max(publication.budget, committed) if budget is None else budget
+        publication.state = Publication.State.OPEN
+        publication.save(update_fields=["budget", "state"])
+        return start_sync(publication)
+
+
+def halt(publication: Publication, action: str) -> Job:
+    """Pause, stop, or stop and delete. Work in hand can still be submitted, and is paid."""
+    with seats.locked(publication.study_id):
+        crowd_of(publication).halt(action)
+        paused = action == Entry.Action.PAUSE
+        publication.state = Publication.State.PAUSED if paused else Publication.State.STOPPED
+        publication.save(update_fields=["state"])
+        return start_sync(publication)
+
+
+def publications_of(study: Study, crowd: str | None = None) -> list[Publication]:
+    found = study.publications.filter(**{"crowd": crowd} if crowd else {}).order_by("id")
+    if not found:
+        raise UserError(f"{study} is not published to {crowd or 'a paid crowd'}: see `turnout publish`.")
+    return list(found)
+
+
+def standing(publication: Publication) -> dict[str, Any]:
+    """Where a publication's work and money stand."""
+    crowd, entries = crowd_of(publication), publication.entries
+    failed = entries.filter(state=Entry.State.FAILED)
+    return {
+        "crowd": publication.crowd,
+        "endpoint": publication.endpoint,
+        "state": publication.state,
+        "published": entries.filter(action=Entry.Action.PUBLISH, state=Entry.State.DONE).count(),
+        "open_places": crowd.open_places(),
+        "submissions": dict(publication.submissions.values_list("status").annotate(Count("id"))),
+        "set_aside": publication.submissions.exclude(set_aside="").count(),
+        "currency": publication.study.currency,
+        "budget": publication.budget,
+        "cost": ledger.committed(crowd),
+        "paid": ledger.paid(publication),
+        "unsettled": entries.filter(state__in=Entry.OPEN).count(),
+        "failed": failed.count(),
+        "problems": [
+            text
+            for text in [publication.problem, *failed.values_list("error", flat=True).distinct()[:5]]
+            if text
+        ],
+    }

@@ -1,0 +1,59 @@
+from contextlib import suppress
+from html import unescape
+
+import pytest
+from defusedxml import ElementTree
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotation.voting import BadAnswers
+from crowds.money import as_decimal, from_decimal
+from crowds.mturk.questions import html_question, read_answer
+from mistakes import UserError
+from tests.support.studies import pair_study, text_study
+
+
+def test_the_question_is_ascii_xml_that_keeps_emoji_and_markup_as_text(db):
+    study = text_study(1, text="AT&T <b> 😀 ]]> \x0b{}?")
+    xml = html_question(study, study.pages.get())
+    html = ElementTree.fromstring(xml).findtext("{*}HTMLContent")
+    assert xml.isascii() and "<b>" not in html and "AT&T <b> 😀 ]]> 0?" in unescape(html)
+
+
+def test_the_question_is_the_same_whichever_was_answered(db):
+    study = pair_study()
+    before = html_question(study, study.pages.get())
+    study.dataset.items.update(truth="B")
+    assert html_question(study, study.pages.get()) == before and "apple-0" not in before
+
+
+@pytest.mark.parametrize("xml", ["", "<a", '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'])
+def test_an_unreadable_answer_is_named(xml):
+    with pytest.raises(BadAnswers, match="not readable"):
+        read_answer(xml)
+
+
+@given(
+    st.lists(st.sampled_from(["<r>", "</r>", "<Answer>", "</Answer>", "<FreeText/>", "&#0;", "é", "\0"])).map(
+        "".join
+    )
+)
+def test_any_answer_gives_text_fields_or_a_reason(xml):
+    with suppress(BadAnswers):
+        assert all(isinstance(value, str) for value in read_answer(xml).values())
+
+
+@given(st.integers(0, 10**10))
+def test_amounts_survive_being_written(amount):
+    assert from_decimal(as_decimal(amount)) == amount
+
+
+def test_amounts():
+    assert as_decimal(5) == "0.05" and [from_decimal(text) for text in (".2", "$30", "0.50")] == [
+        20,
+        3000,
+        50,
+    ]
+    for text in ("", "0,50", "0.005", "-1", "1e2"):
+        with pytest.raises(UserError):
+            from_decimal(text)

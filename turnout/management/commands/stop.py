@@ -1,0 +1,29 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotation.studies import find_study
+from crowds.catalogue import CROWDS
+from crowds.publishing import halt, publications_of
+from turnout.command import Result, TurnoutCommand
+from turnout.standing import after_sync, describe_standing
+
+
+class Command(TurnoutCommand):
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("study")
+        parser.add_argument("--crowd", choices=list(CROWDS), help="default: all")
+        how = parser.add_mutually_exclusive_group()
+        how.add_argument("--pause", action="store_true", help="until `publish` resumes it")
+        how.add_argument(
+            "--delete", action="store_true", help="also delete the HITs whose work is all decided"
+        )
+
+    def run(self, study: str, crowd: str | None, pause: bool, delete: bool, **options: Any) -> Result:
+        publications = publications_of(find_study(study), crowd)
+        for publication in publications:
+            halt(publication, "pause" if pause else "delete" if delete else "stop")
+        return after_sync(publications, self.progress)
+
+    def describe(self, result: Result) -> str:
+        return describe_standing(result)

@@ -1,0 +1,38 @@
+"""How the commands that talk to paid crowds finish: with a sync, and an account of where things stand."""
+
+from collections.abc import Sequence
+
+from crowds.models import Publication
+from crowds.money import written
+from crowds.publishing import standing
+from crowds.syncing import sync_now
+from jobs.progress import Progress
+from turnout.command import Result
+
+
+def after_sync(publications: Sequence[Publication], progress: Progress, thorough: bool = False) -> Result:
+    for publication in publications:
+        sync_now(publication, progress, thorough)
+    crowds = [standing(publication) for publication in publications]
+    totals = {name: sum(crowd[name] for crowd in crowds) for name in ("published", "cost", "paid", "failed")}
+    return {**totals, "crowds": crowds}
+
+
+def describe_standing(result: Result) -> str:
+    lines = []
+    for crowd in result["crowds"]:
+        paid, cost, budget = (written(crowd[name], crowd["currency"]) for name in ("paid", "cost", "budget"))
+        work = [f"{count:,} {status}" for status, count in crowd["submissions"].items()]
+        lines += [
+            f"{crowd['crowd']} at {crowd['endpoint']}: {crowd['state']}, {crowd['published']:,} published",
+            f"  Work: {', '.join(work) or 'none yet'}; {crowd['open_places']:,} places open",
+            f"  Money: {paid} paid, {cost} committed, of a budget of {budget}",
+        ]
+        counts = {
+            "set aside": "set_aside",
+            "not yet confirmed by the crowd": "unsettled",
+            "refused": "failed",
+        }
+        lines += [f"  {crowd[key]:,} {words}" for words, key in counts.items() if crowd[key]]
+        lines += [f"  Problem: {problem}" for problem in crowd["problems"]]
+    return "\n".join(lines)
