@@ -17,7 +17,7 @@ from jobs.progress import Progress, silent
 from jobs.queueing import enqueue, wait_for
 from mistakes import UserError
 
-PAUSES_AFTER_NO_REPLY = (0.5, 2)
+PAUSES_AFTER_NO_REPLY = (0.2, 0.5, 1, 2)
 
 
 def start_sync(publication: Publication, thorough: bool = False) -> Job:

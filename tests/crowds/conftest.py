@@ -7,7 +7,7 @@ from tests.support.relay import Relay, running
 
 @pytest.fixture(autouse=True)
 def short_pauses(monkeypatch):
-    monkeypatch.setattr(syncing, "PAUSES_AFTER_NO_REPLY", (0, 0))
+    monkeypatch.setattr(syncing, "PAUSES_AFTER_NO_REPLY", (0,) * 4)
     monkeypatch.setattr(client, "PAUSES_WHEN_THROTTLED", (0.01,) * 3)
 
 

@@ -1,9 +1,20 @@
 """Doing HITs, and seeing the marketplace as its API shows it."""
 
 import re
+from datetime import timedelta
 from html import unescape
 
+from django.db import connection
+from django.utils import timezone
+
 from crowds.mturk.client import Client
+from marketplace.models import RequestToken
+
+
+def age_request_tokens():
+    """As if a day had passed. The relay calls this from a thread of its own."""
+    RequestToken.objects.update(used_at=timezone.now() - timedelta(hours=25))
+    connection.close()
 
 
 def remote_hits():

@@ -1,15 +1,18 @@
 """Each call that costs money is spoiled in each way, over HTTP. None may happen twice, or not at all."""
 
+import time
+
 import pytest
-from django.core.management import CommandError
 
 from annotation.models import Worker
 from crowds import decisions
 from crowds.models import Entry, Publication, Submission
 from crowds.publishing import propose, publish
 from crowds.syncing import sync_now
-from tests.crowds.hits import do_hits, remote_bonuses, remote_hits
-from tests.support.marketplace import MarketWorker, age_request_tokens
+from jobs.queueing import wait_for
+from mistakes import UserError
+from tests.crowds.hits import age_request_tokens, do_hits, remote_bonuses, remote_hits
+from tests.support.marketplace import MarketWorker
 from tests.support.services import until
 from tests.support.studies import text_study
 
@@ -70,14 +73,13 @@ def test_a_worker_that_is_killed_in_each_call_leaves_it_done_once(site, relay, c
 def test_a_reply_that_times_out_leaves_the_entry_unknown_until_the_state_is_read(
     site, relay, turnout, settings
 ):
-    import time
-
     settings.TURNOUT_CROWD_TIMEOUT_SECONDS = 1
-    text_study(1)
+    study = text_study(1)
     relay.spoil("CreateHITWithHITType", "reply lost", then=lambda: time.sleep(1.5))
-    relay.spoil("ListHITs", "request lost"), relay.spoil("ListHITs", "request lost", after=1)
-    with pytest.raises(CommandError, match="did not reply"):
-        turnout("publish", "study", "--crowd", "mturk", "--endpoint", relay.endpoint, "--yes")
+    for after in range(4):
+        relay.spoil("ListHITs", "request lost", after)
+    with pytest.raises(UserError, match="did not reply"):
+        wait_for(publish(*propose(study, "mturk", relay.endpoint)))
     assert Entry.objects.get().state == "unknown"
     assert (
         turnout("sync", "study")["published"]

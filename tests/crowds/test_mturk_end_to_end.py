@@ -1,8 +1,10 @@
 """Both studies through boto3 to a running Turnout, with some of the work done in Chromium."""
 
 import pytest
+from defusedxml import ElementTree
 from playwright.sync_api import expect
 
+from crowds.mturk.questions import html_question
 from tests.crowds.hits import do_hits, remote_hits
 from tests.support.browser import assert_accessible
 from tests.support.marketplace import MarketWorker, sign_up_in_browser
@@ -42,8 +44,11 @@ def test_publish_work_sync_review_report(
             else:
                 expect(item).to_contain_text("AT&T <b> 😀")
             item.locator(".choice", has_text=choice).click()
-        with page.expect_response("**/externalSubmit"):
+        with page.expect_navigation():
             task.get_by_role("button", name="Submit").click()
+        if "/assignments/" in page.url:  # It went straight on to the next HIT.
+            with page.expect_navigation():
+                page.get_by_role("button", name="Return").click()
     for _ in range(5):
         do_hits(MarketWorker(site), lambda choices: apple(choices) if len(choices) == 2 else choices[1])
 
@@ -58,10 +63,6 @@ def test_publish_work_sync_review_report(
 
 
 def test_a_self_contained_hit_shuffles_for_each_worker_and_needs_no_server(db, browser, tmp_path):
-    from defusedxml import ElementTree
-
-    from crowds.mturk.questions import html_question
-
     study, page, orders = pair_study(), browser(offline=True), []
     html = ElementTree.fromstring(html_question(study, study.pages.get())).findtext("{*}HTMLContent")
     (tmp_path / "hit.html").write_text(html)
