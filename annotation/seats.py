@@ -2,11 +2,25 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from django.db import connection, transaction
 
 from annotation import sql
 from annotation.models import Study
+
+
+class Seated(NamedTuple):
+    """A table with `free_seats` and `ticket`, and the column within which its tickets are numbered.
+
+    The marketplace keeps its HITs this way too: a HIT is its page, and a HIT type its study.
+    """
+
+    table: str
+    queue: str
+
+
+PAGES = Seated("annotation_page", "study_id")
 
 
 @contextmanager
@@ -21,23 +35,23 @@ def locked(study_id: int) -> Iterator[Study]:
         yield found[0]
 
 
-def take_seat(page_id: int) -> bool:
+def take_seat(page_id: int, *, of: Seated = PAGES) -> bool:
     return bool(
         sql.execute(
-            "UPDATE annotation_page SET free_seats = free_seats - 1 WHERE id = %s AND free_seats > 0", page_id
+            f"UPDATE {of.table} SET free_seats = free_seats - 1 WHERE id = %s AND free_seats > 0", page_id
         )
     )
 
 
-def free_seats(study_id: int, page_id: int, count: int = 1) -> None:
+def free_seats(study_id: int, page_id: int, count: int = 1, *, of: Seated = PAGES) -> None:
     """Give seats back, and send the page to the tail so that workers who have passed it meet it again."""
     sql.execute(
-        "UPDATE annotation_page SET free_seats = free_seats + %s, ticket = %s WHERE id = %s",
+        f"UPDATE {of.table} SET free_seats = free_seats + %s, ticket = %s WHERE id = %s",
         count,
-        last_ticket(study_id) + 1,
+        last_ticket(study_id, of=of) + 1,
         page_id,
     )
 
 
-def last_ticket(study_id: int) -> int:
-    return sql.rows("SELECT MAX(ticket) FROM annotation_page WHERE study_id = %s", study_id)[0][0] or 0
+def last_ticket(study_id: int, *, of: Seated = PAGES) -> int:
+    return sql.rows(f"SELECT MAX(ticket) FROM {of.table} WHERE {of.queue} = %s", study_id)[0][0] or 0

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from console.views import crowds, datasets, home, jobs, report
+from console.views import crowds, datasets, home, jobs, marketplace, report
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -13,4 +13,8 @@ urlpatterns = [
     path("studies/<slug:name>/crowds/<slug:crowd>/publish/", crowds.publish_page, name="publish"),
     path("studies/<slug:name>/crowds/<slug:crowd>/", crowds.steer, name="steer"),
     path("studies/<slug:name>/expert/", report.vote_as_expert, name="vote_as_expert"),
+    path("marketplace/", marketplace.marketplace_page, name="marketplace"),
+    path("marketplace/payouts.csv", marketplace.payouts, name="marketplace_payouts"),
+    path("marketplace/keys/<slug:access_key_id>/revoke/", marketplace.revoke_key, name="marketplace_revoke"),
+    path("marketplace/paid/<slug:code>/<int:earned>/", marketplace.record_paid, name="marketplace_paid"),
 ]

@@ -20,6 +20,11 @@ COMMANDS = {
     "predict": "Apply a trained model to a file",
     "report": "Agreement among workers, and between people and models",
     "export": "Write a study's votes or labels to a file",
+    "create_key": "Make a key for the marketplace's MTurk API",
+    "revoke_key": "Stop a marketplace key from working",
+    "invite_worker": "Make a personal link to the marketplace for each worker",
+    "payouts": "List what the marketplace's workers are owed",
+    "mturk_run": "Run a boto3 script against the marketplace in place of MTurk",
     "worker": "Run one Celery worker, for a machine that serves no pages",
 }
 

@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "turnout",
     "console",
     "modeling",
+    "marketplace",
     "crowds",
     "annotation",
     "jobs",

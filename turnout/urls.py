@@ -6,6 +6,7 @@ urlpatterns = [
     path("", include("annotation.urls")),
     path("", include("crowds.urls")),
     path("", include("console.urls")),
+    path("mturk/", include("marketplace.urls")),
     path("login/", LoginView.as_view(), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("admin/", admin.site.urls),

@@ -1,0 +1,1 @@
+"""The Requester API. `endpoint` lists the operations, each a function from a `Call` to its reply."""
