@@ -21,7 +21,7 @@ ADVISORY_LOCK = int.from_bytes(b"market")
 
 @contextmanager
 def turn() -> Iterator[datetime]:
-    """A transaction in which nobody else writes to the marketplace, and nothing is overdue. Yields the time."""
+    """A transaction in which nobody else writes here, and nothing is overdue. Yields the time."""
     with transaction.atomic():
         # SQLite's transactions take its one write lock as they begin.
         if connection.vendor == "postgresql":

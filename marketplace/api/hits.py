@@ -150,6 +150,7 @@ def _listed(call: Call) -> QuerySet[Hit]:
 def _reopen(hit: Hit, more_seats: int) -> None:
     require_not_disposed(hit)
     seats.free_seats(hit.hit_type_id, hit.id, more_seats, of=HITS)
+    _update(hit, reviewing=False)
 
 
 def _update(hit: Hit, **values: object) -> None:

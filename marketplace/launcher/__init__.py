@@ -13,7 +13,7 @@ def script_environment(endpoint: str, access_key_id: str, secret: str) -> dict[s
     """The redirection travels in the environment, so it holds in the script's child processes too."""
     target = {"endpoint": endpoint, "key": [access_key_id, secret], "key_prefix": KEY_PREFIX}
     paths = [str(Path(__file__).parent), os.environ.get("PYTHONPATH")]
-    direct = [urlsplit(endpoint).hostname, os.environ.get("no_proxy") or os.environ.get("NO_PROXY")]  # noqa: SIM112
+    direct = [urlsplit(endpoint).hostname, os.environ.get("no_proxy") or os.environ.get("NO_PROXY")]
     inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
     return inherited | {
         "TURNOUT_MTURK_TARGET": json.dumps(target),

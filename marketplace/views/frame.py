@@ -35,7 +35,7 @@ def task(request: HttpRequest, code: str) -> HttpResponse:
             "assignment_id": assignment_id,
             "is_preview": assignment_id == PREVIEW,
         }
-        html = render_to_string("marketplace/question_form.html", context)
+        html: str = render_to_string("marketplace/question_form.html", context)
     else:
         html = pointed_here(found, origin(request))
     # As a header, the sandbox holds even when the address is opened outside our frame.
