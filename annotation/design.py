@@ -1,7 +1,7 @@
 """A study's design, as a TOML file gives it. The presets are such files."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta
@@ -9,6 +9,8 @@ from msgspec import Meta
 from mistakes import UserError
 
 PRESETS = Path(__file__).parent / "presets"
+# The fields that say what to put on the pages, and are not stored as they are.
+DRAWING = ("items", "checks", "gold", "attention")
 
 
 class Label(msgspec.Struct, forbid_unknown_fields=True):
@@ -17,8 +19,23 @@ class Label(msgspec.Struct, forbid_unknown_fields=True):
     help: str = ""
 
 
+class Check(msgspec.Struct, forbid_unknown_fields=True, kw_only=True, omit_defaults=True):
+    """An item with a known answer: the dataset's item with this `id`, or one that is written out here."""
+
+    role: Literal["gold", "attention", "practice", "quiz"] = "gold"
+    label: str
+    explanation: str = ""
+    id: str = ""
+    prior: str = ""
+    text: str = ""
+    title: str = ""
+    intro: str = ""
+    a: str = ""
+    b: str = ""
+
+
 class Design(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
-    """Every field but `items` is a field of Study."""
+    """Its fields are those of Study, but for those in DRAWING."""
 
     kind: str
     title: Annotated[str, Meta(min_length=1, max_length=128)]
@@ -34,6 +51,21 @@ class Design(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     votes_per_item: Annotated[int, Meta(ge=1, le=1000)] = 3
     lease_seconds: Annotated[int, Meta(ge=30, le=31_536_000)] = 1800
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
+
+    consent: str = ""
+    checks: list[Check] = []
+    # How many of the dataset's labelled items to use as gold, and how many attention checks to write.
+    gold: Annotated[int, Meta(ge=0, le=10_000)] = 0
+    attention: Annotated[int, Meta(ge=0, le=100)] = 0
+    check_every: Annotated[int, Meta(ge=2, le=1000)] = 5
+    quiz_pass: Annotated[int, Meta(ge=0, le=100)] = 80
+    max_pages: Annotated[int, Meta(ge=1, le=10**9)] | None = None
+
+    public_link: bool = True
+    id_parameter: Annotated[str, Meta(pattern=r"^[\w-]{0,50}$")] = ""
+    completion_url: Annotated[str, Meta(pattern=r"^(https?://\S+)?$")] = ""
+
+    seconds_per_item: Annotated[int, Meta(ge=1, le=3600)] = 15
     reward: Annotated[int, Meta(ge=0, le=1_000_000)] = 0
     currency: Annotated[str, Meta(pattern="^[A-Z]{3}$")] = "USD"
     country: Annotated[str, Meta(pattern="^([A-Z]{2})?$")] = ""
@@ -49,7 +81,10 @@ def preset(name: str, **changes: object) -> Design:
     if name not in preset_names():
         raise UserError(f"There is no preset {name!r}: choose {' or '.join(preset_names())}.")
     fields = msgspec.toml.decode((PRESETS / f"{name}.toml").read_bytes())
-    fields |= {key: value for key, value in changes.items() if value is not None}
+    return checked(fields | {key: value for key, value in changes.items() if value is not None})
+
+
+def checked(fields: dict[str, Any]) -> Design:
     try:
         return msgspec.convert(fields, Design)
     except msgspec.ValidationError as error:

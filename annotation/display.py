@@ -49,6 +49,8 @@ def page_context(
         {
             "field": field_name(position),
             "chosen": (answers or {}).get(field_name(position)),
+            "flag": (answers or {}).get(f"{field_name(position)}_flag"),
+            "note": (answers or {}).get(f"{field_name(position)}_note", ""),
             "context": [(name, post(text)) for name, text in item.context if text],
             "text": post(item.text),
             "choices": [
@@ -58,7 +60,7 @@ def page_context(
         }
         for position, (item, order) in enumerate(zip(items, shown, strict=True))
     ]
-    thread = _thread_of(items[0]) if kind.dataset_kind == Dataset.Kind.PAIRS else None
+    thread = _thread_of(study, items[0]) if kind.dataset_kind == Dataset.Kind.PAIRS else None
     return {
         "kind": study.kind,
         "question": study.question,
@@ -69,10 +71,12 @@ def page_context(
 
 def sample_page(study: Study, number: int = 0) -> dict[str, Any]:
     """One of the study's pages as a worker would get it, for previews."""
-    item_ids = study.pages.order_by("id").values_list("item_ids", flat=True)[number]
+    item_ids = study.work_pages.order_by("id").values_list("item_ids", flat=True)[number]
     return page_context(study, load_items(item_ids), [KINDS[study.kind].draw_order() for _ in item_ids])
 
 
-def _thread_of(item: Item) -> Thread | None:
+def _thread_of(study: Study, item: Item) -> Thread | None:
+    if item.context:  # A check that brings a thread of its own.
+        return Thread(**dict(item.context))
     statement = 'SELECT * FROM annotation_thread WHERE dataset_id = %s AND "key" = %s'
-    return next(iter(sql.instances(Thread, statement, item.dataset_id, item.thread)), None)
+    return next(iter(sql.instances(Thread, statement, study.dataset_id, item.thread)), None)

@@ -19,7 +19,7 @@ def frame_of(rows: QuerySet[Any], **columns: str) -> pd.DataFrame:
 
 
 def study_item_ids(study: Study) -> list[int]:
-    return sorted(item for page in study.pages.values_list("item_ids", flat=True) for item in page)
+    return sorted(item for page in study.work_pages.values_list("item_ids", flat=True) for item in page)
 
 
 def counted_votes(study: Study) -> Votes:

@@ -10,12 +10,15 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from annotation import seats, sql
 from annotation.kinds import KINDS
-from annotation.models import Assignment, Study, Worker
+from annotation.models import Assignment, Page, Study, Worker
 
 REAPED_AT_ONCE = 8
+NEW_TO_WORKER = """COALESCE((SELECT state FROM annotation_assignment
+                             WHERE worker_id = %s AND page_id = p.id), 'expired') = 'expired'"""
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Lease:
     assignment_id: int
     item_ids: list[int]
     shown: list[str]
+    purpose: str
 
 
 @contextmanager
@@ -42,8 +46,10 @@ def lease_page(study: Study, worker: Worker) -> Lease | None:
     """The page that the worker holds, else a new one, else None."""
     now = timezone.now()
     held = _held(worker)
-    if held or study.state != Study.State.OPEN:
+    if held or study.state != Study.State.OPEN or not may_work(study, worker):
         return held
+    if worker.stage != Worker.Stage.WORK:
+        return _lease_apart(study, worker, worker.stage, now)
     while True:
         reaped = _reap(study, now)
         if lease := _lease_next(study, worker, now):
@@ -55,9 +61,29 @@ def lease_page(study: Study, worker: Worker) -> Lease | None:
     return None
 
 
+def page_limit(study: Study, worker: Worker) -> int:
+    """The most pages that the worker can do."""
+    if worker.is_expert:
+        return study.page_count
+    checks = min(study.check_page_count, study.page_count // max(study.check_every - 1, 1) + 1)
+    return min(n for n in (study.page_count + checks, study.max_pages, worker.page_limit) if n is not None)
+
+
+def may_work(study: Study, worker: Worker) -> bool:
+    return not (worker.blocked or worker.excluded or worker.finished) and worker.pages_done < page_limit(
+        study, worker
+    )
+
+
+def give_up(study: Study, worker: Worker) -> None:
+    """End the lease that the worker holds, if any."""
+    for lease in worker.assignments.filter(state=Assignment.State.LEASED):
+        _release(study, lease.id, lease.page_id, lease.seated, Assignment.State.EXPIRED)
+
+
 def skip(study: Study, worker: Worker, assignment_id: int) -> None:
     """Give the page back. It is not offered to this worker again unless they ask."""
-    held = Assignment.objects.filter(id=assignment_id, worker=worker)
+    held = Assignment.objects.filter(id=assignment_id, worker=worker, page__purpose__in=Page.PAID)
     for page_id, seated in held.filter(state=Assignment.State.LEASED).values_list("page_id", "seated"):
         _release(study, assignment_id, page_id, seated, Assignment.State.SKIPPED)
     held.filter(state=Assignment.State.EXPIRED).update(state=Assignment.State.SKIPPED)
@@ -68,13 +94,21 @@ def offer_skipped_again(worker: Worker) -> None:
         _move_cursor(worker, 0)
 
 
+def reap_all(study: Study) -> None:
+    """Free every overdue seat, for those who count free seats and do not lease."""
+    while _reap(study, timezone.now()):
+        pass
+
+
 def _held(worker: Worker) -> Lease | None:
     found = sql.rows(
-        """SELECT a.id, p.item_ids, a.shown FROM annotation_assignment a
+        """SELECT a.id, p.item_ids, a.shown, p.purpose FROM annotation_assignment a
            JOIN annotation_page p ON p.id = a.page_id WHERE a.worker_id = %s AND a.state = 'leased'""",
         worker.id,
     )
-    return next((Lease(id_, json.loads(items), json.loads(shown)) for id_, items, shown in found), None)
+    return next(
+        (Lease(id_, json.loads(items), json.loads(shown), why) for id_, items, shown, why in found), None
+    )
 
 
 def _reap(study: Study, now: datetime) -> int:
@@ -105,17 +139,47 @@ def _lease_next(study: Study, worker: Worker, now: datetime) -> Lease | None:
     found = sql.rows(
         f"""SELECT id, ticket, item_ids FROM annotation_page p
             WHERE study_id = %s AND ticket > %s {"AND free_seats > 0" if needs_seat else ""}
-            AND COALESCE((SELECT state FROM annotation_assignment
-                          WHERE worker_id = %s AND page_id = p.id), 'expired') = 'expired'
-            ORDER BY ticket LIMIT 1""",
+            AND purpose = 'work' AND {NEW_TO_WORKER} ORDER BY ticket LIMIT 1""",
         study.id,
         worker.cursor,
         worker.id,
     )
     if not found:
         return None
-    page_id, ticket, item_ids = found[0][0], found[0][1], json.loads(found[0][2])
+    if _check_is_due(study, worker) and (check := _lease_apart(study, worker, Page.Purpose.CHECK, now)):
+        return check
+    page_id, ticket, item_ids = found[0]
+    _move_cursor(worker, ticket)
     seated = needs_seat and seats.take_seat(page_id)
+    return _assign(study, worker, page_id, json.loads(item_ids), Page.Purpose.WORK, seated, now)
+
+
+def _check_is_due(study: Study, worker: Worker) -> bool:
+    """Once in each run of `check_every` pages, at a place that the worker cannot work out."""
+    if not study.check_page_count or worker.is_expert:
+        return False
+    run, place = divmod(worker.pages_done, study.check_every)
+    return int(salted_hmac("check", f"{worker.id}:{run}").hexdigest(), 16) % study.check_every == place
+
+
+def _lease_apart(study: Study, worker: Worker, purpose: str, now: datetime) -> Lease | None:
+    """A page that every worker may do, and that takes no seat."""
+    found = sql.rows(
+        f"""SELECT id, item_ids FROM annotation_page p
+            WHERE study_id = %s AND purpose IN ('check', 'practice', 'quiz') AND purpose = %s
+            AND {NEW_TO_WORKER} ORDER BY id LIMIT 1""",
+        study.id,
+        str(purpose),
+        worker.id,
+    )
+    return (
+        _assign(study, worker, found[0][0], json.loads(found[0][1]), purpose, False, now) if found else None
+    )
+
+
+def _assign(
+    study: Study, worker: Worker, page_id: int, item_ids: list[int], purpose: str, seated: bool, now: datetime
+) -> Lease:
     # A page taken again keeps its order, so that a form from the earlier lease is still read rightly.
     [(assignment_id, shown)] = sql.rows(
         """INSERT INTO annotation_assignment
@@ -132,8 +196,7 @@ def _lease_next(study: Study, worker: Worker, now: datetime) -> Lease | None:
         now,
         now + timedelta(seconds=study.lease_seconds),
     )
-    _move_cursor(worker, ticket)
-    return Lease(assignment_id, item_ids, json.loads(shown))
+    return Lease(assignment_id, item_ids, json.loads(shown), purpose)
 
 
 def _move_cursor(worker: Worker, ticket: int) -> None:

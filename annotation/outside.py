@@ -6,7 +6,8 @@ from datetime import datetime
 from annotation import seats, voting
 from annotation.kinds import KINDS
 from annotation.leasing import Lease
-from annotation.models import Assignment, Page, Study, Vote, Worker
+from annotation.models import Assignment, Page, Study, Worker
+from annotation.withdrawing import recount
 
 
 def record_page(
@@ -24,6 +25,11 @@ def record_page(
     labels = voting.read_labels(study, len(page.item_ids), form)
     if Assignment.objects.filter(worker=worker, page=page).exists():
         raise voting.BadAnswers("This worker had already done this page.")
+    if study.consent and not worker.consented_at:
+        if not form.get("consent"):
+            raise voting.BadAnswers("The worker did not give consent.")
+        worker.consented_at = times[1]
+        worker.save(update_fields=["consented_at"])
     shown = form.get("shown", "").split(",")
     if len(shown) != len(labels) or not set(shown) <= set(KINDS[study.kind].orders):
         shown = [""] * len(labels)
@@ -40,7 +46,9 @@ def record_page(
         expires_at=submitted,
         submitted_at=submitted,
     )
-    status = Vote.Status.COUNTED if seated else Vote.Status.LATE
-    lease = Lease(assignment.id, page.item_ids, shown)
-    voting.store_votes(worker, lease, labels, (submitted - started).total_seconds(), status)
+    lease = Lease(assignment.id, page.item_ids, shown, page.purpose)
+    voting.store_votes(worker, lease, labels, (submitted - started).total_seconds(), seated)
+    voting.store_remarks(worker, page.item_ids, form)
+    if worker.excluded:
+        recount(Assignment.objects.filter(id=assignment.id))
     return assignment

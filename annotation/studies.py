@@ -7,10 +7,11 @@ from collections.abc import Sequence
 import msgspec
 from django.db import IntegrityError, transaction
 
+from annotation.checks import make_checks
 from annotation.datasets import check_name, costliest_filter
-from annotation.design import Design
+from annotation.design import DRAWING, Design
 from annotation.kinds import KINDS
-from annotation.models import Dataset, Page, Study
+from annotation.models import Dataset, Item, Page, Study
 from annotation.sql import insert_rows
 from mistakes import UserError
 
@@ -34,20 +35,34 @@ def create_study(name: str, dataset: Dataset, design: Design) -> Study:
     items = list(dataset.items.order_by("id").values_list("id", "thread"))
     if not items:
         raise UserError(f"The dataset {dataset} has no items. {costliest_filter(dataset)}".strip())
-    pages = draw_pages(items, design, by_thread=dataset.kind == Dataset.Kind.PAIRS)
+    by_thread = dataset.kind == Dataset.Kind.PAIRS
+    checks, taken = make_checks(dataset, design)
+    pages = draw_pages([item for item in items if item[0] not in taken], design, by_thread)
+    if not pages:
+        raise UserError("Every item would be a check, which leaves none to ask about.")
 
-    fields = msgspec.to_builtins(design)
-    del fields["items"]
+    fields = {key: value for key, value in msgspec.to_builtins(design).items() if key not in DRAWING}
     try:
         with transaction.atomic():
+            layout = [(str(Page.Purpose.WORK), page) for page in pages]
+            for purpose, group in checks.items():
+                stored = [(item.id, item.thread) for item in Item.objects.bulk_create(group)]
+                whole = msgspec.structs.replace(design, items=None)
+                layout += [(purpose, page) for page in draw_pages(stored, whole, by_thread)]
             study = Study.objects.create(
-                name=name, dataset=dataset, item_count=sum(map(len, pages)), page_count=len(pages), **fields
+                name=name,
+                dataset=dataset,
+                item_count=sum(map(len, pages)),
+                page_count=len(pages),
+                check_page_count=sum(purpose == Page.Purpose.CHECK for purpose, _ in layout),
+                **fields,
             )
-            insert_rows(
-                Page,
-                ["study_id", "item_ids", "ticket", "free_seats"],
-                [(study.id, str(page), ticket, study.votes_per_item) for ticket, page in enumerate(pages, 1)],
-            )
+            # A check page has seats only for crowds that take whole pages, as HITs do.
+            rows = [
+                (study.id, purpose, str(page), ticket, study.votes_per_item if purpose in Page.PAID else 0)
+                for ticket, (purpose, page) in enumerate(layout, 1)
+            ]
+            insert_rows(Page, ["study_id", "purpose", "item_ids", "ticket", "free_seats"], rows)
     except IntegrityError:
         raise UserError(f"A study named {name!r} already exists: choose another name.") from None
     return study

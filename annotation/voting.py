@@ -7,9 +7,12 @@ from typing import Any
 from django.utils import timezone
 
 from annotation import seats, sql
-from annotation.leasing import Lease
-from annotation.models import Assignment, Study, Vote, Worker
+from annotation.leasing import Lease, may_work
+from annotation.models import Assignment, Page, Remark, Study, Vote, Worker
 from mistakes import UserError
+
+MAX_REMARK = 2000
+FLAGS = frozenset(Remark.Flag.values)
 
 
 class BadAnswers(UserError):
@@ -35,21 +38,11 @@ def read_labels(study: Study, item_count: int, form: Mapping[str, Any]) -> list[
     return labels
 
 
-def submit(study: Study, worker: Worker, assignment_id: int, form: Mapping[str, Any]) -> None:
-    """Store the page's votes. A repeat changes nothing."""
-    found = sql.instances(
-        Assignment,
-        """SELECT a.*, p.item_ids FROM annotation_assignment a JOIN annotation_page p ON p.id = a.page_id
-           WHERE a.id = %s AND a.worker_id = %s""",
-        assignment_id,
-        worker.id,
-    )
-    if not found:
-        raise Assignment.DoesNotExist
-    assignment = found[0]
+def submit(study: Study, worker: Worker, assignment_id: int, form: Mapping[str, Any]) -> Lease:
+    """Store the page's votes, and return that page. A repeat changes nothing."""
+    assignment, lease = find_assignment(worker, assignment_id)
     if assignment.state == Assignment.State.SUBMITTED:
-        return
-    lease = Lease(assignment.id, json.loads(vars(assignment)["item_ids"]), assignment.shown)
+        return lease
     try:
         labels = read_labels(study, len(lease.item_ids), form)
     except BadAnswers as bad:
@@ -57,19 +50,45 @@ def submit(study: Study, worker: Worker, assignment_id: int, form: Mapping[str, 
         raise
 
     now = timezone.now()
-    seated = assignment.seated or (not worker.is_expert and seats.take_seat(assignment.page_id))
+    needs_seat = lease.purpose == Page.Purpose.WORK and not worker.is_expert and may_work(study, worker)
+    seated = assignment.seated or (needs_seat and seats.take_seat(assignment.page_id))
     sql.execute(
         "UPDATE annotation_assignment SET state = 'submitted', seated = %s, submitted_at = %s WHERE id = %s",
         seated,
         now,
         assignment.id,
     )
-    status = Vote.Status.EXPERT if worker.is_expert else Vote.Status.COUNTED if seated else Vote.Status.LATE
-    store_votes(worker, lease, labels, (now - assignment.leased_at).total_seconds(), status)
+    store_votes(worker, lease, labels, (now - assignment.leased_at).total_seconds(), seated)
+    store_remarks(worker, lease.item_ids, form)
+    return lease
+
+
+def find_assignment(worker: Worker, assignment_id: int) -> tuple[Assignment, Lease]:
+    found = sql.instances(
+        Assignment,
+        """SELECT a.*, p.item_ids, p.purpose FROM annotation_assignment a
+           JOIN annotation_page p ON p.id = a.page_id WHERE a.id = %s AND a.worker_id = %s""",
+        assignment_id,
+        worker.id,
+    )
+    if not found:
+        raise Assignment.DoesNotExist
+    assignment, page = found[0], vars(found[0])
+    return assignment, Lease(assignment.id, json.loads(page["item_ids"]), assignment.shown, page["purpose"])
+
+
+def vote_status(worker: Worker, purpose: str, seated: bool, withdrawn: str = "") -> str:
+    if purpose != Page.Purpose.WORK:
+        return purpose
+    if worker.excluded:
+        return Vote.Status.EXCLUDED
+    if worker.is_expert:
+        return Vote.Status.EXPERT
+    return withdrawn or (Vote.Status.COUNTED if seated else Vote.Status.LATE)
 
 
 def store_votes(
-    worker: Worker, lease: Lease, labels: Sequence[str], page_seconds: float, status: str
+    worker: Worker, lease: Lease, labels: Sequence[str], page_seconds: float, seated: bool
 ) -> None:
     seconds = round(page_seconds / len(labels), 3)
     for item_id, label, shown in zip(lease.item_ids, labels, lease.shown, strict=True):
@@ -84,7 +103,18 @@ def store_votes(
             label,
             shown,
             seconds,
-            str(status),
+            str(vote_status(worker, lease.purpose, seated)),
         )
-    worker.pages_done += 1
-    sql.execute("UPDATE annotation_worker SET pages_done = pages_done + 1 WHERE id = %s", worker.id)
+    if lease.purpose in Page.PAID:
+        worker.pages_done += 1
+        sql.execute("UPDATE annotation_worker SET pages_done = pages_done + 1 WHERE id = %s", worker.id)
+
+
+def store_remarks(worker: Worker, item_ids: Sequence[int], form: Mapping[str, Any]) -> None:
+    for position, item_id in enumerate(item_ids):
+        flag, text = (form.get(f"{field_name(position)}_{part}", "") for part in ("flag", "note"))
+        flag, text = flag if flag in FLAGS else "", text.replace("\0", "").strip()[:MAX_REMARK]
+        if flag or text:
+            Remark.objects.update_or_create(
+                worker=worker, item_id=item_id, defaults={"flag": flag, "text": text}
+            )

@@ -1,24 +1,45 @@
-"""Takes votes out of the count without deleting them, and puts them back. Call under the study's lock."""
+"""Takes votes out of the count without deleting them, and puts them back."""
+
+from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
-from annotation import seats
-from annotation.models import Assignment, Vote
+from annotation import leasing, seats
+from annotation.models import Assignment, Page, Study, Worker
+from annotation.voting import vote_status
 
-IN_PLAY = (Vote.Status.COUNTED, Vote.Status.LATE)
+
+def exclude(study: Study, workers: Iterable[Worker], excluded: bool = True) -> None:
+    """Exclusion reopens the workers' seats. It has no bearing on their pay."""
+    with seats.locked(study.id):
+        for worker in workers:
+            worker.excluded = excluded
+            worker.save(update_fields=["excluded"])
+            if excluded:
+                leasing.give_up(study, worker)
+            recount(worker.assignments.all())
+            worker.votes.filter(assignment=None).update(
+                status=vote_status(worker, Page.Purpose.WORK, seated=True)
+            )
 
 
 def withdraw(assignments: QuerySet[Assignment], status: str) -> None:
-    """Their seats open again."""
-    for assignment in assignments.filter(state=Assignment.State.SUBMITTED):
-        assignment.votes.filter(status__in=IN_PLAY).update(status=status)
-        if Assignment.objects.filter(id=assignment.id, seated=True).update(seated=False):
-            seats.free_seats(assignment.study_id, assignment.page_id)
+    """Under the study's lock. An empty status puts them back."""
+    assignments.update(withdrawn=status)
+    recount(assignments)
 
 
-def restore(assignments: QuerySet[Assignment], status: str) -> None:
-    """Undo `withdraw`. Where a seat has since gone to someone else, the votes come back as late ones."""
-    for assignment in assignments.filter(votes__status=status).distinct():
-        seated = seats.take_seat(assignment.page_id)
-        Assignment.objects.filter(id=assignment.id).update(seated=seated)
-        assignment.votes.update(status=Vote.Status.COUNTED if seated else Vote.Status.LATE)
+def recount(assignments: QuerySet[Assignment]) -> None:
+    """Under the study's lock. Where a seat has since gone to someone else, votes come back as late ones."""
+    for assignment in assignments.filter(state=Assignment.State.SUBMITTED).select_related("worker", "page"):
+        worker, page = assignment.worker, assignment.page
+        if assignment.withdrawn or worker.excluded:
+            if assignment.seated:
+                seats.free_seats(assignment.study_id, page.id)
+            assignment.seated = False
+        elif page.purpose == Page.Purpose.WORK and not (assignment.seated or worker.is_expert):
+            assignment.seated = seats.take_seat(page.id)
+        assignment.save(update_fields=["seated"])
+        assignment.votes.update(
+            status=vote_status(worker, page.purpose, assignment.seated, assignment.withdrawn)
+        )

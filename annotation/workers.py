@@ -1,42 +1,48 @@
 """Who a worker is: their record, their pseudonym, and the signed token that stands in for a cookie."""
 
+from collections.abc import Sequence
 from datetime import timedelta
+from typing import Any
 
 from django.core import signing
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
 from annotation.models import Study, Worker
+from mistakes import UserError
 
 TOKEN_LIFE = timedelta(days=90)
 
 
-def admit(study: Study, crowd: str, outside_id: str, simulated: bool = False) -> Worker:
-    """The study's record of this person, made on their first visit."""
+def admit(study: Study, crowd: str, outside_id: str, simulated: bool = False, **fields: Any) -> Worker:
+    """The study's record of this person, made with these fields on their first visit."""
     digest = salted_hmac("pseudonym", f"{crowd}:{outside_id}", algorithm="sha256").hexdigest()[:12]
-    pseudonym = f"simulated-{digest[:6]}" if simulated else f"w-{digest}"
-    worker, _ = Worker.objects.get_or_create(
-        study=study,
-        crowd=crowd,
-        outside_id=outside_id,
-        defaults={"pseudonym": pseudonym, "simulated": simulated},
-    )
-    return worker
+    fields |= {"pseudonym": f"simulated-{digest[:6]}" if simulated else f"w-{digest}", "simulated": simulated}
+    return Worker.objects.get_or_create(study=study, crowd=crowd, outside_id=outside_id, defaults=fields)[0]
+
+
+def find_workers(study: Study, names: Sequence[str]) -> list[Worker]:
+    """By pseudonym, or by their id in their crowd."""
+    found = list(study.workers.filter(Q(pseudonym__in=names) | Q(outside_id__in=names)))
+    if unknown := set(names) - {name for worker in found for name in (worker.pseudonym, worker.outside_id)}:
+        raise UserError(f"{study} has no worker {min(unknown)}.")
+    return found
 
 
 def work_path(worker: Worker) -> str:
     """The worker's private address. Whoever has it can vote as them."""
-    return reverse("work", args=[_signer().sign(f"{worker.study_id}-{worker.id}")])
+    return reverse("work", args=[_signer().sign(f"{worker.study_id}-{worker.id}-{worker.link_version}")])
 
 
-def read_token(token: str) -> tuple[int, int]:
-    """The study's id and the worker's."""
+def read_token(token: str) -> tuple[int, int, int]:
+    """The study's id, the worker's, and the version of their link."""
     try:
-        study_id, worker_id = _signer().unsign(token, max_age=TOKEN_LIFE).split("-")
+        study_id, worker_id, version = map(int, _signer().unsign(token, max_age=TOKEN_LIFE).split("-"))
     except signing.BadSignature:
         raise PermissionDenied("This link is incomplete or has expired.") from None
-    return int(study_id), int(worker_id)
+    return study_id, worker_id, version
 
 
 def _signer() -> signing.TimestampSigner:

@@ -50,3 +50,11 @@ def open_text(path: Path) -> Iterator[tuple[TextIO, Callable[[], int]]]:
             ) from None
         except (EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
             raise UserError(f"{path.name} is cut off or damaged ({error}): get a fresh copy.") from None
+
+
+def read_text(path: Path, limit: int = 1_000_000) -> str:
+    with open_text(path) as (stream, _):
+        text = stream.read(limit + 1)
+    if len(text) > limit:
+        raise UserError(f"{path.name} holds more than {limit:,} characters.")
+    return text.replace("\0", "")

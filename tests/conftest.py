@@ -3,6 +3,7 @@ import json
 import os
 import shutil
 import subprocess
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 from pathlib import Path
 
 import httpx
@@ -68,7 +69,8 @@ def site(_server, transactional_db):
 
 @pytest.fixture
 def http(site):
-    with httpx.Client(base_url=site, timeout=60, trust_env=False) as client:
+    no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))
+    with httpx.Client(base_url=site, timeout=60, trust_env=False, cookies=no_cookies) as client:
         yield client
 
 

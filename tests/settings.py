@@ -15,6 +15,8 @@ for name in ("DATABASE_URL", "REDIS_URL", "TURNOUT_URL", "TURNOUT_MTURK_ENDPOINT
     os.environ.pop(name, None)
 os.environ["TURNOUT_HOME"] = tempfile.mkdtemp(prefix="turnout-test-")
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+os.environ["TURNOUT_PROLIFIC_TOKEN"] = "test-token-that-must-stay-secret"
+os.environ["TURNOUT_PROLIFIC_ENDPOINT"] = "http://127.0.0.1:9"
 os.environ["TURNOUT_SYNC_SECONDS"] = "1"
 os.environ["TURNOUT_CROWD_TIMEOUT_SECONDS"] = "5"
 os.environ["TURNOUT_JOB_LAPSE_SECONDS"] = "3"

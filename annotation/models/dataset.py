@@ -64,7 +64,8 @@ class Question(models.Model):
 class Item(models.Model):
     """One thing to judge: a text, or a pair of texts. Ids follow the order of import."""
 
-    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="items", db_index=False)
+    # None for a check: an item that a study adds, with a known answer.
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="items", db_index=False, null=True)
     key = models.TextField()
     # Items of one conversation share this, and are never split between training and scoring.
     thread = models.TextField(blank=True)
@@ -75,6 +76,8 @@ class Item(models.Model):
     options = models.JSONField(default=list)
     # Hidden from workers. For a pair, "A" or "B".
     truth = models.TextField(blank=True)
+    # For a practice item, why that is the answer.
+    explanation = models.TextField(blank=True, default="", db_default="")
     split = models.CharField(max_length=20, blank=True)
     gap_seconds = models.FloatField(null=True, help_text="Time between the two questions of a pair")
 

@@ -43,6 +43,19 @@ class Study(models.Model):
     item_count = models.PositiveIntegerField(default=0)
     page_count = models.PositiveIntegerField(default=0)
 
+    consent = models.TextField(blank=True, help_text="Markdown. If there is any, workers must agree to it")
+    quiz_pass = models.PositiveSmallIntegerField(default=80, help_text="Percent")
+    check_page_count = models.PositiveIntegerField(default=0)
+    check_every = models.PositiveSmallIntegerField(default=5, help_text="One page in so many is a check")
+    max_pages = models.PositiveIntegerField(null=True, blank=True, help_text="For each worker")
+
+    public_link = models.BooleanField(default=True)
+    id_parameter = models.CharField(
+        max_length=50, blank=True, help_text="In which a panel passes a person's id"
+    )
+    completion_url = models.TextField(blank=True, help_text="Where a panel's workers go at the end")
+
+    seconds_per_item = models.PositiveIntegerField(default=15, help_text="An estimate, for working out pay")
     reward = models.PositiveIntegerField(default=0, help_text="For one page, in cents or pence")
     currency = models.CharField(max_length=3, default="USD")
     country = models.CharField(max_length=2, blank=True, help_text="Where paid workers must live")
@@ -60,6 +73,10 @@ class Study(models.Model):
         return reverse("arrive", args=[self.link])
 
     @property
+    def work_pages(self) -> "models.QuerySet[Page]":
+        return self.pages.filter(purpose=Page.Purpose.WORK)
+
+    @property
     def label_values(self) -> list[str]:
         return [label["value"] for label in self.labels]
 
@@ -67,7 +84,17 @@ class Study(models.Model):
 class Page(models.Model):
     """The items that a worker gets at once. It has one seat for each vote that they still need."""
 
+    class Purpose(models.TextChoices):
+        WORK = "work"
+        # Gold items and attention checks, served among the work and paid like it.
+        CHECK = "check"
+        PRACTICE = "practice"
+        QUIZ = "quiz"
+
+    PAID = (Purpose.WORK, Purpose.CHECK)
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="pages", db_index=False)
+    purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.WORK, db_default="work")
     item_ids = models.JSONField()
     # Its place in the queue. A page that regains a seat goes to the tail, past every worker's cursor.
     ticket = models.PositiveBigIntegerField()
@@ -76,7 +103,14 @@ class Page(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "ticket"], name="ticket_once")]
-        indexes = [models.Index(fields=["study", "ticket"], condition=Q(free_seats__gt=0), name="open_pages")]
+        indexes = [
+            models.Index(fields=["study", "ticket"], condition=Q(free_seats__gt=0), name="open_pages"),
+            models.Index(
+                fields=["study", "purpose"],
+                condition=Q(purpose__in=["check", "practice", "quiz"]),
+                name="checks",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"page {self.pk}"

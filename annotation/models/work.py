@@ -10,6 +10,14 @@ from annotation.models.study import Page, Study
 class Worker(models.Model):
     """A person in one study."""
 
+    class Stage(models.TextChoices):
+        CONSENT = "consent"
+        INSTRUCTIONS = "instructions"
+        PRACTICE = "practice"
+        QUIZ = "quiz"
+        WORK = "work"
+        FAILED_QUIZ = "failed quiz"
+
     EXPERTS = "staff"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="workers", db_index=False)
@@ -21,7 +29,22 @@ class Worker(models.Model):
     arrived_at = models.DateTimeField(auto_now_add=True)
     # The last ticket that they took or passed.
     cursor = models.PositiveBigIntegerField(default=0)
+    # Pages that are paid: practice and the quiz are not among them.
     pages_done = models.PositiveIntegerField(default=0)
+    stage = models.CharField(max_length=12, choices=Stage, default=Stage.WORK)
+    consented_at = models.DateTimeField(null=True)
+    quiz_failures = models.PositiveSmallIntegerField(default=0)
+    # The pages that their crowd pays them for, and where they go after the last.
+    page_limit = models.PositiveIntegerField(null=True)
+    exit_url = models.TextField(blank=True)
+    exit_code = models.TextField(blank=True)
+    finished = models.BooleanField(default=False)
+    # Part of their private address. Raising it revokes the address.
+    link_version = models.PositiveIntegerField(default=0)
+    # A keyed hash of network address and browser, to notice one person who comes as several.
+    device = models.CharField(max_length=16, blank=True)
+    blocked = models.BooleanField(default=False)
+    excluded = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "crowd", "outside_id"], name="worker_once")]
@@ -55,6 +78,8 @@ class Assignment(models.Model):
     leased_at = models.DateTimeField()
     expires_at = models.DateTimeField()
     submitted_at = models.DateTimeField(null=True)
+    # A vote status, where its crowd has the work as rejected or returned.
+    withdrawn = models.CharField(max_length=10, blank=True, default="", db_default="")
 
     class Meta:
         constraints = [
@@ -76,6 +101,12 @@ class Vote(models.Model):
         LATE = "late"
         EXPERT = "expert"
         REJECTED = "rejected"
+        RETURNED = "returned"
+        EXCLUDED = "excluded"
+        # On a page with one of these purposes.
+        CHECK = "check"
+        PRACTICE = "practice"
+        QUIZ = "quiz"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="votes")
     item = models.ForeignKey(Item, models.PROTECT, related_name="votes")
@@ -92,3 +123,22 @@ class Vote(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+
+class Remark(models.Model):
+    """A worker's flag or comment on an item."""
+
+    class Flag(models.TextChoices):
+        BROKEN = "broken"
+        UPSETTING = "upsetting"
+
+    worker = models.ForeignKey(Worker, models.CASCADE, related_name="remarks", db_index=False)
+    item = models.ForeignKey(Item, models.CASCADE, related_name="remarks")
+    flag = models.CharField(max_length=10, choices=Flag, blank=True)
+    text = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["worker", "item"], name="one_remark_per_item")]
+
+    def __str__(self) -> str:
+        return self.text or self.flag

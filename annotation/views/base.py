@@ -25,5 +25,11 @@ def worker_page(view: View) -> View:
 
 
 def show(template: str, study: Study, status: int = 200, **context: Any) -> HttpResponse:
-    context |= {"title": study.title, "instructions": markdown(study.instructions)}
+    context |= {
+        "title": study.title,
+        "description": study.description,
+        "instructions": markdown(study.instructions),
+    }
+    if template == "consent":
+        context["consent"] = markdown(study.consent)
     return HttpResponse(render_to_string(f"worker/{template}.html", context), status=status)

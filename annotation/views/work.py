@@ -1,70 +1,63 @@
 """A worker's private address: stores what they send, and answers with their next page."""
 
-from django.core.exceptions import BadRequest, ObjectDoesNotExist
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.core.exceptions import BadRequest, ObjectDoesNotExist, PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 
-from annotation import display, leasing, voting
+from annotation import leasing, onboarding, voting
 from annotation.leasing import Lease
-from annotation.models import Assignment, Study, Worker
-from annotation.views.base import show, worker_page
+from annotation.models import Assignment, Page, Study, Worker
+from annotation.views import screens
+from annotation.views.base import worker_page
 from annotation.workers import read_token
 
 
 @worker_page
 def work(request: HttpRequest, token: str) -> HttpResponse:
+    study_id, worker_id, version = read_token(token)
     form = request.POST
     try:
-        with leasing.turn(*read_token(token)) as (study, worker):
-            if request.method == "POST":
-                _act(study, worker, form)
-            lease = leasing.lease_page(study, worker)
+        with leasing.turn(study_id, worker_id) as (study, worker):
+            if version != worker.link_version:
+                raise PermissionDenied("This link has been withdrawn.")
+            submitted = _act(study, worker, form) if request.method == "POST" else None
+            if submitted and submitted.purpose == Page.Purpose.PRACTICE:
+                return screens.feedback(study, worker, submitted)
+            lease = onboarding.next_page(study, worker)
+            if not lease and worker.exit_url and worker.pages_done:
+                # Whoever has worked is credited in full, even if the work ran out early.
+                worker.finished = True
+                worker.save(update_fields=["finished"])
     except voting.BadAnswers as bad:
-        return _task(study, worker, bad.lease, answers=form, error=str(bad))
+        return screens.current(study, worker, bad.lease, answers=form, error=str(bad))
     except ObjectDoesNotExist:
         raise Http404 from None
-    return _task(study, worker, lease)
+    if "leave" in form and worker.finished:
+        return HttpResponseRedirect(worker.exit_url, status=303)
+    return screens.current(study, worker, lease)
 
 
-def _act(study: Study, worker: Worker, form: QueryDict) -> None:
-    if "revisit" in form:
+def _act(study: Study, worker: Worker, form: QueryDict) -> Lease | None:
+    """Returns the page that was submitted, if one was."""
+    if worker.stage in onboarding.READING or form.keys() & {"start", "consent", "leave"}:
+        onboarding.acknowledge(worker, form)
+    elif "revisit" in form:
         leasing.offer_skipped_again(worker)
-        return
-    assignment = form.get("assignment", "")
-    if not (assignment.isascii() and assignment.isdigit() and len(assignment) < 19):
-        raise BadRequest("The form names no page.")
-    if "skip" in form:
-        leasing.skip(study, worker, int(assignment))
+    elif "skip" in form:
+        _, lease = voting.find_assignment(worker, _assignment_id(form))
+        voting.store_remarks(worker, lease.item_ids, form)
+        leasing.skip(study, worker, lease.assignment_id)
     else:
-        voting.submit(study, worker, int(assignment), form)
+        try:
+            return voting.submit(study, worker, _assignment_id(form), form)
+        except Assignment.DoesNotExist:
+            # A first try at the quiz is deleted, and its form may still come again.
+            if not worker.quiz_failures:
+                raise
+    return None
 
 
-def _task(
-    study: Study, worker: Worker, lease: Lease | None, answers: QueryDict | None = None, error: str = ""
-) -> HttpResponse:
-    if lease is None:
-        return _end(study, worker)
-    page = display.page_context(study, display.load_items(lease.item_ids), lease.shown, answers)
-    return show(
-        "task",
-        study,
-        status=422 if error else 200,
-        assignment=lease.assignment_id,
-        done=worker.pages_done,
-        total=study.page_count,
-        is_expert=worker.is_expert,
-        error=error,
-        **page,
-    )
-
-
-def _end(study: Study, worker: Worker) -> HttpResponse:
-    is_open = study.state == Study.State.OPEN
-    leased = study.assignments.filter(state=Assignment.State.LEASED, seated=True)
-    return show(
-        "end",
-        study,
-        state=study.state,
-        done=worker.pages_done,
-        skipped=is_open and worker.assignments.filter(state=Assignment.State.SKIPPED).count(),
-        may_reopen=is_open and worker.pages_done < study.page_count and leased.exists(),
-    )
+def _assignment_id(form: QueryDict) -> int:
+    given = form.get("assignment", "")
+    if not (given.isascii() and given.isdigit() and len(given) < 19):
+        raise BadRequest("The form names no page.")
+    return int(given)

@@ -14,3 +14,9 @@ async function keepFresh(element) {
   }
 }
 document.querySelectorAll("[data-refresh]").forEach(keepFresh);
+
+// A checkbox with data-all ticks every checkbox of that name.
+document.addEventListener("change", ({ target }) => {
+  if (!target.dataset.all) return;
+  for (const box of target.form.querySelectorAll(`[name=${target.dataset.all}]`)) box.checked = target.checked;
+});

@@ -2,7 +2,7 @@
 document.documentElement.classList.add("has-keys");
 document.addEventListener("keydown", (event) => {
   const item = event.target.closest?.(".item");
-  const typing = event.target.matches?.("textarea, input:not([type=radio], [type=checkbox])");
+  const typing = event.target.matches?.("textarea, select, input:not([type=radio], [type=checkbox])");
   if (!item || typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const choice = /^[1-9]$/.test(event.key) && item.querySelectorAll(".choice input")[event.key - 1];
   if (!choice) return;

@@ -72,6 +72,11 @@
   });
   addEventListener("beforeunload", (event) => { if (sending) event.preventDefault(); });
 
+  // The public link sends someone who has been here before back to their own address, cookie or none.
+  const { link, arriving } = document.querySelector("main").dataset;
+  if (link && !arriving) remember(`worker:${link}`, location.pathname);
+  if (arriving && recall(`worker:${link}`)) document.querySelector("form").elements.resume.value = recall(`worker:${link}`);
+
   begin();
   if (recall(UNSENT)) send(recall(UNSENT));
 })();

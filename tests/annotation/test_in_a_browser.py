@@ -88,6 +88,42 @@ def test_pages_meet_wcag_aa(site, browser, make, scheme):
     assert_accessible(page)
 
 
+@pytest.mark.parametrize("forget", ["cookies", "storage"])
+def test_someone_who_opens_the_public_link_again_is_the_same_worker(site, browser, forget):
+    study = text_study()
+    page = start(browser(), site, study)
+    own = page.url
+    page.context.clear_cookies() if forget == "cookies" else page.evaluate("localStorage.clear()")
+    page.goto(site + study.path)
+    if forget == "cookies":
+        page.get_by_role("button", name="Start").click()
+    page.wait_for_selector("#task")
+    assert page.url.split(".")[:-2] == own.split(".")[:-2] and study.workers.count() == 1
+
+
+def test_consent_practice_and_a_flag(site, browser):
+    practice = {"role": "practice", "text": "Who knew?", "label": "RQ", "explanation": "It is sarcasm."}
+    study, page = (
+        text_study(1, consent="We **keep** your answers.", checks=[practice]),
+        browser(viewport=PHONE),
+    )
+    page.goto(site + study.path)
+    assert_accessible(page)
+    page.get_by_role("button", name="I agree").click()
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator("[name=q1]").first).to_be_focused()
+    page.keyboard.type("1\n")
+    expect(page.locator(".notice")).to_have_text("The answer is “Rhetorical”. It is sarcasm.")
+    assert_accessible(page)
+    page.get_by_role("link", name="Continue").click()
+    page.get_by_text("Flag or comment").click()
+    page.get_by_label("Flag").select_option("upsetting")
+    page.get_by_label("Comment").press_sequentially("Rude 123")
+    assert_accessible(page)
+    act(page, page.get_by_role("button", name="Skip page").click)
+    assert list(study.workers.values_list("remarks__flag", "remarks__text")) == [("upsetting", "Rude 123")]
+
+
 def test_a_cold_load_is_under_60_kb_and_stays_on_our_host(site, browser):
     page, requests = browser(), []
     page.on("requestfinished", lambda request: requests.append(request))

@@ -1,0 +1,31 @@
+"""Personal links. Each leads to one worker's record, so it resumes on any device."""
+
+from collections.abc import Iterable
+
+from django.db.models import F
+
+from annotation import leasing, seats
+from annotation.models import Study, Worker
+from annotation.onboarding import first_stage
+from annotation.workers import admit
+from mistakes import UserError
+
+INVITED = "invited"
+MAX_INVITATIONS = 5000
+
+
+def invite(study: Study, names: Iterable[str]) -> list[Worker]:
+    """Someone who is invited again keeps their work."""
+    distinct = list(dict.fromkeys(filter(None, (name.strip() for name in names))))
+    if not 0 < len(distinct) <= MAX_INVITATIONS or max(map(len, distinct)) > 200:
+        raise UserError(f"Give from 1 to {MAX_INVITATIONS:,} names, each of up to 200 characters.")
+    with seats.locked(study.id):
+        return [admit(study, INVITED, name, stage=first_stage(study)) for name in distinct]
+
+
+def revoke(study: Study, workers: Iterable[Worker]) -> None:
+    """Their links stop working, and their votes stay. Inviting them again gives a new link."""
+    with seats.locked(study.id):
+        for worker in workers:
+            Worker.objects.filter(id=worker.id).update(link_version=F("link_version") + 1)
+            leasing.give_up(study, worker)
