@@ -55,6 +55,8 @@ class Crowd(ABC):
     """Methods that call the crowd run outside any transaction. The others run under the study's lock."""
 
     OPTIONS: dict[str, Option]
+    SHORTEST_REJECTION = 0
+    CAN_BLOCK = True
 
     def __init__(self, publication: Publication) -> None:
         self.publication = publication

@@ -21,6 +21,11 @@ CROWDS = {
         "One HIT for each page, on the built-in marketplace or any other MTurk endpoint.",
         "crowds.mturk.crowd.MTurk",
     ),
+    "prolific": Listing(
+        "Prolific",
+        "Paid participants, who each do a set number of pages here.",
+        "crowds.prolific.crowd.Prolific",
+    ),
 }
 
 

@@ -19,7 +19,7 @@ DECISIONS: dict[str, str] = {
 
 def intend(publication: Publication, key: str, action: str, **fields: Any) -> bool:
     """Record a call for the next sync. False if it is already recorded; one that failed is tried again."""
-    fields |= {"action": action, "state": Entry.State.INTENDED, "error": ""}
+    fields |= {"action": action, "state": Entry.State.INTENDED, "error": "", "remote_id": ""}
     entry, created = publication.entries.get_or_create(key=key, defaults=fields)
     void = Entry.objects.filter(id=entry.id, state__in=[Entry.State.FAILED, Entry.State.CANCELLED])
     return created or bool(void.update(**fields))
@@ -55,6 +55,7 @@ def conclude(crowd: Crowd, entry: Entry, state: str, made: str = "", error: str 
     with seats.locked(crowd.study.id):
         if _move(entry, state, error=error):
             if entry.submission and state == Entry.State.DONE and entry.action in DECISIONS:
+                entry.submission.refresh_from_db()
                 set_status(entry.submission, DECISIONS[entry.action])
             crowd.concluded(entry, made)
 

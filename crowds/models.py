@@ -26,6 +26,8 @@ class Publication(models.Model):
     # Starts every request token, so that two installs on one account never share one.
     key = models.CharField(max_length=16, default=new_key, unique=True)
     remote_id = models.TextField(blank=True)
+    # Where the crowd counts places for the whole study: how many it has confirmed.
+    places = models.PositiveIntegerField(default=0)
     # For one submission.
     reward = models.PositiveIntegerField(default=0)
     fee = models.PositiveIntegerField(default=0)
@@ -111,6 +113,7 @@ class Entry(models.Model):
     """A line of the ledger: a call that changes something at a crowd, recorded before it is made."""
 
     class Action(models.TextChoices):
+        DRAFT = "draft"
         PUBLISH = "publish"
         EXTEND = "extend"
         APPROVE = "approve"
@@ -141,7 +144,9 @@ class Entry(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.INTENDED)
     amount = models.PositiveBigIntegerField(default=0)
     fee = models.PositiveBigIntegerField(default=0)
+    # The places that it orders. For a two-step bonus: how many like it came before, and step one's id.
     places = models.PositiveIntegerField(default=0)
+    remote_id = models.TextField(blank=True)
     hit = models.ForeignKey(Hit, models.PROTECT, related_name="entries", null=True)
     submission = models.ForeignKey(Submission, models.PROTECT, related_name="entries", null=True)
     reason = models.TextField(blank=True)

@@ -12,6 +12,7 @@ from crowds.catalogue import crowd_class, crowd_of
 from crowds.models import Entry, Publication
 from crowds.money import written
 from crowds.syncing import start_sync
+from crowds.wages import median_wage
 from jobs.models import Job
 from mistakes import UserError
 
@@ -42,7 +43,7 @@ def propose(
     return publication, kind(publication).quote()
 
 
-def publish(publication: Publication, quote: Quote, budget: int | None = None) -> Job:
+def publish(publication: Publication, quote: Quote, budget: int | None = None, draft: bool = False) -> Job:
     """Order what was quoted. The budget is what is then committed, unless a larger one is given."""
     study = publication.study
     if quote.cost > quote.balance:
@@ -51,9 +52,12 @@ def publish(publication: Publication, quote: Quote, budget: int | None = None) -
     with seats.locked(study.id):
         if publication.pk is None and study.publications.filter(crowd=publication.crowd).exists():
             raise UserError(f"{study} has just been published to {publication.crowd} by someone else.")
+        if draft and publication.pk:
+            raise UserError(f"{study} is past being a draft.")
         if publication.pk is None:
             publication.reward, publication.fee = quote.reward, quote.fee
             publication.save()
+        publication.state = Publication.State.PAUSED if draft else Publication.State.OPEN
         crowd = crowd_of(publication)
         crowd.order(quote.places, reopen=True)
         committed = ledger.committed(crowd)
@@ -62,7 +66,6 @@ def publish(publication: Publication, quote: Quote, budget: int | None = None) -
                 f"The budget must cover the {written(committed, study.currency)} that is ordered."
             )
         publication.budget = max(publication.budget, committed) if budget is None else budget
-        publication.state = Publication.State.OPEN
         publication.save(update_fields=["budget", "state"])
         return start_sync(publication)
 
@@ -99,6 +102,7 @@ def standing(publication: Publication) -> dict[str, Any]:
         "currency": publication.study.currency,
         "budget": publication.budget,
         "cost": ledger.committed(crowd),
+        "median_wage": median_wage(publication),
         "paid": ledger.paid(publication),
         "unsettled": entries.filter(state__in=Entry.OPEN).count(),
         "failed": failed.count(),

@@ -1,22 +1,44 @@
 """What follows when a crowd reports a submission's status. Call under the study's lock."""
 
+import hashlib
+from collections.abc import Iterable
+
 from django.db.models import QuerySet
 
 from annotation.models import Assignment, Vote
-from annotation.withdrawing import restore, withdraw
+from annotation.withdrawing import withdraw
 from crowds.models import Entry, Submission
+
+# Work that is not paid for is not counted, and its seats open again.
+WITHDRAWN_AS: dict[str, str] = {
+    Submission.Status.REJECTED: Vote.Status.REJECTED,
+    Submission.Status.RETURNED: Vote.Status.RETURNED,
+    Submission.Status.TIMED_OUT: Vote.Status.RETURNED,
+}
+
+
+def erased_id(remote_id: str) -> str:
+    """Enough to know the submission at the next sync, and so not to fetch its worker's data again."""
+    return "erased-" + hashlib.sha256(remote_id.encode()).hexdigest()[:32]
+
+
+class KnownSubmissions:
+    def __init__(self, submissions: Iterable[Submission]) -> None:
+        self.by_id = {submission.remote_id: submission for submission in submissions}
+
+    def get(self, remote_id: str) -> Submission | None:
+        return self.by_id.get(remote_id) or self.by_id.get(erased_id(remote_id))
 
 
 def set_status(submission: Submission, status: str) -> None:
-    before = Submission.objects.values_list("status", flat=True).get(id=submission.id)
+    """`submission` must have been read under the lock."""
+    before = submission.status
     if status == before:
         return
     submission.status = status
     submission.save(update_fields=["status"])
-    if status == Submission.Status.REJECTED:
-        withdraw(_work(submission), Vote.Status.REJECTED)
-    elif before == Submission.Status.REJECTED:
-        restore(_work(submission), Vote.Status.REJECTED)
+    if status in WITHDRAWN_AS or before in WITHDRAWN_AS:
+        withdraw(_work(submission), WITHDRAWN_AS.get(status, ""))
     if status == Submission.Status.APPROVED:
         _enter_payment(submission)
 

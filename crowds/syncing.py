@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from annotation import seats
+from annotation import leasing, seats
 from annotation.models import Study
 from crowds import ledger
 from crowds.base import Crowd, NoReply
@@ -75,6 +75,7 @@ def _sync(crowd: Crowd, progress: Progress, thorough: bool) -> None:
     ledger.settle(crowd, progress)
     crowd.fetch(progress, thorough)
     with seats.locked(publication.study_id) as study:
+        leasing.reap_all(study)
         publication.refresh_from_db(fields=["state", "budget"])
         if publication.state == Publication.State.OPEN and study.state == Study.State.OPEN:
             affordable = (publication.budget - ledger.committed(crowd)) // max(publication.price, 1)

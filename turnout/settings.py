@@ -114,6 +114,9 @@ TURNOUT_SYNC_SECONDS = env.float("TURNOUT_SYNC_SECONDS", 30)
 TURNOUT_CROWD_TIMEOUT_SECONDS = env.float("TURNOUT_CROWD_TIMEOUT_SECONDS", 30)
 
 TURNOUT_MTURK_ENDPOINT = env.str("TURNOUT_MTURK_ENDPOINT", "marketplace")
+TURNOUT_PROLIFIC_TOKEN = env.str("TURNOUT_PROLIFIC_TOKEN", "")
+TURNOUT_PROLIFIC_ENDPOINT = env.str("TURNOUT_PROLIFIC_ENDPOINT", "https://api.prolific.com/api/v1")
+TURNOUT_PROLIFIC_COMPLETION_URL = "https://app.prolific.com/submissions/complete"
 # What the publisher signs with, and the built-in marketplace accepts: an id and a secret.
 TURNOUT_MARKETPLACE_KEY = (
     "TURNOUTPUBLISHER",

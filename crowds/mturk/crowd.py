@@ -1,5 +1,6 @@
 """One HIT for each page. A HIT holds the page's seats until it ends."""
 
+import random
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from annotation.address import public_address
 from annotation.models import Page
 from crowds.base import Crowd, NotYet, Option, Quote
 from crowds.ledger import intend
-from crowds.models import Entry, Hit, Submission
+from crowds.models import Entry, Hit, Publication, Submission
 from crowds.money import from_decimal
 from crowds.mturk import fetching, questions
 from crowds.mturk.calls import Calls
@@ -64,6 +65,10 @@ class MTurk(Crowd):
             if self.publication.endpoint == MARKETPLACE
             else ["Fees are MTurk's: 20%, or 40% from ten assignments to a HIT."]
         )
+        if self.study.max_pages or self.study.pages.exclude(purpose__in=Page.PAID).exists():
+            notes.append(
+                "HITs have no practice, quiz or cap on pages: those apply to links and Prolific only."
+            )
         return Quote(places, reward, fee, balance, f"{len(needs):,} HITs with {places:,} assignments", notes)
 
     def bonus_fee(self, amount: int) -> int:
@@ -73,6 +78,8 @@ class MTurk(Crowd):
         return self.publication.hits.aggregate(total=Sum("reserved"))["total"] or 0
 
     def order(self, most: int, reopen: bool) -> None:
+        if self.publication.state != Publication.State.OPEN:
+            raise UserError("MTurk has no drafts: a HIT is open from the moment that it is made.")
         for page, hit, count, additional in list(self._needs(reopen)):
             if count > most:
                 continue
@@ -138,6 +145,10 @@ class MTurk(Crowd):
     def _needs(self, reopen: bool) -> Iterator[Need]:
         """Only the researcher, with `reopen`, revives what has expired or orders again what was refused."""
         pages = list(self.study.pages.filter(free_seats__gt=0).order_by("id"))
+        if all(page.purpose == Page.Purpose.CHECK for page in pages):
+            return
+        if self.study.check_page_count:  # HITs come in the order made, and checks must not all be last.
+            random.Random(self.study.seed).shuffle(pages)
         hits, held_back = {}, set()
         if self.publication.pk and pages:
             found = self.publication.hits.filter(page__free_seats__gt=0).annotate(

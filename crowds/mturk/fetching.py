@@ -1,6 +1,6 @@
 """Reads HITs and their assignments, and turns the answers into votes."""
 
-from itertools import islice
+from functools import cache, partial
 from typing import Any
 
 from django.db.models import F
@@ -14,7 +14,7 @@ from crowds.base import Refused
 from crowds.models import Entry, Hit, Publication, Submission
 from crowds.mturk.client import Client
 from crowds.mturk.questions import read_answer
-from crowds.submissions import set_status
+from crowds.submissions import KnownSubmissions, set_status
 from jobs.progress import Progress
 
 COUNTERS = (
@@ -40,30 +40,22 @@ def fetch(publication: Publication, client: Client, progress: Progress, thorough
     listed = {r["HITId"]: _counters(r) for r in client.listed("list_hits", "HITs") if r["HITId"] in ours}
     now = {remote_id: listed.get(remote_id) or _unlisted(client, remote_id) for remote_id in ours}
     moved = [hit for hit in ours.values() if thorough or hit.counters != str(now[hit.remote_id])]
-    waiting, workers = (
-        iter(moved),
-        {w.outside_id: w for w in publication.study.workers.filter(crowd=publication.crowd)},
-    )
     for done in range(0, len(moved), HITS_PER_TRANSACTION):
         progress(done / len(moved), "Fetching assignments")
         # Read after the counters, so that they hold all the work that those count.
         batch = [
             (hit, _assignments(client, hit, now[hit.remote_id]))
-            for hit in islice(waiting, HITS_PER_TRANSACTION)
+            for hit in moved[done : done + HITS_PER_TRANSACTION]
         ]
         with seats.locked(publication.study_id) as study:
+            worker_named = cache(partial(admit, study, publication.crowd))
             for hit, assignments in batch:
                 hit.refresh_from_db(fields=["state", "reserved"])
-                known = {submission.remote_id: submission for submission in hit.submissions.all()}
+                known = KnownSubmissions(hit.submissions.all())
                 for remote in assignments:
-                    name, status = remote["WorkerId"], remote["AssignmentStatus"].lower()
-                    if name not in workers:
-                        workers[name] = admit(study, publication.crowd, name)
-                    submission = known.get(remote["AssignmentId"]) or _receive(
-                        study, hit, workers[name], remote
-                    )
-                    if submission.status != status:
-                        set_status(submission, status)
+                    submission = known.get(remote["AssignmentId"])
+                    submission = submission or _receive(study, hit, worker_named(remote["WorkerId"]), remote)
+                    set_status(submission, remote["AssignmentStatus"].lower())
                 _update(hit, now[hit.remote_id])
 
 
@@ -84,13 +76,10 @@ def _unlisted(client: Client, remote_id: str) -> Remote:
 
 
 def _assignments(client: Client, hit: Hit, counters: Remote) -> list[Remote]:
-    untouched = counters["NumberOfAssignmentsAvailable"] == counters["MaxAssignments"]
+    if counters["NumberOfAssignmentsAvailable"] == counters["MaxAssignments"]:
+        return []
     try:
-        return (
-            []
-            if untouched
-            else list(client.listed("list_assignments_for_hit", "Assignments", HITId=hit.remote_id))
-        )
+        return list(client.listed("list_assignments_for_hit", "Assignments", HITId=hit.remote_id))
     except Refused:
         if counters["HITStatus"] == "Disposed":
             return []
@@ -133,13 +122,9 @@ def _update(hit: Hit, counters: Remote) -> None:
     )
     # Seats that were ordered after the counters were read must stay reserved.
     over = over and not hit.entries.filter(state__in=Entry.OPEN, action__in=["extend", "resume"]).exists()
-    hit.state = (
-        Hit.State.DELETED
-        if counters["HITStatus"] == "Disposed"
-        else Hit.State.ENDED
-        if over
-        else Hit.State.LIVE
-    )
+    hit.state = Hit.State.ENDED if over else Hit.State.LIVE
+    if counters["HITStatus"] == "Disposed":
+        hit.state = Hit.State.DELETED
     hit.save(update_fields=["counters", "state", "reserved"])
     if over and hit.reserved:
         release(hit, hit.reserved)

@@ -35,6 +35,7 @@ def hit_page(study: Study, page: Page, shown: list[str], **context: Any) -> str:
         {
             "title": study.title,
             "instructions": display.markdown(study.instructions),
+            "consent": display.markdown(study.consent),
             "shown": ",".join(shown),
             **display.page_context(study, display.load_items(page.item_ids), shown),
             **context,

@@ -28,7 +28,9 @@ class Relay(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        operation = self.headers.get("X-Amz-Target", self.path.rstrip("/")).replace("/", ".").split(".")[-1]
+        operation = self.headers.get(
+            "X-Amz-Target", self.command + " " + self.path.split("?")[0].split("/")[-2]
+        ).split(".")[-1]
         how, then = self.server.faults.pop((operation, self.server.calls[operation]), (None, None))
         self.server.calls[operation] += 1
         status, reply = (400, THROTTLE) if "X-Amz-Target" in self.headers else (429, b"{}")

@@ -1,0 +1,53 @@
+"""The researcher's actions by name, for the review page and the command alike."""
+
+from collections.abc import Sequence
+
+from django.db.models import Q
+
+from annotation.models import Study
+from annotation.workers import find_workers
+from crowds import decisions, wages
+from crowds.models import Submission
+from crowds.money import from_decimal
+from mistakes import UserError
+
+# Those that take names, and what they count.
+ON_NAMES = {
+    "approve": "approve their work; a submission's own id also overturns a rejection",
+    "reject": "reject their undecided work, with --reason",
+    "bonus": "pay each --amount, with --reason",
+    "block": "give them no more work, with --reason",
+    "unblock": "undo a block",
+    "exclude": "take their votes out of the count and reopen their seats; they are still paid",
+    "include": "undo an exclusion",
+}
+
+
+def act(study: Study, action: str, names: Sequence[str] = (), amount: str = "", reason: str = "") -> int:
+    """How many things changed. A name is a worker's pseudonym or id, or a submission's id."""
+    work = Submission.objects.filter(publication__study=study)
+    match action:
+        case "approve_all":
+            return decisions.approve(work)
+        case "top_up":
+            return wages.top_up(study, from_decimal(amount))
+        case "pay_partial":
+            return wages.pay_parts(study)
+    if not names:
+        raise UserError("Choose at least one worker.")
+    by_id = work.filter(remote_id__in=names if action in ("approve", "reject") else [])
+    workers = find_workers(study, sorted(set(names) - set(by_id.values_list("remote_id", flat=True))))
+    match action:
+        case "approve":
+            return decisions.approve(by_id, regardless=True) + decisions.approve(
+                work.filter(worker__in=workers)
+            )
+        case "reject":
+            return decisions.reject(work.filter(Q(id__in=by_id) | Q(worker__in=workers)), reason)
+        case "bonus":
+            return decisions.bonus(workers, from_decimal(amount), reason)
+        case "block" | "unblock":
+            return decisions.block(study, workers, reason, action == "block")
+        case "exclude" | "include":
+            return decisions.exclude(study, workers, action == "exclude")
+    raise UserError(f"There is no action named {action!r}.")
