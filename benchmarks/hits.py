@@ -32,11 +32,15 @@ def main() -> None:
     design = ["--preset", "tweets", "--items-per-page", 3, "--votes-per-item", VOTES]
     turnout("create_study", "study", "--dataset", "items", *design)
     with serving():
-        print("Published {published:,} HITs in {seconds:.1f} s".format(**turnout("publish", "study", "--crowd", "mturk", "--yes")))
+        print(
+            "Published {published:,} HITs in {seconds:.1f} s".format(
+                **turnout("publish", "study", "--crowd", "mturk", "--yes")
+            )
+        )
     do_all_hits()
     with serving("--no-workers"):
         synced = turnout("sync", "study")
-        print(f"Synced {synced['crowds'][0]['submissions']['submitted']:,} assignments in {synced['seconds']:.1f} s")
+        print(f"Synced {synced['votes'] // 3:,} assignments in {synced['seconds']:.1f} s")
 
 
 if __name__ == "__main__":

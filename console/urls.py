@@ -1,6 +1,6 @@
 from django.urls import path
 
-from console.views import crowds, datasets, home, jobs, marketplace, report
+from console.views import crowds, datasets, home, invitations, jobs, marketplace, report, review
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -12,6 +12,9 @@ urlpatterns = [
     path("studies/<slug:name>/crowds/", crowds.crowds_page, name="crowds"),
     path("studies/<slug:name>/crowds/<slug:crowd>/publish/", crowds.publish_page, name="publish"),
     path("studies/<slug:name>/crowds/<slug:crowd>/", crowds.steer, name="steer"),
+    path("studies/<slug:name>/invitations/", invitations.invitations, name="invitations"),
+    path("studies/<slug:name>/review/", review.review_page, name="review"),
+    path("studies/<slug:name>/review/decide/", review.decide, name="decide"),
     path("studies/<slug:name>/expert/", report.vote_as_expert, name="vote_as_expert"),
     path("marketplace/", marketplace.marketplace_page, name="marketplace"),
     path("marketplace/payouts.csv", marketplace.payouts, name="marketplace_payouts"),

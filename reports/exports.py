@@ -6,15 +6,16 @@ import pandas as pd
 
 from annotation.frames import counted_votes, crowd_labels, frame_of, study_item_ids
 from annotation.kinds.pair import OPTIONS
-from annotation.models import Dataset, Study, Vote
+from annotation.models import Dataset, Remark, Study, Vote
 from crowds.models import Entry
+from reports.workers import worker_rows
 
 
-def votes_table(study: Study) -> pd.DataFrame:
+def votes_table(study: Study, real_ids: bool = False) -> pd.DataFrame:
     table = frame_of(
-        study.votes.order_by("item_id", "id"),
+        study.votes.exclude(item__dataset=None).order_by("item_id", "id"),
         item="item__key",
-        worker="worker__pseudonym",
+        worker=_name_field("worker", real_ids),
         label="label",
         status="status",
         simulated="worker__simulated",
@@ -31,7 +32,7 @@ def votes_table(study: Study) -> pd.DataFrame:
     return table.drop(columns="item_id")
 
 
-def labels_table(study: Study) -> pd.DataFrame:
+def labels_table(study: Study, real_ids: bool = False) -> pd.DataFrame:
     items, votes = _items(study), counted_votes(study)
     crowd = crowd_labels(study, votes).reindex(items.index)
     table = pd.DataFrame(
@@ -48,14 +49,14 @@ def labels_table(study: Study) -> pd.DataFrame:
     return table.join(items.drop(columns="item"))
 
 
-def ledger_table(study: Study) -> pd.DataFrame:
+def ledger_table(study: Study, real_ids: bool = False) -> pd.DataFrame:
     table = frame_of(
         Entry.objects.filter(publication__study=study).order_by("id"),
         crowd="publication__crowd",
         key="key",
         action="action",
         state="state",
-        worker="submission__worker__pseudonym",
+        worker=_name_field("submission__worker", real_ids),
         amount="amount",
         fee="fee",
         reason="reason",
@@ -65,7 +66,42 @@ def ledger_table(study: Study) -> pd.DataFrame:
     return table.assign(currency=study.currency, created_at=_iso(table["created_at"]))
 
 
-TABLES = {"votes": votes_table, "labels": labels_table, "ledger": ledger_table}
+def workers_table(study: Study, real_ids: bool = False) -> pd.DataFrame:
+    rows = worker_rows(study)
+    for row in rows:
+        # A flag may name a submission, whose id leads to the worker.
+        row["flags"] = len(row["flags"])
+        row["worker"] = row["outside_id"] if real_ids else row["worker"]
+        del row["id"], row["outside_id"], row["submissions"]
+    return pd.DataFrame(rows, columns=None if rows else ["worker"])
+
+
+def checks_table(study: Study, real_ids: bool = False) -> pd.DataFrame:
+    answers = study.votes.filter(item__dataset=None).order_by("id")
+    return frame_of(
+        answers, check="item__key", worker=_name_field("worker", real_ids), label="label", truth="item__truth"
+    )
+
+
+def remarks_table(study: Study, real_ids: bool = False) -> pd.DataFrame:
+    remarks = Remark.objects.filter(worker__study=study).order_by("id")
+    return frame_of(
+        remarks, item="item__key", worker=_name_field("worker", real_ids), flag="flag", comment="text"
+    )
+
+
+TABLES = {
+    "votes": votes_table,
+    "labels": labels_table,
+    "workers": workers_table,
+    "checks": checks_table,
+    "remarks": remarks_table,
+    "ledger": ledger_table,
+}
+
+
+def _name_field(worker: str, real_ids: bool) -> str:
+    return f"{worker}__{'outside_id' if real_ids else 'pseudonym'}"
 
 
 def _iso(times: pd.Series) -> pd.Series:

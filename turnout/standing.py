@@ -10,8 +10,10 @@ from jobs.progress import Progress
 from turnout.command import Result
 
 
-def after_sync(publications: Sequence[Publication], progress: Progress, thorough: bool = False) -> Result:
-    for publication in publications:
+def after_sync(
+    publications: Sequence[Publication], progress: Progress, thorough: bool = False, sync: bool = True
+) -> Result:
+    for publication in publications if sync else []:
         sync_now(publication, progress, thorough)
     crowds = [standing(publication) for publication in publications]
     totals = {name: sum(crowd[name] for crowd in crowds) for name in ("published", "cost", "paid", "failed")}
@@ -28,6 +30,8 @@ def describe_standing(result: Result) -> str:
             f"  Work: {', '.join(work) or 'none yet'}; {crowd['open_places']:,} places open",
             f"  Money: {paid} paid, {cost} committed, of a budget of {budget}",
         ]
+        if crowd["median_wage"] is not None:
+            lines.append(f"  Median wage: {written(crowd['median_wage'], crowd['currency'])} an hour")
         counts = {
             "set aside": "set_aside",
             "not yet confirmed by the crowd": "unsettled",

@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.display import sample_page
+from annotation.invitations import INVITED
 from annotation.models import Study
 from console.access import staff_page
 from crowds.catalogue import CROWDS, crowd_class
@@ -25,6 +26,7 @@ def crowds_page(request: HttpRequest, name: str) -> HttpResponse:
     context = {
         "study": study,
         "crowds": [(crowd, listing, published.get(crowd)) for crowd, listing in CROWDS.items()],
+        "invited": study.workers.filter(crowd=INVITED).order_by("outside_id"),
         "entries": entries.order_by("-id")[:ENTRIES_SHOWN],
     }
     return render(request, "console/crowds.html", context)
@@ -58,11 +60,11 @@ def publish_page(request: HttpRequest, name: str, crowd: str) -> HttpResponse:
             given = {key: value for key, value in form.cleaned_data.items() if value != ""}
             budget = from_decimal(given.pop("budget")) if "budget" in given else None
             publication, quote = propose(study, crowd, **given)
-            context |= {"quote": quote, "endpoint": publication.endpoint}
+            context |= {"quote": quote, "endpoint": publication.endpoint, "is_new": not publication.pk}
             if request.method == "POST":
                 if request.POST.get("cost") != str(quote.cost):
                     raise UserError("The cost has changed since you saw it. Nothing was published.")
-                publish(publication, quote, budget)
+                publish(publication, quote, budget, draft="draft" in request.POST)
                 return redirect("crowds", name=study.name)
     except UserError as mistake:
         context["problem"] = str(mistake)

@@ -1,10 +1,13 @@
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.checks import read_checks
 from annotation.datasets import find_dataset
 from annotation.design import preset, preset_names
 from annotation.studies import create_study, shortfall
+from tabular.files import read_text
 from turnout.command import Result, TurnoutCommand
 
 CHANGES = {
@@ -14,7 +17,18 @@ CHANGES = {
     "lease_seconds": "how long a worker may hold a page",
     "reward": "pay for a page, in cents or pence",
     "seed": "seed of the draw",
+    "gold": "use so many of the dataset's labelled items as gold",
+    "attention": "add so many attention checks",
+    "check_every": "one page in so many is a check (default: 5)",
+    "quiz_pass": "the quiz's pass mark, in percent (default: 80)",
+    "max_pages": "the most pages for one worker",
 }
+TEXTS = {
+    "currency": "USD, GBP, ...",
+    "id_parameter": "the URL parameter in which a panel passes each person's id",
+    "completion_url": "where a panel's workers go at the end; {id} stands for their id",
+}
+FILES = {"instructions": "Markdown", "consent": "Markdown, which workers must agree to"}
 
 
 class Command(TurnoutCommand):
@@ -24,6 +38,14 @@ class Command(TurnoutCommand):
         parser.add_argument("--preset", required=True, choices=preset_names())
         for name, meaning in CHANGES.items():
             parser.add_argument(f"--{name.replace('_', '-')}", type=int, metavar="N", help=meaning)
+        for name, meaning in TEXTS.items():
+            parser.add_argument(f"--{name.replace('_', '-')}", help=meaning)
+        for name, meaning in FILES.items():
+            parser.add_argument(f"--{name}", type=Path, metavar="FILE", help=meaning)
+        parser.add_argument(
+            "--checks", type=Path, metavar="FILE", help="a table of gold, practice and quiz items"
+        )
+        parser.add_argument("--invitation-only", dest="public_link", action="store_false", default=None)
         parser.add_argument(
             "--show-handles",
             dest="mask_handles",
@@ -33,7 +55,11 @@ class Command(TurnoutCommand):
         )
 
     def run(self, study: str, dataset: str, **options: Any) -> Result:
-        design = preset(options["preset"], **{name: options[name] for name in [*CHANGES, "mask_handles"]})
+        changes = {name: options[name] for name in [*CHANGES, *TEXTS, "mask_handles", "public_link"]}
+        changes |= {name: read_text(options[name]) for name in FILES if options[name]}
+        design = preset(
+            options["preset"], checks=options["checks"] and read_checks(options["checks"]), **changes
+        )
         made = create_study(study, find_dataset(dataset), design)
         return {
             "study": made.name,

@@ -21,6 +21,7 @@ class Command(TurnoutCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
         parser.add_argument("--crowd", required=True, choices=list(CROWDS))
+        parser.add_argument("--draft", action="store_true", help="prolific: create it there, unpublished")
         parser.add_argument("--yes", action="store_true", help="publish without asking")
         parser.add_argument(
             "--endpoint", help="a URL; for mturk also marketplace (default), aws or aws-sandbox"
@@ -43,15 +44,18 @@ class Command(TurnoutCommand):
         quoted = {
             "cost": quote.cost,
             "fees": quote.fees,
+            "reward": quote.reward,
+            "places": quote.places,
+            "notes": quote.notes,
             "balance": quote.balance,
             "currency": found.currency,
         }
         if not quote.places and not publication.pk:
             raise UserError(f"{found} has no open seats to publish.")
-        if not (yes or confirmed()):
+        if not (yes or options["draft"] or confirmed()):
             return {"published": 0, **quoted, "confirmed": False}
         before = publication.entries.filter(action="publish", state="done").count() if publication.pk else 0
-        publish(publication, quote, cap)
+        publish(publication, quote, cap, options["draft"])
         result = after_sync([publication], self.progress)
         if result["failed"] and not result["published"]:
             raise UserError(f"Nothing was published. {result['crowds'][0]['problems'][0]}")

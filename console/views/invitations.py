@@ -1,0 +1,23 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from annotation.invitations import invite, revoke
+from annotation.models import Study
+from annotation.workers import find_workers, work_path
+from console.access import staff_page
+
+
+@staff_page
+@require_POST
+@never_cache
+def invitations(request: HttpRequest, name: str) -> HttpResponse:
+    study = get_object_or_404(Study, name=name)
+    if pseudonym := request.POST.get("revoke"):
+        revoke(study, find_workers(study, [pseudonym]))
+        messages.success(request, "That link no longer works. Invite the same name again for a new one.")
+        return redirect("crowds", name=study.name)
+    links = [(w.outside_id, work_path(w)) for w in invite(study, request.POST.get("names", "").splitlines())]
+    return render(request, "console/invitations.html", {"study": study, "links": links})
