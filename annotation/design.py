@@ -49,6 +49,8 @@ class Design(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     items: Annotated[int, Meta(ge=1)] | None = None
     items_per_page: Annotated[int, Meta(ge=1, le=100)] = 1
     votes_per_item: Annotated[int, Meta(ge=1, le=1000)] = 3
+    stop_early: bool = False
+    method: Literal["majority", "dawid_skene", "best"] = "majority"
     lease_seconds: Annotated[int, Meta(ge=30, le=31_536_000)] = 1800
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
 

@@ -72,6 +72,8 @@ class Migration(migrations.Migration):
                 ('discard_label', models.TextField(blank=True)),
                 ('mask_handles', models.BooleanField(default=True)),
                 ('votes_per_item', models.PositiveSmallIntegerField()),
+                ('stop_early', models.BooleanField(default=False)),
+                ('method', models.CharField(default='majority', max_length=20)),
                 ('items_per_page', models.PositiveSmallIntegerField()),
                 ('lease_seconds', models.PositiveIntegerField(help_text='How long a worker may hold a page')),
                 ('seed', models.BigIntegerField(default=0)),

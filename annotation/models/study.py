@@ -37,6 +37,10 @@ class Study(models.Model):
     mask_handles = models.BooleanField(default=True)
 
     votes_per_item = models.PositiveSmallIntegerField()
+    # Stop asking about an item once its label is settled. `votes_per_item` is then the most that it gets.
+    stop_early = models.BooleanField(default=False)
+    # How votes become the crowd's label: a name in agreement.METHODS.
+    method = models.CharField(max_length=20, default="majority")
     items_per_page = models.PositiveSmallIntegerField()
     lease_seconds = models.PositiveIntegerField(help_text="How long a worker may hold a page")
     seed = models.BigIntegerField(default=0)
