@@ -99,6 +99,16 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Ruling',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('label', models.TextField()),
+                ('by', models.TextField()),
+                ('item', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='rulings', to='annotation.item')),
+                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='rulings', to='annotation.study')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Page',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -168,6 +178,7 @@ class Migration(migrations.Migration):
                 ('shown', models.CharField(blank=True, max_length=10)),
                 ('seconds', models.FloatField(help_text='The time on the page, shared among its items', null=True)),
                 ('status', models.CharField(choices=[('counted', 'Counted'), ('late', 'Late'), ('expert', 'Expert'), ('rejected', 'Rejected'), ('returned', 'Returned'), ('excluded', 'Excluded'), ('check', 'Check'), ('practice', 'Practice'), ('quiz', 'Quiz')], max_length=10)),
+                ('sampled', models.BooleanField(null=True)),
                 ('assignment', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='votes', to='annotation.assignment')),
                 ('item', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='votes', to='annotation.item')),
                 ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='votes', to='annotation.study')),
@@ -196,6 +207,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='question',
             constraint=models.UniqueConstraint(fields=('dataset', 'key'), name='question_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='ruling',
+            constraint=models.UniqueConstraint(fields=('study', 'item'), name='one_ruling_per_item'),
         ),
         migrations.AddIndex(
             model_name='page',

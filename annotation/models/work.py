@@ -117,6 +117,8 @@ class Vote(models.Model):
     shown = models.CharField(max_length=10, blank=True)
     seconds = models.FloatField(null=True, help_text="The time on the page, shared among its items")
     status = models.CharField(max_length=10, choices=Status)
+    # Only for a vote imported from a study that stopped early: whether agreement figures may use it.
+    sampled = models.BooleanField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["worker", "item"], name="one_vote_per_item")]
@@ -142,3 +144,18 @@ class Remark(models.Model):
 
     def __str__(self) -> str:
         return self.text or self.flag
+
+
+class Ruling(models.Model):
+    """An adjudicator's final label for an item. The votes stay as they are."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="rulings", db_index=False)
+    item = models.ForeignKey(Item, models.CASCADE, related_name="rulings")
+    label = models.TextField()
+    by = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "item"], name="one_ruling_per_item")]
+
+    def __str__(self) -> str:
+        return self.label
