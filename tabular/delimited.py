@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import islice
 
 from mistakes import UserError
@@ -33,7 +34,7 @@ def read_delimited(name: str, text: str, expected: Collection[str]) -> Table:
                 f"{name}, row {broken_row}: a cell opens with a quote and does not end with one; "
                 'the file is cut off, or a quote inside the cell needs doubling ("").'
             ) from None
-    return from_rows(name, rows, expected)
+    return replace(from_rows(name, rows, expected), delimited=True)
 
 
 def choose_separator(name: str, start: str, expected: Collection[str]) -> str:

@@ -18,7 +18,7 @@ DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda
 def read_json_rows(name: str, text: str) -> Table:
     records = list(objects_in(name, text))
     keys = list(dict.fromkeys(key for record in records for key in record))
-    table = Table(name, [column_name(key) for key in keys], [], [])
+    table = Table(name, [column_name(key) for key in keys], [], [], headings=keys, records=records)
     for number, record in enumerate(records, 1):
         row = [as_typed(record.get(key)) for key in keys]
         if "".join(row).strip():

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from mistakes import UserError
 
@@ -28,6 +29,11 @@ class Table:
     # Where each row stands in the file, counted as a spreadsheet counts.
     row_numbers: list[int]
     notes: list[str] = field(default_factory=list)
+    # The header as it was typed.
+    headings: list[str] = field(default_factory=list)
+    # Only for JSON: the objects that the rows were made from.
+    records: list[dict[str, Any]] = field(default_factory=list)
+    delimited: bool = False
 
     def find(self, *names: str) -> str | None:
         """The one column that has any of these names."""
@@ -94,7 +100,7 @@ def from_rows(name: str, rows: list[list[str]], expected: Collection[str]) -> Ta
         raise UserError(f"{name} is empty.")
     headings = rows[start]
     size = width(headings)
-    table = Table(name, [column_name(cell) for cell in headings[:size]], [], [])
+    table = Table(name, [column_name(cell) for cell in headings[:size]], [], [], headings=headings[:size])
     short = []
     for number, row in enumerate(rows[start + 1 :], start + 2):
         # The header comes again where files were joined end to end.

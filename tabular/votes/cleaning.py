@@ -1,0 +1,115 @@
+"""What is done to the votes of every format: tidy the cells, drop empty votes, and count each vote once."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mistakes import UserError
+from tabular.table import ROUNDED_NUMBER, Table
+from tabular.writing import FORMULA
+
+STATUSES = ("counted", "late", "expert", "excluded", "rejected", "returned")
+GUARDED = re.compile(f"'(?={FORMULA})")
+WHOLE_NUMBER = re.compile(r"(-?(?:0|[1-9]\d*))(?:\.0+)?")
+LOOKS_MISSING = {"na", "n/a", "#n/a", "nan", "null", "none", "-"}
+FLAGS = {"": ""} | dict.fromkeys(["true", "1", "yes"], "true") | dict.fromkeys(["false", "0", "no"], "false")
+
+
+@dataclass(frozen=True)
+class VoteFile:
+    # Strings: item, worker and label, and those of ABOUT_ITEM and ABOUT_VOTE that the file fills.
+    # `status` is one of STATUSES. `simulated`, `discards` and `in_sample` are "true", "false" or empty.
+    votes: pd.DataFrame
+    notes: list[str]
+    # Rows that changed what an earlier row said for the same worker and item.
+    conflicts: int
+
+    @property
+    def counted(self) -> pd.DataFrame:
+        """The votes that belong in the crowd's figures."""
+        return self.votes[self.votes["status"] == "counted"] if "status" in self.votes else self.votes
+
+
+def trimmed(cell: str) -> str:
+    return cell.replace("\0", "").replace("\u200b", "").replace("\ufeff", "").strip()
+
+
+def tidy_label(cell: str) -> str:
+    """pandas writes 1 as 1.0 in a column that has gaps."""
+    cell = " ".join(trimmed(cell).split())
+    return whole[1] if (whole := WHOLE_NUMBER.fullmatch(cell)) else cell
+
+
+def clean(table: Table, raw: pd.DataFrame) -> VoteFile:
+    """`raw` is indexed by row number, in the order of the file."""
+    notes = table.notes
+    votes = pd.DataFrame({name: _tidied(table, name, raw[name]) for name in raw}, index=raw.index)
+    votes = votes[votes["label"] != ""]
+    if votes.empty:
+        raise UserError(f"{table.name} holds no votes.")
+    if len(votes) < len(raw):
+        notes.append(f"Empty labels are not votes, and were left out: {len(raw) - len(votes):,}.")
+    for role in ("item", "worker"):
+        if len(nameless := votes.index[votes[role] == ""]):
+            raise UserError(f"{table.name}, row {nameless[0]}: the vote has no {role}.")
+
+    repeats = votes[votes.duplicated(["item", "worker"], keep=False)]
+    earlier = repeats.groupby(["item", "worker"])["label"].shift()
+    conflicts = int((earlier.notna() & (earlier != repeats["label"])).sum())
+    if len(repeats):
+        votes = votes.drop_duplicates(["item", "worker"], keep="last")
+        notes.append(
+            f"Rows that repeat a worker and an item: {earlier.notna().sum():,}, of which {conflicts:,} "
+            "changed the label. The later row was kept."
+        )
+    notes += _doubts(list(votes["label"].unique()))
+    filled = [name for name in votes if name not in ("item", "worker", "label") and (votes[name] != "").any()]
+    return VoteFile(votes[["item", "worker", "label", *filled]].reset_index(drop=True), notes, conflicts)
+
+
+def _tidied(table: Table, name: str, cells: pd.Series) -> pd.Series:
+    """Works on the distinct cells, which are far fewer than the rows."""
+    codes, found = pd.factorize(cells.fillna(""))
+    distinct = [
+        trimmed(cell[1:] if table.delimited and GUARDED.match(cell) else cell) for cell in found.tolist()
+    ]
+
+    def refuse(wrong: Callable[[str], object], problem: str) -> None:
+        for code, cell in enumerate(distinct):
+            if wrong(cell):
+                row = cells.index[np.argmax(codes == code)]
+                raise UserError(f"{table.name}, row {row}: {problem.format(name=name, cell=cell)}.")
+
+    if name in ("label", "truth"):
+        distinct = [tidy_label(cell) for cell in distinct]
+    elif name in ("item", "worker"):
+        refuse(
+            ROUNDED_NUMBER.fullmatch, "a spreadsheet has rounded the {name} to {cell}; bring it in as text"
+        )
+        # Beside ids such as 1.1, the id 1.0 is meant as typed.
+        if all(WHOLE_NUMBER.fullmatch(cell) for cell in distinct if cell):
+            distinct = [cell.partition(".")[0] for cell in distinct]
+    elif name in ("simulated", "discards", "in_sample"):
+        refuse(lambda cell: tidy_label(cell).casefold() not in FLAGS, "{name} is {cell!r}, not true or false")
+        distinct = [FLAGS[tidy_label(cell).casefold()] for cell in distinct]
+    elif name == "status":
+        if other := [cell for cell in distinct if cell and cell.casefold() not in STATUSES]:
+            table.notes.append(f"Votes were counted whatever these statuses mean: {', '.join(other[:8])}.")
+        distinct = [cell.casefold() if cell.casefold() in STATUSES else "counted" for cell in distinct]
+    return pd.Series(np.array(distinct, dtype=object)[codes], cells.index, dtype="str")
+
+
+def _doubts(labels: list[str]) -> list[str]:
+    notes = []
+    if missing := [label for label in labels if label.casefold() in LOOKS_MISSING]:
+        notes.append(
+            f"{' and '.join(missing)} counted as a label: where it means no vote, empty those cells."
+        )
+    spellings = Counter(label.casefold() for label in labels)
+    if alike := sorted(label for label in labels if spellings[label.casefold()] > 1):
+        notes.append(f"These labels differ only in capitals, and were kept apart: {', '.join(alike[:8])}.")
+    return notes
