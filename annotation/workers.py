@@ -16,10 +16,14 @@ from mistakes import UserError
 TOKEN_LIFE = timedelta(days=90)
 
 
+def pseudonym_for(crowd: str, outside_id: str, simulated: bool = False) -> str:
+    digest = salted_hmac("pseudonym", f"{crowd}:{outside_id}", algorithm="sha256").hexdigest()[:12]
+    return f"simulated-{digest[:6]}" if simulated else f"w-{digest}"
+
+
 def admit(study: Study, crowd: str, outside_id: str, simulated: bool = False, **fields: Any) -> Worker:
     """The study's record of this person, made with these fields on their first visit."""
-    digest = salted_hmac("pseudonym", f"{crowd}:{outside_id}", algorithm="sha256").hexdigest()[:12]
-    fields |= {"pseudonym": f"simulated-{digest[:6]}" if simulated else f"w-{digest}", "simulated": simulated}
+    fields |= {"pseudonym": pseudonym_for(crowd, outside_id, simulated), "simulated": simulated}
     return Worker.objects.get_or_create(study=study, crowd=crowd, outside_id=outside_id, defaults=fields)[0]
 
 

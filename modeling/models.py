@@ -13,7 +13,8 @@ class Run(models.Model):
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="runs")
     model = models.CharField(max_length=80)
     seed = models.BigIntegerField(default=0)
-    job = models.OneToOneField(Job, models.PROTECT, related_name="run")
+    # None for imported predictions, which have no stored model and empty metrics.
+    job = models.OneToOneField(Job, models.PROTECT, related_name="run", null=True)
     # The labels that it chooses from, in the order of its scores.
     labels = models.JSONField(default=list)
     # Where its training labels came from, in words.

@@ -28,10 +28,14 @@ def find_run(number: str) -> Run:
     run = Run.objects.filter(id=int(number), metrics__isnull=False).first() if number.isdecimal() else None
     if not run:
         raise UserError(f"There is no finished run {number}: give the number that `train` printed.")
+    if run.job_id is None:
+        raise UserError(f"Run {number} was {run.taught_by}, so there is no model to apply.")
     return run
 
 
 def describe_metrics(metrics: dict[str, Any]) -> str:
+    if not metrics:
+        return "not scored"
     figures = [f"macro-F1 {100 * metrics['macro_f1']:.1f}", f"accuracy {metrics['accuracy']:.1%}"]
     if metrics["auc"] is not None:
         figures.append(f"AUC {metrics['auc']:.3f}")

@@ -10,6 +10,8 @@ COMMANDS = {
     "import_reddit": "Build answered/unanswered question pairs from Reddit AMA files",
     "import_tweets": "Build question tweets, each with its prior tweet",
     "import_items": "Read items from a table",
+    "import_votes": "Read votes that were collected elsewhere into a study",
+    "import_predictions": "Read a model's labels, to set them against a study's votes",
     "create_study": "Put a dataset to a crowd, open at once by link",
     "publish": "Publish a study to a paid crowd, after showing its cost",
     "sync": "Fetch a paid crowd's work, and send what is decided",
@@ -21,6 +23,7 @@ COMMANDS = {
     "train": "Train a model on a dataset",
     "predict": "Apply a trained model to a file",
     "report": "Agreement among workers, and between people and models",
+    "agreement": "Agreement and labels from any file of votes; stores nothing",
     "export": "Write a study's votes or labels to a file",
     "create_key": "Make a key for the marketplace's MTurk API",
     "revoke_key": "Stop a marketplace key from working",
@@ -32,7 +35,7 @@ COMMANDS = {
 
 
 def overview() -> str:
-    rows = "\n".join(f"  {name:<15} {purpose}" for name, purpose in COMMANDS.items())
+    rows = "\n".join(f"  {name:<19} {purpose}" for name, purpose in COMMANDS.items())
     return (
         f"usage: turnout COMMAND [options]\n\n{rows}\n\n"
         "`turnout COMMAND --help` explains one. Django's own commands work too, such as createsuperuser."

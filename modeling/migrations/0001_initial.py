@@ -22,7 +22,7 @@ class Migration(migrations.Migration):
                 ('taught_by', models.TextField(blank=True)),
                 ('metrics', models.JSONField(null=True)),
                 ('dataset', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='runs', to='annotation.dataset')),
-                ('job', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='run', to='jobs.job')),
+                ('job', models.OneToOneField(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='run', to='jobs.job')),
             ],
         ),
         migrations.CreateModel(

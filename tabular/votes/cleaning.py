@@ -25,7 +25,7 @@ class VoteFile:
     # `status` is one of STATUSES. `simulated`, `discards` and `in_sample` are "true", "false" or empty.
     votes: pd.DataFrame
     notes: list[str]
-    # Rows that changed what an earlier row said for the same worker and item.
+    # How many votes stood on several rows with different labels.
     conflicts: int
 
     @property
@@ -58,13 +58,13 @@ def clean(table: Table, raw: pd.DataFrame) -> VoteFile:
             raise UserError(f"{table.name}, row {nameless[0]}: the vote has no {role}.")
 
     repeats = votes[votes.duplicated(["item", "worker"], keep=False)]
-    earlier = repeats.groupby(["item", "worker"])["label"].shift()
-    conflicts = int((earlier.notna() & (earlier != repeats["label"])).sum())
+    spread = repeats.groupby(["item", "worker"])["label"].nunique()
+    conflicts = int((spread > 1).sum())
     if len(repeats):
         votes = votes.drop_duplicates(["item", "worker"], keep="last")
         notes.append(
-            f"Rows that repeat a worker and an item: {earlier.notna().sum():,}, of which {conflicts:,} "
-            "changed the label. The later row was kept."
+            f"Votes given more than once: {len(spread):,}, of which {conflicts:,} with different labels. "
+            "The later row was kept."
         )
     notes += _doubts(list(votes["label"].unique()))
     filled = [name for name in votes if name not in ("item", "worker", "label") and (votes[name] != "").any()]
@@ -111,5 +111,5 @@ def _doubts(labels: list[str]) -> list[str]:
         )
     spellings = Counter(label.casefold() for label in labels)
     if alike := sorted(label for label in labels if spellings[label.casefold()] > 1):
-        notes.append(f"These labels differ only in capitals, and were kept apart: {', '.join(alike[:8])}.")
+        notes.append(f"Some labels in the file differ only in capitals: {', '.join(alike[:8])}.")
     return notes

@@ -46,11 +46,11 @@ def read(table: Table, wanted: Wanted) -> pd.DataFrame:
     if key is None and (key := _first_as_key(cells, labels)) is not None:
         labels = labels.drop(columns=key, errors="ignore")
     keys = cells[key] if key is not None else pd.Series(map(str, range(1, len(cells) + 1)), cells.index)
-    if not listed:
+    if not listed and not worker:
         labels = labels[_raters(table, labels, keys, keyed=key is not None)]
         _refuse_counts(table, labels)
-        if len(labels.columns) < (1 if wanted.sole_rater else 2):
-            raise _neither(table)
+    if len(labels.columns) < (1 if wanted.sole_rater or listed else 2) or (worker and not keys.is_unique):
+        raise _neither(table)
 
     typed = {name: heading.strip() for name, heading in zip(table.header, table.headings, strict=True)}
     row_role, column_role = ("worker", "item") if worker else ("item", "worker")
@@ -76,7 +76,8 @@ def _first_as_key(cells: pd.DataFrame, labels: pd.DataFrame) -> str | None:
 
 def _raters(table: Table, labels: pd.DataFrame, keys: pd.Series, keyed: bool) -> list[str]:
     """The columns that are named as raters are, or that mostly hold labels which another column uses."""
-    filled = {name: labels[name][labels[name] != ""] for name in labels if (labels[name] != "").any()}
+    filled = {name: labels[name][labels[name] != ""].map(str.casefold) for name in labels}
+    filled = {name: column for name, column in filled.items() if len(column)}
     users = pd.Series([label for column in filled.values() for label in column.unique()]).value_counts()
     shared = {name: (column.map(users) > 1).mean() for name, column in filled.items()}
     named = [name for name in filled if RATER.fullmatch(name)]

@@ -1,0 +1,66 @@
+"""Stores the labels of a model that was run elsewhere, as a run without a job."""
+
+import pandas as pd
+from django.db import transaction
+
+from annotation.matching import as_options, item_ids
+from annotation.models import Dataset
+from annotation.sql import insert_rows
+from mistakes import UserError
+from modeling.models import Prediction, Run
+
+MAX_NAME = 80
+
+
+def import_predictions(dataset: Dataset, name: str, frame: pd.DataFrame, source: str = "the API") -> Run:
+    """`frame` has `item` (a key), `label` and perhaps `confidence`. Unknown items are left out.
+
+    It replaces what was imported under the same name.
+    """
+    if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
+        raise UserError(f"A model's name takes 1 to {MAX_NAME} printable characters.")
+    if frame.empty or not {"item", "label"} <= set(frame):
+        raise UserError(f"{name} has no predictions: each needs an item and a label.")
+    frame = frame.reindex(columns=["item", "label", "confidence"]).reset_index(drop=True)
+    for column in ("item", "label"):
+        frame[column] = frame[column].astype("str").fillna("").str.replace("\0", "").str.strip()
+    ids = item_ids(dataset, frame["item"])
+    if not ids.any():
+        raise UserError(
+            f"The dataset {dataset} has none of the items of {name}, such as {frame['item'][0]!r}."
+        )
+    frame = frame.assign(id=ids)[(ids > 0) & (frame["label"] != "")].drop_duplicates("id", keep="last")
+    if frame.empty:
+        raise UserError(f"{name} has no predictions: each needs an item and a label.")
+    labels = as_options(dataset, frame["id"], frame["label"]).tolist()
+    confidences = _confidences(frame["confidence"])
+
+    with transaction.atomic():
+        # Two imports under one name take turns, so that one replaces the other.
+        Dataset.objects.select_for_update(no_key=True).get(id=dataset.id)
+        dataset.runs.filter(model=name, job=None).delete()
+        run = Run.objects.create(
+            dataset=dataset,
+            model=name,
+            labels=sorted(set(labels)),
+            metrics={},
+            taught_by=f"imported from {source}",
+        )
+        rows = zip([run.id] * len(frame), frame["id"].tolist(), labels, confidences, strict=True)
+        insert_rows(Prediction, ["run_id", "item_id", "label", "confidence"], rows)
+    return run
+
+
+def confidence_from_score(scores: pd.Series, label_count: int) -> pd.Series:
+    """Of two labels, `predict` writes the score of the second. The label given has the larger share."""
+    numbers = pd.to_numeric(scores, errors="coerce")
+    if not numbers.dropna().between(0, 1).all():
+        return pd.Series(None, scores.index, dtype=float)
+    return numbers.where(numbers >= 0.5, 1 - numbers) if label_count == 2 else numbers
+
+
+def _confidences(cells: pd.Series) -> list[float | None]:
+    numbers = pd.to_numeric(cells, errors="coerce")
+    if len(wrong := cells[cells.notna() & (cells != "") & ~numbers.between(0, 1)]):
+        raise UserError(f"A confidence is a number from 0 to 1, such as 0.85, and {wrong.iloc[0]} is not.")
+    return [None if pd.isna(number) else float(number) for number in numbers]

@@ -1,0 +1,56 @@
+import pandas as pd
+import pytest
+from django.core.management import CommandError
+
+from mistakes import UserError
+from modeling.imported import import_predictions
+from modeling.models import Prediction, Run
+from tests.support.studies import pair_study, text_study
+
+
+def predictions():
+    return list(Prediction.objects.order_by("item_id").values_list("item__key", "label", "confidence"))
+
+
+def test_each_model_in_a_file_is_a_run(turnout, real_data):
+    folder = real_data / "alt_test/mtbench"
+    turnout("import_votes", "bench", folder / "human_annotations.json")
+    for _ in range(2):
+        result = turnout("import_predictions", "bench", folder / "llm_annotations.json")
+    assert [run["predictions"] for run in result["runs"]] == [120] * 6
+    assert (Run.objects.count(), Prediction.objects.count()) == (6, 720)
+
+
+def test_the_file_that_predict_writes(turnout, tmp_path, staff):
+    study = text_study()
+    other = next(label for label in study.label_values if label not in ("RQ", study.discard_label))
+    (tmp_path / "mine.csv").write_text(f"id,label,score\nt0,rq,0.75\nt1,{other},0.125\nt9,RQ,0.5\n")
+    result = turnout("import_predictions", "study", tmp_path / "mine.csv")
+    assert predictions() == [("t0", "RQ", 0.75), ("t1", other, 0.875)]
+    assert "mine: items not in the dataset were left out: 1." in result["notes"]
+    assert "Imported from mine.csv" in staff.get("/datasets/study/").text
+    with pytest.raises(CommandError, match="no model to apply"):
+        turnout("predict", Run.objects.get().id, tmp_path / "mine.csv", "--out", tmp_path / "out.csv")
+
+
+def test_a_pair_is_chosen_by_letter_or_by_question(db):
+    dataset = pair_study().dataset
+    import_predictions(dataset, "m", pd.DataFrame({"item": ["p0", "p1"], "label": ["b", "apple-1"]}))
+    assert predictions() == [("p0", "B", None), ("p1", "B", None)]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ({"item": "p0", "label": "apple-1"}, "neither A, B"),
+        ({"item": "q0", "label": "A"}, "none of the items"),
+        ({"item": "p0", "label": "A", "confidence": 85}, "from 0 to 1"),
+        ({"item": "p0", "label": None}, "no predictions"),
+    ],
+)
+def test_a_refused_import_leaves_the_earlier_one(db, row, message):
+    dataset = pair_study().dataset
+    import_predictions(dataset, "m", pd.DataFrame([{"item": "p0", "label": "A", "confidence": 0.6}]))
+    with pytest.raises(UserError, match=message):
+        import_predictions(dataset, "m", pd.DataFrame([row]))
+    assert predictions() == [("p0", "A", 0.6)]
