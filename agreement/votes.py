@@ -7,6 +7,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from mistakes import UserError
+
+MAX_LABELS = 1000
+MAX_CELLS = 50_000_000
+
 
 @dataclass(frozen=True)
 class Votes:
@@ -18,15 +23,23 @@ class Votes:
     item: np.ndarray
     worker: np.ndarray
     label: np.ndarray
+    # By item, where the frame had a `thread` column.
+    threads: pd.Series | None = None
 
     @classmethod
-    def of(cls, frame: pd.DataFrame) -> Self:
+    def of(cls, frame: pd.DataFrame | Self, threads: pd.Series | None = None) -> Self:
         """A row without a label is no vote. Of a worker's several votes on an item, the last counts."""
+        if not isinstance(frame, pd.DataFrame):
+            return frame
+        if "thread" in frame:
+            threads = frame.drop_duplicates("item").set_index("item")["thread"]
         frame = frame[["item", "worker", "label"]].dropna().drop_duplicates(["item", "worker"], keep="last")
         (item, items), (worker, workers), (label, labels) = (
             pd.factorize(frame[column], sort=True) for column in frame
         )
-        return cls(items, workers, labels, item, worker, label)
+        if len(labels) > MAX_LABELS or len(items) * len(labels) > MAX_CELLS:
+            raise UserError(f"The votes have {len(labels):,} different labels, too many to be choices.")
+        return cls(items, workers, labels, item, worker, label, threads)
 
     def __len__(self) -> int:
         return len(self.label)
@@ -36,3 +49,22 @@ class Votes:
         """Votes by item (rows) and label (columns)."""
         shape = len(self.items), len(self.labels)
         return np.bincount(self.item * shape[1] + self.label, minlength=shape[0] * shape[1]).reshape(shape)
+
+    @cached_property
+    def thread(self) -> np.ndarray:
+        return thread_numbers(self.items, self.threads)
+
+    @cached_property
+    def numbers(self) -> np.ndarray | None:
+        """The labels as numbers, if they all are."""
+        numbers = pd.to_numeric(pd.Series(self.labels, dtype=object), errors="coerce").to_numpy(float)
+        return numbers if np.isfinite(numbers).all() else None
+
+
+def thread_numbers(items: pd.Index, threads: pd.Series | None) -> np.ndarray:
+    """A number for each item, shared within a thread. An item without a thread is one by itself."""
+    if threads is None:
+        return np.arange(len(items))
+    numbers, named = pd.factorize(threads[threads != ""].reindex(items))
+    numbers[numbers < 0] = len(named) + np.arange((numbers < 0).sum())
+    return numbers

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
+from django.contrib.staticfiles import finders
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
@@ -28,6 +30,12 @@ def mask_handles(text: str) -> str:
 @lru_cache(maxsize=128)
 def markdown(source: str) -> SafeString:
     return mark_safe(MARKDOWN.render(source))
+
+
+@lru_cache
+def inlined(*names: str) -> SafeString:
+    """Our own static files as text, for pages that must stand alone."""
+    return mark_safe("".join(Path(str(finders.find(f"turnout/{name}"))).read_text("ascii") for name in names))
 
 
 def load_items(item_ids: Sequence[int]) -> list[Item]:

@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from django.db import connection
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 Row = TypeVar("Row", bound=Model)
 
@@ -30,6 +30,12 @@ def rows(sql: str, *values: Any) -> list[tuple[Any, ...]]:
 
 def instances(model: type[Row], sql: str, *values: Any) -> list[Row]:
     return list(model._default_manager.raw(sql, _adapted(values)))
+
+
+def plain_values(found: QuerySet[Any], *fields: str) -> list[tuple[Any, ...]]:
+    """As `values_list`, but with the driver's own values: JSON is still text."""
+    statement, values = found.values_list(*fields).query.sql_with_params()
+    return rows(statement, *values)
 
 
 def insert_rows(model: type[Model], columns: Sequence[str], values: Iterable[Sequence[Any]]) -> None:

@@ -61,3 +61,18 @@ def write_items(path: Path, count: int) -> Path:
             prior, question = (" ".join(draw.choices(words, k=13)) for _ in range(2))
             writer.writerow([number, prior, question + "?", draw.choice(["IQ", "RQ"])])
     return path
+
+
+def write_votes(path: Path, votes: int, workers: int) -> Path:
+    """Seeded, simulated votes: five to an item, from workers of differing care."""
+    draw = random.Random(votes)
+    care = [draw.uniform(0.4, 0.95) for _ in range(workers)]
+    with path.open("w") as file:
+        file.write("item,worker,label,truth,simulated\n")
+        for item in range(votes // 5):
+            truth = draw.choice("abc")
+            for worker in draw.sample(range(workers), 5):
+                file.write(
+                    f"i{item},w{worker},{truth if draw.random() < care[worker] else draw.choice('abc')},{truth},true\n"
+                )
+    return path

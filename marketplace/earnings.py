@@ -7,6 +7,7 @@ from django.db.models import QuerySet, Sum
 from marketplace import clock
 from marketplace.models import Assignment, Bonus, Worker
 from marketplace.money import dollars
+from tabular.writing import Sheet, as_csv
 
 COLUMNS = ["worker_id", "name", "pay_to", "currency", "rewards", "bonuses", "paid", "owed"]
 
@@ -56,8 +57,4 @@ def payout_rows(owed: list[Account]) -> list[dict[str, str]]:
 
 
 def payout_csv(owed: list[Account]) -> bytes:
-    import pandas as pd
-
-    from tabular.writing import as_csv
-
-    return as_csv(pd.DataFrame(payout_rows(owed), columns=COLUMNS))
+    return as_csv(Sheet(list(COLUMNS), [list(row.values()) for row in payout_rows(owed)]))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from annotation.frames import counted_votes, crowd_labels, frame_of
+from annotation.frames import counted_votes, crowd_labels, final_labels, frame_of
 from annotation.models import Dataset
 from mistakes import UserError
 
@@ -44,9 +44,9 @@ def prior_of(context: Sequence[Sequence[str]]) -> str:
 
 
 def _crowd_labels(dataset: Dataset) -> tuple[pd.Series, str]:
-    """The majority labels of the study that has most of them."""
+    """The labels of the study that has most of them."""
     labelled = [
-        (crowd_labels(s, counted_votes(s))["label"].dropna(), s) for s in dataset.studies.order_by("id")
+        (final_labels(s, crowd_labels(s, counted_votes(s))), s) for s in dataset.studies.order_by("id")
     ]
     if not any(len(labels) for labels, _ in labelled):
         raise UserError(
@@ -54,4 +54,4 @@ def _crowd_labels(dataset: Dataset) -> tuple[pd.Series, str]:
         )
     labels, study = max(labelled, key=lambda found: len(found[0]))
     simulated = ", with simulated votes" if study.workers.filter(simulated=True).exists() else ""
-    return labels, f"the majority labels of {study}{simulated}"
+    return labels, f"the crowd's labels in {study}{simulated}"

@@ -1,144 +1,121 @@
-"""A study's data as tables: a row for each vote, or a row for each item."""
+"""A study's data as tables. Those that need no statistics load no pandas, which would take longer than they do."""
 
 import json
+from functools import cache
+from typing import Any
 
-import pandas as pd
+from django.db.models import QuerySet
+from django.utils.module_loading import import_string
 
-from annotation.frames import counted_votes, crowd_labels, frame_of, study_item_ids
 from annotation.kinds.pair import OPTIONS
 from annotation.models import Dataset, Remark, Study, Vote
+from annotation.sql import plain_values
 from crowds.models import Entry
-from reports.workers import worker_rows
+from tabular.writing import Sheet
 
-
-def votes_table(study: Study, real_ids: bool = False) -> pd.DataFrame:
-    table = frame_of(
-        study.votes.exclude(item__dataset=None).order_by("item_id", "id"),
-        item="item__key",
-        worker=_name_field("worker", real_ids),
-        label="label",
-        status="status",
-        simulated="worker__simulated",
-        thread="item__thread",
-        shown="shown",
-        seconds="seconds",
-        submitted_at="assignment__submitted_at",
-        item_id="item_id",
-    )
-    table["simulated"] = table["simulated"].astype(bool)
-    table["submitted_at"] = _iso(table["submitted_at"])
-    if study.dataset.kind == Dataset.Kind.PAIRS:
-        _name_the_choice(table, _items(study).loc[table["item_id"]].reset_index())
-    return table.drop(columns="item_id")
-
-
-def labels_table(study: Study, real_ids: bool = False) -> pd.DataFrame:
-    items, votes = _items(study), counted_votes(study)
-    crowd = crowd_labels(study, votes).reindex(items.index)
-    table = pd.DataFrame(
-        {"item": items["item"], "label": crowd["label"], "outcome": crowd["outcome"].fillna("no votes")}
-    )
-    table[["votes", "agreeing"]] = crowd[["votes", "agreeing"]].fillna(0).astype(int)
-    counts = pd.DataFrame(votes.counts, index=votes.items, columns=votes.labels)
-    counts = counts.reindex(index=items.index, columns=study.label_values, fill_value=0).astype(int)
-    table = table.join(counts.add_prefix("votes_"))
-    simulated = study.votes.filter(status=Vote.Status.COUNTED, worker__simulated=True)
-    table["simulated"] = table.index.isin(simulated.values_list("item_id", flat=True))
-    if study.dataset.kind == Dataset.Kind.PAIRS:
-        _name_the_choice(table, items)
-    return table.join(items.drop(columns="item"))
-
-
-def ledger_table(study: Study, real_ids: bool = False) -> pd.DataFrame:
-    table = frame_of(
-        Entry.objects.filter(publication__study=study).order_by("id"),
-        crowd="publication__crowd",
-        key="key",
-        action="action",
-        state="state",
-        worker=_name_field("submission__worker", real_ids),
-        amount="amount",
-        fee="fee",
-        reason="reason",
-        error="error",
-        created_at="created_at",
-    )
-    return table.assign(currency=study.currency, created_at=_iso(table["created_at"]))
-
-
-def workers_table(study: Study, real_ids: bool = False) -> pd.DataFrame:
-    rows = worker_rows(study)
-    for row in rows:
-        # A flag may name a submission, whose id leads to the worker.
-        row["flags"] = len(row["flags"])
-        row["worker"] = row["outside_id"] if real_ids else row["worker"]
-        del row["id"], row["outside_id"], row["submissions"]
-    return pd.DataFrame(rows, columns=None if rows else ["worker"])
-
-
-def checks_table(study: Study, real_ids: bool = False) -> pd.DataFrame:
-    answers = study.votes.filter(item__dataset=None).order_by("id")
-    return frame_of(
-        answers, check="item__key", worker=_name_field("worker", real_ids), label="label", truth="item__truth"
-    )
-
-
-def remarks_table(study: Study, real_ids: bool = False) -> pd.DataFrame:
-    remarks = Remark.objects.filter(worker__study=study).order_by("id")
-    return frame_of(
-        remarks, item="item__key", worker=_name_field("worker", real_ids), flag="flag", comment="text"
-    )
-
-
+# By name: what a row is, and the function that makes the table.
 TABLES = {
-    "votes": votes_table,
-    "labels": labels_table,
-    "workers": workers_table,
-    "checks": checks_table,
-    "remarks": remarks_table,
-    "ledger": ledger_table,
+    "votes": ("a vote", "reports.exports.votes_table"),
+    "labels": ("an item, with its final label", "reports.derived.labels_table"),
+    "workers": ("a worker, with their consent and figures", "reports.derived.workers_table"),
+    "pairs": ("two workers, with their kappa", "reports.derived.pairs_table"),
+    "checks": ("an answer to a check", "reports.exports.checks_table"),
+    "remarks": ("a flag or comment", "reports.exports.remarks_table"),
+    "ledger": ("a ledger entry", "reports.exports.ledger_table"),
 }
 
 
-def _name_field(worker: str, real_ids: bool) -> str:
-    return f"{worker}__{'outside_id' if real_ids else 'pseudonym'}"
+def export_table(study: Study, name: str, real_ids: bool = False) -> Sheet:
+    return import_string(TABLES[name][1])(study, "outside_id" if real_ids else "pseudonym")
 
 
-def _iso(times: pd.Series) -> pd.Series:
-    return pd.to_datetime(times, utc=True).dt.strftime("%Y-%m-%dT%H:%M:%SZ")
+def votes_table(study: Study, name_field: str) -> Sheet:
+    votes = plain_values(
+        study.votes.exclude(status__in=["check", "practice", "quiz"]).order_by("id"),
+        *(
+            "item_id",
+            "worker_id",
+            "label",
+            "status",
+            "shown",
+            "seconds",
+            "assignment__submitted_at",
+            "sampled",
+        ),
+    )
+    is_pair = study.dataset.kind == Dataset.Kind.PAIRS
+    items = {
+        row[0]: row[1:]
+        for row in plain_values(study.dataset.items.all(), "id", "key", "thread", "truth", "options")
+    }
+    workers = {
+        id_: (name, bool(fake))
+        for id_, name, fake in plain_values(study.workers.all(), "id", name_field, "simulated")
+    }
+    in_sample, options_of, truth_name = _in_sample(study, votes), cache(json.loads), study.dataset.truth_name
+    header = ["item", "worker", "label", "status", "simulated", "thread", "shown", "seconds", "submitted_at"]
+    header += [
+        "truth",
+        "truth_name",
+        "discards",
+        *["chosen_id", "chosen_text"] * is_pair,
+        *["in_sample"] * bool(in_sample),
+    ]
+    rows = []
+    for number, (item_id, worker_id, label, status, shown, seconds, at, _) in enumerate(votes):
+        (key, thread, truth, options), (worker, simulated) = items[item_id], workers[worker_id]
+        row = [key, worker, label, status, simulated, thread, shown, seconds, _iso(at)]
+        row += [truth, truth and truth_name, label == study.discard_label]
+        if is_pair:
+            chosen = dict(zip(OPTIONS, options_of(options), strict=True)).get(label, {})
+            row += [chosen.get("id"), chosen.get("text")]
+        rows.append([*row, in_sample[number]] if in_sample else row)
+    return Sheet(header, rows)
 
 
-def _items(study: Study) -> pd.DataFrame:
-    """The study's items by id, with their texts in columns."""
-    items = frame_of(
-        study.dataset.items.order_by("id"),
-        id="id",
-        item="key",
-        truth="truth",
-        thread="thread",
-        split="split",
-        context="context",
-        text="text",
-        options="options",
-        gap_seconds="gap_seconds",
-    ).set_index("id")
-    items = items[items.index.isin(study_item_ids(study))]
-    if study.dataset.kind == Dataset.Kind.PAIRS:
-        options = items["options"].map(json.loads)
-        texts = {
-            f"{field}_{value}": [pair[position][field] for pair in options]
-            for position, value in enumerate(OPTIONS)
-            for field in ("id", "text")
-        }
-        return items[["item", "truth", "thread", "gap_seconds"]].assign(**texts)
-    prior = ["\n".join(text for _, text in json.loads(context)) for context in items["context"]]
-    return items[["item", "truth", "thread", "split"]].assign(prior=prior, text=items["text"])
+def checks_table(study: Study, name_field: str) -> Sheet:
+    answers = study.votes.filter(item__dataset=None)
+    return _sheet(
+        answers, check="item__key", worker=f"worker__{name_field}", label="label", truth="item__truth"
+    )
 
 
-def _name_the_choice(table: pd.DataFrame, items: pd.DataFrame) -> None:
-    """Put the chosen question's own id and text beside its label."""
-    for place, field in enumerate(("id", "text"), list(table).index("label") + 1):
-        chosen = items[f"{field}_A"].where(
-            table["label"] == "A", items[f"{field}_B"].where(table["label"] == "B")
-        )
-        table.insert(place, f"chosen_{field}", chosen)
+def remarks_table(study: Study, name_field: str) -> Sheet:
+    remarks = Remark.objects.filter(worker__study=study)
+    return _sheet(remarks, item="item__key", worker=f"worker__{name_field}", flag="flag", comment="text")
+
+
+def ledger_table(study: Study, name_field: str) -> Sheet:
+    header, rows = _sheet(
+        Entry.objects.filter(publication__study=study),
+        crowd="publication__crowd",
+        worker=f"submission__worker__{name_field}",
+        currency="publication__study__currency",
+        **{
+            name: name
+            for name in ("key", "action", "state", "amount", "fee", "reason", "error", "created_at")
+        },
+    )
+    return Sheet(header, [[*row[:-1], _iso(row[-1])] for row in rows])
+
+
+def _sheet(rows: QuerySet[Any], **columns: str) -> Sheet:
+    return Sheet(list(columns), plain_values(rows.order_by("id"), *columns.values()))
+
+
+def _iso(time: Any) -> str | None:
+    """Both databases give UTC."""
+    return time and time.isoformat()[:19] + "Z"
+
+
+def _in_sample(study: Study, votes: list[tuple[Any, ...]]) -> list[bool]:
+    """Empty where agreement figures use every counted vote."""
+    if not study.stop_early:
+        return [bool(vote[-1]) for vote in votes] if any(vote[-1] is not None for vote in votes) else []
+    import pandas as pd
+
+    from annotation.adaptive import agreement_sample
+
+    frame = pd.DataFrame([vote[:4] for vote in votes], columns=["item", "worker", "label", "status"])
+    counted = frame[frame["status"] == Vote.Status.COUNTED]
+    return frame.index.isin(counted.index[agreement_sample(study, counted)]).tolist()

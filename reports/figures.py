@@ -1,54 +1,80 @@
-"""A study's report, as plain data for the page, the command and the file."""
+"""A study's report, as plain data for the page, the command and the files."""
 
 from dataclasses import asdict
-from itertools import combinations
+from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 import agreement
-from agreement.kappa import ONE_LABEL
-from annotation.frames import counted_votes, crowd_labels, study_item_ids
+from agreement import Votes
+from agreement.truth import Inference
+from agreement.workers import worker_profiles
+from annotation import display
+from annotation.adaptive import agreement_sample
+from annotation.frames import crowd_labels, frame_of, study_item_ids
+from annotation.kinds.pair import OPTIONS
 from annotation.models import Study, Vote
-from reports.raters import Rater, raters_of
+from reports import words
+from reports.comparisons import compare_raters
+from reports.facts import study_facts
+from reports.raters import raters_of
 
 MIN_COMMON_ITEMS = 10
-MAX_WORKER_PAIRS = 1000
+# The export `pairs` has all of them.
+WORKERS_COMPARED, PAIRS_LISTED = 200, 200
+WORKERS_CHARTED = 300
+DISPUTED_SHOWN = 20
 
 
 def build_report(study: Study) -> dict[str, Any]:
-    votes = counted_votes(study)
-    crowd = crowd_labels(study, votes)
-    counted = study.votes.filter(status=Vote.Status.COUNTED)
-    simulated = counted.filter(worker__in=study.workers.filter(simulated=True)).count()
-    raters = raters_of(study, study_item_ids(study), crowd, simulated > 0)
-    return {
-        "study": study.name,
-        "items": study.item_count,
-        "workers": len(votes.workers),
-        "votes": len(votes),
-        "votes_per_item": study.votes_per_item,
-        "votes_wanted": study.item_count * study.votes_per_item,
-        "simulated_votes": simulated,
-        "late_votes": study.votes.filter(status=Vote.Status.LATE).count(),
-        "complete_items": int((crowd["votes"] >= study.votes_per_item).sum()),
-        "observed_agreement": asdict(agreement.observed_agreement(votes)),
-        "fleiss_kappa": asdict(agreement.fleiss_kappa(votes)),
-        "consensus": _consensus(votes, study.votes_per_item),
-        "majority": _majority(study, crowd),
-        **_worker_pairs(study, votes),
-        "raters": [{"name": r.name, "kind": r.kind, "items": len(r.labels), "note": r.note} for r in raters],
-        "rater_pairs": [_compare(first, second) for first, second in combinations(raters, 2)],
+    items = frame_of(study.dataset.items.all(), id="id", thread="thread", truth="truth").set_index("id")
+    items = items[items.index.isin(study_item_ids(study))]
+    frame, votes, sample = study_votes(study, items["thread"])
+    crowd, facts = crowd_labels(study, votes), study_facts(study)
+    names = dict(study.workers.values_list("id", "pseudonym"))
+    raters = raters_of(study, items["truth"], crowd.labels["label"], facts["simulated_votes"] > 0)
+    least = min(MIN_COMMON_ITEMS, study.item_count)
+    pairs = islice(agreement.worker_pairs(sample, least, WORKERS_COMPARED), PAIRS_LISTED)
+    report = {
+        **facts,
+        "complete_items": int((crowd.labels["votes"] >= study.votes_per_item).sum()),
+        **agreement.summarise(sample),
+        "consensus": _consensus(sample, study.votes_per_item),
+        "majority": _outcomes(study, crowd.labels),
+        "position_bias": _position_bias(frame),
+        "min_common_items": least,
+        "worker_pairs": [{"first": names[a], "second": names[b], **asdict(pair)} for a, b, pair in pairs],
+        "worker_profiles": _workers(votes, crowd, names),
+        **compare_raters(raters, votes, sample, items["thread"]),
+        "disputed": _disputed(study, votes, crowd),
+    }
+    return report | {
+        "headline": words.headline(report),
+        "conclusions": words.conclusions(report),
+        "methods": words.methods(report),
     }
 
 
-def _consensus(votes: agreement.Votes, of: int) -> list[dict[str, Any]]:
+def study_votes(study: Study, threads: pd.Series) -> tuple[pd.DataFrame, Votes, Votes]:
+    """The counted votes as a frame and as Votes, and those of them that agreement figures may use."""
+    counted = study.votes.filter(status=Vote.Status.COUNTED).order_by("id")
+    frame = frame_of(
+        counted, item="item_id", worker="worker_id", label="label", shown="shown", sampled="sampled"
+    )
+    usable = agreement_sample(study, frame) & (frame["sampled"].astype(float) != 0).to_numpy()
+    votes = Votes.of(frame, threads)
+    return frame, votes, votes if usable.all() else Votes.of(frame[usable], threads)
+
+
+def _consensus(votes: Votes, of: int) -> list[dict[str, Any]]:
     """For each size of majority, the share of fully voted items that have it, and that have it or more."""
     splits = agreement.vote_splits(votes, of)
     total, so_far, rows = sum(splits.values()), 0, []
     for agreeing, items in splits.items():
         so_far += items
-        if total and (items or agreeing > of / 2):
+        if total and (items or (agreeing > of / 2 and of < 10)):
             rows.append(
                 {
                     "agreeing": agreeing,
@@ -61,7 +87,7 @@ def _consensus(votes: agreement.Votes, of: int) -> list[dict[str, Any]]:
     return rows
 
 
-def _majority(study: Study, crowd: pd.DataFrame) -> dict[str, Any]:
+def _outcomes(study: Study, crowd: pd.DataFrame) -> dict[str, Any]:
     won = crowd["label"].value_counts()
     return {
         "labels": [
@@ -75,26 +101,56 @@ def _majority(study: Study, crowd: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def _worker_pairs(study: Study, votes: agreement.Votes) -> dict[str, Any]:
-    least = min(MIN_COMMON_ITEMS, study.item_count)
-    pairs = agreement.cohen_pairs(votes, least).sort_values(
-        ["n", "first", "second"], ascending=[False, True, True]
-    )
-    names = dict(study.workers.values_list("id", "pseudonym"))
-    rows = [
+def _position_bias(frame: pd.DataFrame) -> dict[str, Any] | None:
+    """The share of votes for whichever stood first. It is a habit of workers, so they are what is resampled."""
+    shuffled = frame[frame["shown"].isin(["AB", "BA"]) & frame["label"].isin(list(OPTIONS))]
+    if shuffled.empty:
+        return None
+    first = ((shuffled["shown"] == "AB") == (shuffled["label"] == "A")).to_numpy(float)
+    return asdict(agreement.share(first, pd.factorize(shuffled["worker"])[0]))
+
+
+def _workers(votes: Votes, crowd: Inference, names: dict[int, str]) -> list[dict[str, Any]]:
+    profiles = worker_profiles(votes).assign(place=np.arange(len(votes.workers))).query("n > 0")
+    return [
         {
-            "first": names[first],
-            "second": names[second],
-            "agreement": asdict(agreement.Estimate(raw, n)),
-            "kappa": asdict(
-                agreement.Estimate(None, n, ONE_LABEL) if pd.isna(kappa) else agreement.Estimate(kappa, n)
-            ),
+            "worker": names[row.Index],
+            "votes": int(row.n),
+            "agreement": float(row.agreement),
+            "confusion": crowd.confusion[row.place].round(3).tolist() if len(votes.labels) <= 10 else None,
         }
-        for first, second, n, raw, kappa in pairs.head(MAX_WORKER_PAIRS).itertuples(index=False)
+        for row in profiles.nlargest(WORKERS_CHARTED, "n").itertuples()
     ]
-    return {"min_common_items": least, "worker_pair_count": len(pairs), "worker_pairs": rows}
 
 
-def _compare(first: Rater, second: Rater) -> dict[str, Any]:
-    raw, kappa = agreement.cohen_kappa(first.labels, second.labels)
-    return {"first": first.name, "second": second.name, "agreement": asdict(raw), "kappa": asdict(kappa)}
+def _disputed(study: Study, votes: Votes, crowd: Inference) -> list[dict[str, Any]]:
+    labels = crowd.labels.assign(support=crowd.labels["agreeing"] / crowd.labels["votes"]).query(
+        "support < 1"
+    )
+    rulings = dict(study.rulings.values_list("item_id", "label"))
+    # Items that have a ruling go last, so that an adjudicator works through the list.
+    labels = labels.assign(ruled=labels.index.isin(rulings)).sort_values(["ruled", "support"], kind="stable")
+    ids = [*labels.index[~labels["ruled"]][:DISPUTED_SHOWN].tolist(), *list(rulings)[-DISPUTED_SHOWN:]]
+    rows = []
+    for item in display.load_items(ids) if ids else []:
+        [card] = display.page_context(study, [item], [OPTIONS])["cards"]
+        counts = (
+            dict(zip(votes.labels, votes.counts[votes.items.get_loc(item.id)].tolist(), strict=True))
+            if item.id in votes.items
+            else {}
+        )
+        choices = [
+            {"label": c["value"], "text": c["text"], "votes": counts.get(c["value"], 0)}
+            for c in card["choices"]
+        ]
+        rows.append(
+            {
+                "item": item.key,
+                "context": [text for _, text in card["context"]],
+                "text": card["text"],
+                "outcome": crowd.labels["outcome"].get(item.id, "no votes"),
+                "ruling": rulings.get(item.id),
+                "choices": [c for c in choices if c["votes"] or len(choices) <= 7],
+            }
+        )
+    return rows

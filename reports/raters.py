@@ -14,26 +14,32 @@ class Rater:
     kind: str
     # By item id.
     labels: pd.Series
+    confidence: pd.Series | None = None
     note: str = ""
 
 
-def raters_of(study: Study, item_ids: list[int], crowd: pd.DataFrame, simulated: bool) -> list[Rater]:
-    """The crowd, the hidden truth, each expert and each model's latest run, on the study's items."""
-    raters = [Rater("Crowd (simulated)" if simulated else "Crowd", "crowd", crowd["label"].dropna())]
+def raters_of(study: Study, truth: pd.Series, crowd: pd.Series, simulated: bool) -> list[Rater]:
+    """The crowd, the hidden truth, each expert and each model's latest run. `truth` has all the study's items."""
+    raters = [Rater("Crowd (simulated)" if simulated else "Crowd", "crowd", crowd.dropna())]
 
     def add(name: str, kind: str, rows: pd.DataFrame, note: str = "") -> None:
-        labels = rows.set_index("item")["label"]
-        labels = labels[labels.index.isin(item_ids)]
-        if len(labels):
-            raters.append(Rater(name, kind, as_study_labels(study, labels), note))
+        rows = rows[rows.index.isin(truth.index)]
+        if len(rows):
+            raters.append(
+                Rater(name, kind, as_study_labels(study, rows["label"]), rows.get("confidence"), note)
+            )
 
-    dataset = study.dataset
-    add(dataset.truth_name, "truth", frame_of(dataset.items.exclude(truth=""), item="id", label="truth"))
+    add(study.dataset.truth_name or "Dataset label", "truth", truth[truth != ""].to_frame("label"))
     for expert in study.workers.filter(crowd=Worker.EXPERTS).order_by("id"):
         votes = frame_of(expert.votes.filter(status=Vote.Status.EXPERT), item="item_id", label="label")
-        add(f"Expert ({'simulated' if expert.simulated else expert.outside_id})", "expert", votes)
-    latest = {run.model: run for run in dataset.runs.filter(metrics__isnull=False).order_by("id")}
+        add(
+            f"Expert ({'simulated' if expert.simulated else expert.outside_id})",
+            "expert",
+            votes.set_index("item"),
+        )
+    latest = {run.model: run for run in study.dataset.runs.filter(metrics__isnull=False).order_by("id")}
     for run in latest.values():
-        predictions = frame_of(run.predictions.all(), item="item_id", label="label")
-        add(run.model, "model", predictions, f"Run {run.id}, trained on {run.taught_by}")
+        predictions = frame_of(run.predictions.all(), item="item_id", label="label", confidence="confidence")
+        source = f"trained on {run.taught_by}" if run.metrics else run.taught_by
+        add(run.model, "model", predictions.set_index("item"), f"Run {run.id}, {source}")
     return raters

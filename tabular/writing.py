@@ -1,27 +1,89 @@
 """Writes tables that are safe to open in a spreadsheet."""
 
+import csv
+import io
+import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
-import pandas as pd
+import msgspec
 
 from mistakes import UserError
 
 # What a spreadsheet would run as a formula. A signed number is only a number.
 FORMULA = r"'*(?:[=@\t\r]|[+-](?!\d+(?:\.\d+)?$))"
+XLSX_ROWS, XLSX_CHARACTERS = 1_048_575, 32_767
 
 
-def as_csv(table: pd.DataFrame) -> bytes:
+class Sheet(NamedTuple):
+    """Cells are text, numbers, booleans or None."""
+
+    header: list[str]
+    rows: Sequence[Sequence[Any]]
+
+    @classmethod
+    def of(cls, frame: Any) -> "Sheet":
+        """From a pandas DataFrame."""
+        return cls(list(frame), frame.astype(object).where(frame.notna(), None).to_numpy().tolist())
+
+    def records(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.header, row, strict=True)) for row in self.rows]
+
+
+def as_csv(sheet: Sheet, card: str = "") -> bytes:
     """UTF-8. A cell that would run as a formula gets an apostrophe in front."""
-    safe = table.copy(deep=False)
-    for name in table.select_dtypes(["object", "str"]):
-        distinct = pd.Series(table[name].dropna().unique(), dtype=object)
-        risky = distinct[distinct.str.match(FORMULA, na=False).astype(bool)]
-        if len(risky):
-            safe[name] = table[name].mask(table[name].isin(risky), "'" + table[name])
-    return safe.to_csv(index=False, lineterminator="\r\n").encode()
+    is_formula = re.compile(FORMULA).match
+    risky = {
+        cell: f"'{cell}"
+        for cell in set(sheet.header).union(*sheet.rows)
+        if isinstance(cell, str) and is_formula(cell)
+    }
+    rows = [sheet.header, *sheet.rows]
+    text = io.StringIO()
+    csv.writer(text).writerows(([risky.get(cell, cell) for cell in row] for row in rows) if risky else rows)
+    return text.getvalue().encode()
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
-    if path.suffix.lower() != ".csv":
-        raise UserError(f"Cannot write {path.name}: give a name that ends in .csv.")
-    path.write_bytes(as_csv(table))
+def as_json_lines(sheet: Sheet, card: str = "") -> bytes:
+    return msgspec.json.Encoder().encode_lines(
+        dict(zip(sheet.header, row, strict=True)) for row in sheet.rows
+    )
+
+
+def as_xlsx(sheet: Sheet, card: str = "") -> bytes:
+    """Text is stored as text, so long ids keep their digits. The card is a second sheet."""
+    import xlsxwriter
+
+    if len(sheet.rows) > XLSX_ROWS:
+        raise UserError(f"A workbook holds {XLSX_ROWS:,} rows, and this table has more: write CSV.")
+    file = io.BytesIO()
+    plain = {"strings_to_formulas": False, "strings_to_urls": False, "constant_memory": True}
+    with xlsxwriter.Workbook(file, plain) as book:
+        pages: dict[str, list[Sequence[Any]]] = {
+            "Data": [sheet.header, *sheet.rows],
+            "Data card": [[line] for line in card.splitlines()],
+        }
+        for name, rows in filter(lambda page: page[1], pages.items()):
+            page = book.add_worksheet(name)
+            page.add_write_handler(str, lambda page, *cell: page.write_string(*cell))
+            page.freeze_panes(1, 0)
+            for number, row in enumerate(rows):
+                if page.write_row(number, 0, row):
+                    raise UserError(
+                        f"A workbook's cell holds {XLSX_CHARACTERS:,} characters, and one has more: write CSV."
+                    )
+    return file.getvalue()
+
+
+FORMATS: dict[str, Callable[[Sheet, str], bytes]] = {"csv": as_csv, "xlsx": as_xlsx, "jsonl": as_json_lines}
+
+
+def write_table(sheet: Sheet, path: Path, card: str = "") -> None:
+    """Outside a workbook, the card goes into a file beside the table."""
+    suffix = path.suffix.lower()[1:]
+    if suffix not in FORMATS:
+        raise UserError(f"Cannot write {path.name}: give a name that ends in .{', .'.join(FORMATS)}.")
+    path.write_bytes(FORMATS[suffix](sheet, card))
+    if card and suffix != "xlsx":
+        path.with_suffix(".card.md").write_text(card, encoding="utf-8")

@@ -29,6 +29,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = TURNOUT_URL.startswith("https:")
 INSTALLED_APPS = [
     "turnout",
     "console",
+    "reports",
     "modeling",
     "marketplace",
     "crowds",

@@ -1,17 +1,13 @@
 """A page as MTurk's question XML, and its answer XML as a form."""
 
-from functools import cache
-from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
 from xml.sax.saxutils import escape
 
 from defusedxml import DefusedXmlException, ElementTree
-from django.contrib.staticfiles import finders
 from django.core import signing
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.safestring import SafeString, mark_safe
 
 from annotation import display
 from annotation.address import public_address
@@ -51,8 +47,8 @@ def html_question(study: Study, page: Page) -> str:
         page,
         [orders[0]] * len(page.item_ids),
         shuffle=len(orders) > 1,
-        styles=_static("base.css", "task.css"),
-        scripts=_static("keys.js", "hit.js"),
+        styles=display.inlined("base.css", "task.css"),
+        scripts=display.inlined("keys.js", "hit.js"),
     )
     html = html.translate(CONTROL_CHARACTERS).encode("ascii", "xmlcharrefreplace").decode()
     content = html.replace("]]>", "]]]]><![CDATA[>")
@@ -82,8 +78,3 @@ def read_answer(xml: str) -> dict[str, str]:
     if len(form) < len(answers):
         raise BadAnswers("A field has more than one answer.")
     return form
-
-
-@cache
-def _static(*names: str) -> SafeString:
-    return mark_safe("".join(Path(str(finders.find(f"turnout/{name}"))).read_text("ascii") for name in names))

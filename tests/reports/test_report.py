@@ -87,9 +87,10 @@ def test_exports_have_a_row_for_each_vote_and_for_each_item(turnout, tmp_path):
     for _ in range(3):
         Visitor(study).finish(apple)
     votes, labels = (exported(turnout, tmp_path, study, table) for table in ("votes", "labels"))
-    assert [(row["item"], row["chosen_id"]) for row in votes] == [("p0", "apple-0")] * 3 + [
-        ("p1", "apple-1")
-    ] * 3
+    assert (
+        sorted((row["item"], row["chosen_id"]) for row in votes)
+        == [("p0", "apple-0")] * 3 + [("p1", "apple-1")] * 3
+    )
     assert [(row["label"], row["chosen_text"], row["votes"]) for row in labels] == [
         ("A", "Apple 0?", "3"),
         ("B", "Apple 1?", "3"),

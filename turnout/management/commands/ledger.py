@@ -2,10 +2,13 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
+from django.db.models import Count, Sum
 
 from annotation.studies import find_study
 from crowds.decisions import resolve
 from crowds.models import Entry
+from reports.exports import export_table
+from tabular.writing import Sheet, write_table
 from turnout.command import Result, TurnoutCommand
 
 
@@ -17,24 +20,21 @@ class Command(TurnoutCommand):
         parser.add_argument("--was-not-paid", metavar="KEY", help="so that it can be asked for again")
 
     def run(self, study: str, out: Path | None, **options: Any) -> Result:
-        from reports.exports import ledger_table
-        from tabular.writing import write_table
-
         for key, happened in ((options["was_paid"], True), (options["was_not_paid"], False)):
             if key:
                 entry = Entry.objects.filter(publication__study__name=study, key=key).first()
                 resolve(entry or Entry(key=key), happened)
-        entries = ledger_table(find_study(study))
+        sheet = export_table(find_study(study), "ledger")
         if out:
-            write_table(entries, out)
-        totals = entries.groupby(["action", "state"]).agg(
-            entries=("key", "size"), amount=("amount", "sum"), fee=("fee", "sum")
-        )
-        unknown = entries.loc[entries["state"] == "unknown", "key"].tolist()
+            write_table(sheet, out)
+        entries = Entry.objects.filter(publication__study__name=study)
+        sums = entries.values_list("action", "state").annotate(Count("id"), Sum("amount"), Sum("fee"))
         return {
-            "entries": len(entries),
-            "unknown": unknown,
-            "totals": totals.reset_index().to_dict("records"),
+            "entries": len(sheet.rows),
+            "unknown": list(entries.filter(state=Entry.State.UNKNOWN).values_list("key", flat=True)),
+            "totals": Sheet(
+                ["action", "state", "entries", "amount", "fee"], list(sums.order_by("action"))
+            ).records(),
         }
 
     def describe(self, result: Result) -> str:

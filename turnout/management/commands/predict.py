@@ -15,10 +15,10 @@ class Command(TurnoutCommand):
 
     def run(self, run_id: str, file: Path, out: Path, **options: Any) -> Result:
         from modeling.predicting import predict_file
-        from tabular.writing import write_table
+        from tabular.writing import Sheet, write_table
 
         predictions = predict_file(find_run(run_id), file)
-        write_table(predictions, out)
+        write_table(Sheet.of(predictions), out)
         return {"items": len(predictions), "out": str(out)}
 
     def describe(self, result: Result) -> str:

@@ -1,27 +1,33 @@
-import json
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
 from annotation.studies import find_study
+from reports.documents import report_file
+from reports.text import as_text
 from turnout.command import Result, TurnoutCommand
 
 
 class Command(TurnoutCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
-        parser.add_argument("--out", type=Path, metavar="FILE", help="also write the figures, as JSON")
+        parser.add_argument(
+            "--out", type=Path, metavar="FILE", help=".html, .tex, .json, or .md for the methods"
+        )
+        parser.add_argument(
+            "--method", choices=["majority", "dawid_skene", "best"], help="for the crowd's labels, this once"
+        )
 
-    def run(self, study: str, out: Path | None, **options: Any) -> Result:
+    def run(self, study: str, out: Path | None, method: str | None, **options: Any) -> Result:
         from reports.figures import build_report
 
-        report = build_report(find_study(study))
+        found = find_study(study)
+        found.method = method or found.method
+        report = build_report(found)
         if out:
-            out.write_text(json.dumps(report, indent=2), encoding="utf-8")
+            out.write_bytes(report_file(report, out.suffix.lower()[1:]))
         return report
 
     def describe(self, result: Result) -> str:
-        from reports.text import as_text
-
         return as_text(result)
