@@ -62,6 +62,9 @@ def _add(study: Study, votes: pd.DataFrame, notes: list[str]) -> int:
     votes = _not_yet_stored(study, _with_workers(study, votes), notes)
     if votes.empty:
         return 0
+    if study.stop_early:
+        # Its figures rest on knowing which votes were asked for only because of doubt.
+        raise UserError(f"{study} stops early, so it cannot take votes from a file: import under a new name.")
     _close_pages_to_voters(study, votes)
     votes["status"] = _seated(study, votes, page_of, notes)
 
@@ -97,7 +100,7 @@ def _with_workers(study: Study, votes: pd.DataFrame) -> pd.DataFrame:
 
     def known() -> dict[str, int]:
         rows = list(study.workers.order_by("-id").values_list("outside_id", "pseudonym", "id"))
-        return {row[place]: row[2] for place in (0, 1) for row in rows}
+        return {outside: id_ for outside, _, id_ in rows} | {name: id_ for _, name, id_ in rows}
 
     def having(column: str, cell: str) -> set[str]:
         return set(votes.loc[votes[column] == cell, "worker"].unique())

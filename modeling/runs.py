@@ -5,6 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from annotation.models import Dataset
+from jobs.models import Job
 from jobs.queueing import enqueue
 from mistakes import UserError
 from modeling.catalogue import MODELS
@@ -22,6 +23,11 @@ def start_run(dataset: Dataset, model: str, seed: int = 0) -> Run:
         job.arguments = {"run_id": run.id}
         job.save(update_fields=["arguments"])
     return run
+
+
+def job_of(run: Run) -> Job:
+    """Every run that was trained here has one."""
+    return Job.objects.get(run=run)
 
 
 def find_run(number: str) -> Run:

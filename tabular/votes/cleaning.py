@@ -15,6 +15,8 @@ from tabular.writing import FORMULA
 STATUSES = ("counted", "late", "expert", "excluded", "rejected", "returned")
 GUARDED = re.compile(f"'(?={FORMULA})")
 WHOLE_NUMBER = re.compile(r"(-?(?:0|[1-9]\d*))(?:\.0+)?")
+# In 1,500 the comma may group thousands.
+DECIMAL_COMMA = re.compile(r"^(0|\d+(?!,\d{3}$)),(\d+)$")
 LOOKS_MISSING = {"na", "n/a", "#n/a", "nan", "null", "none", "-"}
 FLAGS = {"": ""} | dict.fromkeys(["true", "1", "yes"], "true") | dict.fromkeys(["false", "0", "no"], "false")
 
@@ -96,6 +98,8 @@ def _tidied(table: Table, name: str, cells: pd.Series) -> pd.Series:
     elif name in ("simulated", "discards", "in_sample"):
         refuse(lambda cell: tidy_label(cell).casefold() not in FLAGS, "{name} is {cell!r}, not true or false")
         distinct = [FLAGS[tidy_label(cell).casefold()] for cell in distinct]
+    elif name in ("seconds", "confidence", "score"):
+        distinct = [DECIMAL_COMMA.sub(r"\1.\2", cell) for cell in distinct]
     elif name == "status":
         if other := [cell for cell in distinct if cell and cell.casefold() not in STATUSES]:
             table.notes.append(f"Votes were counted whatever these statuses mean: {', '.join(other[:8])}.")

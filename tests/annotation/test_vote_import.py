@@ -53,6 +53,7 @@ def test_an_export_comes_back_the_same(turnout, tmp_path, suffix):
     turnout("export", "pairs", "--out", tmp_path / f"votes.{suffix}")
     turnout("import_votes", "copy", tmp_path / f"votes.{suffix}")
     assert stored("copy") == stored("pairs") and len(stored("copy")) == 18
+    assert turnout("import_votes", "pairs", tmp_path / f"votes.{suffix}")["added"] == 0
 
 
 def test_imported_votes_take_seats(bring):
@@ -80,6 +81,13 @@ def test_a_link_worker_in_the_file_is_not_asked_again(bring):
     bring("study", HEADER + f"t0,{name},RQ\nt1,{name},RQ\n")
     assert visitor.reload().assignment is None
     assert list(study.pages.values_list("free_seats", flat=True)) == [1, 1]
+
+
+def test_a_study_that_stops_early_takes_no_file(bring):
+    study = text_study(stop_early=True)
+    with pytest.raises(CommandError, match="stops early"):
+        bring("study", HEADER + "t0,a,RQ\n")
+    assert not study.workers.exists()
 
 
 def test_more_votes_all_count_in_an_imported_study(bring):

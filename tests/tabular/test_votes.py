@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from mistakes import UserError
 from tabular.votes import read_votes
-from tabular.writing import write_table
+from tabular.writing import Sheet, write_table
 
 VOTES = {("i1", "Ann", "1"), ("i1", "Bob", "1"), ("i2", "Ann", "0"), ("i3", "Ann", "0"), ("i3", "Bob", "0")}
 
@@ -51,6 +51,11 @@ def test_cells_stay_as_typed(read):
         ("1.10", "w", "1.50"),
     }
     assert "None and NA counted as a label" in file.notes[0]
+
+
+def test_a_decimal_comma_is_a_point(read):
+    file = read("item;worker;label;seconds\n1;w;a;12,5\n2;w;a;0,125\n3;w;a;1,500\n")
+    assert list(file.votes["seconds"]) == ["12.5", "0.125", "1,500"]
 
 
 def test_a_repeated_vote_counts_once_and_the_later_row_wins(read):
@@ -122,7 +127,7 @@ names = st.text("ab=+-@'\",;é😀07", min_size=1, max_size=4)
 def test_what_is_written_is_read_back(tmp_path_factory, votes):
     rows = [(*key, label) for key, label in votes.items()]
     path = tmp_path_factory.getbasetemp() / "written.csv"
-    write_table(pd.DataFrame(rows, columns=["item", "worker", "label"]), path)
+    write_table(Sheet(["item", "worker", "label"], rows), path)
     assert triples(read_votes(path)) == set(rows)
 
 

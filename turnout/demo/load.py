@@ -11,7 +11,7 @@ from annotation.models import Study
 from annotation.studies import create_study
 from jobs.progress import Progress
 from jobs.queueing import wait_for
-from modeling.runs import start_run
+from modeling.runs import job_of, start_run
 from turnout.demo.crowd import simulate
 
 MODELS = {"demo-ama": "logreg", "demo-tweets": "svm"}
@@ -27,7 +27,7 @@ def load_demo(progress: Progress) -> list[Study]:
     for study in studies:
         if not study.dataset.runs.filter(metrics__isnull=False).exists():
             progress(0.5, "Training the demo's models")
-            wait_for(start_run(study.dataset, MODELS[study.name]).job)
+            wait_for(job_of(start_run(study.dataset, MODELS[study.name])))
     return list(studies)
 
 

@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 from annotation.datasets import find_dataset
 from jobs.queueing import wait_for
 from modeling.catalogue import MODELS
-from modeling.runs import describe_metrics, start_run
+from modeling.runs import describe_metrics, job_of, start_run
 from turnout.command import Result, TurnoutCommand
 
 
@@ -16,7 +16,7 @@ class Command(TurnoutCommand):
         parser.add_argument("--seed", type=int, default=0)
 
     def run(self, dataset: str, model: str, seed: int, **options: Any) -> Result:
-        return wait_for(start_run(find_dataset(dataset), model, seed).job, self.progress)
+        return wait_for(job_of(start_run(find_dataset(dataset), model, seed)), self.progress)
 
     def describe(self, result: Result) -> str:
         return f"Run {result['run']}: {describe_metrics(result['metrics'])}"
