@@ -6,9 +6,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from agreement.votes import Votes
+from mistakes import UserError
 
 # Rounding each step keeps floating-point noise from growing until it breaks an exact tie.
 DECIMALS = 11
+MAX_TABLE = 20_000_000
 
 
 class Ballots:
@@ -23,6 +25,11 @@ class Ballots:
 
     def tally(self, beliefs: np.ndarray) -> np.ndarray:
         """How often each worker is expected to have given each label for each true one."""
+        if self.workers * self.labels**2 > MAX_TABLE:
+            raise UserError(
+                f"{self.workers:,} workers and {self.labels:,} labels are too many for confusion matrices: "
+                "use the majority."
+            )
         return (self._cast.T @ beliefs).reshape(self.workers, self.labels, beliefs.shape[1]).swapaxes(1, 2)
 
     def total(self, table: np.ndarray) -> np.ndarray:

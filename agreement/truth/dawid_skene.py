@@ -4,13 +4,18 @@ import numpy as np
 
 from agreement.truth.ballots import Ballots, converge, normalised, softmax
 
-# Keeps a label that a worker never gave from counting as impossible.
-FLOOR = 1e-10
+# Votes added to each cell, so that a label that a worker never gave does not count as impossible.
+SMOOTHING = 0.1
 
 
 def dawid_skene(ballots: Ballots) -> np.ndarray:
+    # Nothing can contradict a lone vote, and left free such items would drift to the commonest label.
+    lone = ballots.counts.sum(axis=1) == 1
+
     def step(beliefs: np.ndarray) -> np.ndarray:
-        confusion = normalised(ballots.tally(beliefs) + FLOOR)
-        return softmax(ballots.total(np.log(confusion)) + np.log(beliefs.mean(axis=0) + FLOOR))
+        confusion = normalised(ballots.tally(beliefs) + SMOOTHING)
+        beliefs = softmax(ballots.total(np.log(confusion)) + np.log(beliefs.sum(axis=0) + SMOOTHING))
+        beliefs[lone] = ballots.shares[lone]
+        return beliefs
 
     return converge(step, ballots.shares)

@@ -1,7 +1,8 @@
 """Runs a method by name, and turns its probabilities into labels."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -26,8 +27,12 @@ class Inference:
     labels: pd.DataFrame
     # Items x labels. For a majority, the shares of the votes.
     probabilities: pd.DataFrame
-    # Workers x true label x given label. A row is uniform where the worker met no such item.
-    confusion: np.ndarray
+    votes: Votes = field(repr=False)
+
+    @cached_property
+    def confusion(self) -> np.ndarray:
+        """Workers x true label x given label. A row is uniform where the worker met no such item."""
+        return normalised(Ballots(self.votes).tally(self.probabilities.to_numpy()) + TIE)
 
 
 def infer(votes: Votes, method: str, discard: str | None = None) -> Inference:
@@ -38,10 +43,9 @@ def infer(votes: Votes, method: str, discard: str | None = None) -> Inference:
     labels.insert(2, "probability", 0.0)
     if not len(votes):
         nothing = pd.DataFrame(index=votes.items, columns=votes.labels, dtype=float)
-        return Inference(labels, nothing, np.zeros((len(votes.workers), *[len(votes.labels)] * 2)))
+        return Inference(labels, nothing, votes)
 
-    ballots = Ballots(votes)
-    beliefs = normalised(METHODS[method](ballots))
+    beliefs = normalised(METHODS[method](Ballots(votes)))
     labels["probability"] = top = beliefs.max(axis=1)
     if method != "majority":
         likeliest = beliefs >= top[:, None] - TIE
@@ -51,5 +55,4 @@ def infer(votes: Votes, method: str, discard: str | None = None) -> Inference:
         labels["label"] = winner.where(outcome == "inferred")
         labels["outcome"] = outcome
         labels["agreeing"] = (votes.counts * likeliest).max(axis=1)
-    confusion = normalised(ballots.tally(beliefs) + TIE)
-    return Inference(labels, pd.DataFrame(beliefs, votes.items, votes.labels), confusion)
+    return Inference(labels, pd.DataFrame(beliefs, votes.items, votes.labels), votes)
