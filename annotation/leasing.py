@@ -12,7 +12,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from annotation import seats, sql
+from annotation import adaptive, seats, sql
 from annotation.kinds import KINDS
 from annotation.models import Assignment, Page, Study, Worker
 
@@ -54,7 +54,7 @@ def lease_page(study: Study, worker: Worker) -> Lease | None:
         reaped = _reap(study, now)
         if lease := _lease_next(study, worker, now):
             return lease
-        if reaped < REAPED_AT_ONCE:
+        if reaped < REAPED_AT_ONCE and not adaptive.judge_next_block(study):
             break
     # Nothing up to the last ticket can open to this worker without getting a new ticket.
     _move_cursor(worker, seats.last_ticket(study.id))

@@ -1,6 +1,6 @@
 """A page's seats. They change only here, and only under the study's lock."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -51,6 +51,17 @@ def free_seats(study_id: int, page_id: int, count: int = 1, *, of: Seated = PAGE
         last_ticket(study_id, of=of) + 1,
         page_id,
     )
+
+
+def open_withheld(study_id: int, page_ids: Sequence[int]) -> None:
+    """Open one more seat on each page, and send it to the tail."""
+    for ticket, page_id in enumerate(page_ids, last_ticket(study_id) + 1):
+        sql.execute(
+            """UPDATE annotation_page SET free_seats = free_seats + 1, withheld_seats = withheld_seats - 1,
+               settled = FALSE, ticket = %s WHERE id = %s""",
+            ticket,
+            page_id,
+        )
 
 
 def last_ticket(study_id: int, *, of: Seated = PAGES) -> int:

@@ -58,14 +58,24 @@ def create_study(name: str, dataset: Dataset, design: Design) -> Study:
                 **fields,
             )
             # A check page has seats only for crowds that take whole pages, as HITs do.
+            first = first_seats(study)
+            seats = {"work": (first, study.votes_per_item - first), "check": (study.votes_per_item, 0)}
             rows = [
-                (study.id, purpose, str(page), ticket, study.votes_per_item if purpose in Page.PAID else 0)
+                (study.id, purpose, str(page), ticket, *seats.get(purpose, (0, 0)))
                 for ticket, (purpose, page) in enumerate(layout, 1)
             ]
-            insert_rows(Page, ["study_id", "purpose", "item_ids", "ticket", "free_seats"], rows)
+            columns = ["study_id", "purpose", "item_ids", "ticket", "free_seats", "withheld_seats"]
+            insert_rows(Page, columns, rows)
     except IntegrityError:
         raise UserError(f"A study named {name!r} already exists: choose another name.") from None
     return study
+
+
+def first_seats(study: Study) -> int:
+    """The seats that a page of work starts with."""
+    from agreement.stopping import FIRST_VOTES  # Loads pandas, which the web process starts without.
+
+    return min(study.votes_per_item, FIRST_VOTES) if study.stop_early else study.votes_per_item
 
 
 def draw_pages(items: Sequence[tuple[int, str]], design: Design, by_thread: bool) -> list[list[int]]:

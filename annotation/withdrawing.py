@@ -40,6 +40,8 @@ def recount(assignments: QuerySet[Assignment]) -> None:
         elif page.purpose == Page.Purpose.WORK and not (assignment.seated or worker.is_expert):
             assignment.seated = seats.take_seat(page.id)
         assignment.save(update_fields=["seated"])
+        if page.settled:
+            Page.objects.filter(id=page.id).update(settled=False)
         assignment.votes.update(
             status=vote_status(worker, page.purpose, assignment.seated, assignment.withdrawn)
         )

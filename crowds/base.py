@@ -33,6 +33,8 @@ class Quote:
     # Such as "100 HITs with 500 assignments".
     summary: str
     notes: list[str] = field(default_factory=list)
+    # The places that may be added later, where the study stops early.
+    further_places: int = 0
 
     @property
     def fees(self) -> int:
@@ -41,6 +43,10 @@ class Quote:
     @property
     def cost(self) -> int:
         return self.places * (self.reward + self.fee)
+
+    @property
+    def further_cost(self) -> int:
+        return self.further_places * (self.reward + self.fee)
 
 
 class Option(NamedTuple):

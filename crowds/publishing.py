@@ -40,11 +40,18 @@ def propose(
             f"{study} is already published to {publication.endpoint} with other options: "
             "leave them out to continue there, or create a new study."
         )
-    return publication, kind(publication).quote()
+    quote = kind(publication).quote()
+    if quote.further_places:
+        quote.notes.append(
+            "The study stops early, so more work is ordered for items that stay in doubt. With that it "
+            f"costs at most {written(quote.cost + quote.further_cost, study.currency)}, "
+            "which the budget allows unless you set a lower one."
+        )
+    return publication, quote
 
 
 def publish(publication: Publication, quote: Quote, budget: int | None = None, draft: bool = False) -> Job:
-    """Order what was quoted. The budget is what is then committed, unless a larger one is given."""
+    """Order what was quoted. Unless one is given, the budget is the most that the quote may come to."""
     study = publication.study
     if quote.cost > quote.balance:
         cost, balance = (written(amount, study.currency) for amount in (quote.cost, quote.balance))
@@ -65,7 +72,8 @@ def publish(publication: Publication, quote: Quote, budget: int | None = None, d
             raise UserError(
                 f"The budget must cover the {written(committed, study.currency)} that is ordered."
             )
-        publication.budget = max(publication.budget, committed) if budget is None else budget
+        most = committed + quote.further_cost
+        publication.budget = max(publication.budget, most) if budget is None else budget
         publication.save(update_fields=["budget", "state"])
         return start_sync(publication)
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from annotation import leasing, seats
+from annotation import adaptive, leasing, seats
 from annotation.models import Study
 from crowds import ledger
 from crowds.base import Crowd, NoReply
@@ -78,6 +78,7 @@ def _sync(crowd: Crowd, progress: Progress, thorough: bool) -> None:
         leasing.reap_all(study)
         publication.refresh_from_db(fields=["state", "budget"])
         if publication.state == Publication.State.OPEN and study.state == Study.State.OPEN:
+            adaptive.judge_all(study)
             affordable = (publication.budget - ledger.committed(crowd)) // max(publication.price, 1)
             crowd.order(max(affordable, 0) if publication.price else 10**9, reopen=False)
     ledger.settle(crowd, progress)

@@ -116,6 +116,8 @@ class Migration(migrations.Migration):
                 ('item_ids', models.JSONField()),
                 ('ticket', models.PositiveBigIntegerField()),
                 ('free_seats', models.PositiveIntegerField()),
+                ('withheld_seats', models.PositiveSmallIntegerField(db_default=0, default=0)),
+                ('settled', models.BooleanField(db_default=False, default=False)),
                 ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='pages', to='annotation.study')),
             ],
         ),
@@ -215,6 +217,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='page',
             index=models.Index(condition=models.Q(('free_seats__gt', 0)), fields=['study', 'ticket'], name='open_pages'),
+        ),
+        migrations.AddIndex(
+            model_name='page',
+            index=models.Index(condition=models.Q(('free_seats', 0), ('settled', False), ('withheld_seats__gt', 0)), fields=['study'], name='pages_to_judge'),
         ),
         migrations.AddIndex(
             model_name='page',

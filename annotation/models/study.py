@@ -104,11 +104,19 @@ class Page(models.Model):
     ticket = models.PositiveBigIntegerField()
     # The database refuses a negative count, and so a vote over the quota.
     free_seats = models.PositiveIntegerField()
+    # Where the study stops early: seats that open only on doubt, and whether the votes so far leave none.
+    withheld_seats = models.PositiveSmallIntegerField(default=0, db_default=0)
+    settled = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "ticket"], name="ticket_once")]
         indexes = [
             models.Index(fields=["study", "ticket"], condition=Q(free_seats__gt=0), name="open_pages"),
+            models.Index(
+                fields=["study"],
+                condition=Q(withheld_seats__gt=0, settled=False, free_seats=0),
+                name="pages_to_judge",
+            ),
             models.Index(
                 fields=["study", "purpose"],
                 condition=Q(purpose__in=["check", "practice", "quiz"]),

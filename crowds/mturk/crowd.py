@@ -10,6 +10,7 @@ from django.db.models import Count, F, Sum
 
 from annotation.address import public_address
 from annotation.models import Page
+from annotation.studies import first_seats
 from crowds.base import Crowd, NotYet, Option, Quote
 from crowds.ledger import intend
 from crowds.models import Entry, Hit, Publication, Submission
@@ -58,7 +59,7 @@ class MTurk(Crowd):
         needs = list(self._needs(reopen=True))
         self._check_sizes([need.page for need in needs if not (need.hit and need.hit.remote_id)])
         places, reward = sum(need.seats for need in needs), self.publication.reward or self.study.reward
-        fee = self.bonus_fee(reward) * (2 if self.study.votes_per_item >= LARGE_HIT else 1)
+        fee = self.bonus_fee(reward) * (2 if first_seats(self.study) >= LARGE_HIT else 1)
         balance = from_decimal(self.client.call("get_account_balance")["AvailableBalance"])
         notes = (
             ["The built-in marketplace takes no fee and moves no money: it records what you owe each worker."]
@@ -69,7 +70,11 @@ class MTurk(Crowd):
             notes.append(
                 "HITs have no practice, quiz or cap on pages: those apply to links and Prolific only."
             )
-        return Quote(places, reward, fee, balance, f"{len(needs):,} HITs with {places:,} assignments", notes)
+        if self.study.stop_early and self.study.votes_per_item >= LARGE_HIT:
+            notes.append(f"A HIT that starts small cannot grow past {LARGE_HIT - 1} assignments.")
+        further = self.study.pages.aggregate(total=Sum("withheld_seats"))["total"] or 0
+        summary = f"{len(needs):,} HITs with {places:,} assignments"
+        return Quote(places, reward, fee, balance, summary, notes, further)
 
     def bonus_fee(self, amount: int) -> int:
         return 0 if self.publication.endpoint == MARKETPLACE else max(1, (amount + 2) // 5)

@@ -80,7 +80,8 @@ class Prolific(Crowd):
                 f"so the reward is raised from {money(by_page)} to {money(reward)}."
             )
         summary = f"{places:,} participants who do {options['pages']} pages"
-        return Quote(places, reward, fee, balance.get("available_balance") or 0, summary, notes)
+        further = terms.further_places(study, options["pages"])
+        return Quote(places, reward, fee, balance.get("available_balance") or 0, summary, notes, further)
 
     def bonus_fee(self, amount: int) -> int:
         """An estimate, until Prolific names the fee."""

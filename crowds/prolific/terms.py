@@ -47,7 +47,7 @@ def places_needed(study: Study, pages: int, busy: list[Worker]) -> int:
     free = study.work_pages.filter(free_seats__gt=0).aggregate(
         total=Sum("free_seats"), most=Max("free_seats")
     )
-    work_each = max(1, pages - min(study.check_page_count, pages // study.check_every))
+    work_each = _work_pages(study, pages)
     holding = set(
         study.assignments.filter(state="leased", worker__in=busy).values_list("worker_id", flat=True)
     )
@@ -55,6 +55,16 @@ def places_needed(study: Study, pages: int, busy: list[Worker]) -> int:
     unfilled = (free["total"] or 0) - sum(to_come)
     # A page's seats go to different people, however few pages are left.
     return max(math.ceil(unfilled / work_each), (free["most"] or 0) - sum(left > 0 for left in to_come), 0)
+
+
+def further_places(study: Study, pages: int) -> int:
+    """Participants for the seats that open only on doubt. Each round of those may end on a part-used place."""
+    withheld = study.work_pages.aggregate(total=Sum("withheld_seats"), rounds=Max("withheld_seats"))
+    return (withheld["total"] or 0) // _work_pages(study, pages) + (withheld["rounds"] or 0)
+
+
+def _work_pages(study: Study, pages: int) -> int:
+    return max(1, pages - min(study.check_page_count, pages // study.check_every))
 
 
 def draft(publication: Publication, client: Client, places: int) -> dict[str, Any]:

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from agreement.truth import METHODS
 from annotation.checks import read_checks
 from annotation.datasets import find_dataset
 from annotation.design import preset, preset_names
@@ -45,6 +46,17 @@ class Command(TurnoutCommand):
         parser.add_argument(
             "--checks", type=Path, metavar="FILE", help="a table of gold, practice and quiz items"
         )
+        parser.add_argument(
+            "--stop-early",
+            action="store_true",
+            default=None,
+            help="stop asking about an item once its label is settled; --votes-per-item is then the most",
+        )
+        parser.add_argument(
+            "--method",
+            choices=list(METHODS),
+            help="how votes become a label (default: majority, or best with --stop-early)",
+        )
         parser.add_argument("--invitation-only", dest="public_link", action="store_false", default=None)
         parser.add_argument(
             "--show-handles",
@@ -57,6 +69,8 @@ class Command(TurnoutCommand):
     def run(self, study: str, dataset: str, **options: Any) -> Result:
         changes = {name: options[name] for name in [*CHANGES, *TEXTS, "mask_handles", "public_link"]}
         changes |= {name: read_text(options[name]) for name in FILES if options[name]}
+        changes["stop_early"] = options["stop_early"]
+        changes["method"] = options["method"] or ("best" if options["stop_early"] else None)
         design = preset(
             options["preset"], checks=options["checks"] and read_checks(options["checks"]), **changes
         )
@@ -66,12 +80,15 @@ class Command(TurnoutCommand):
             "items": made.item_count,
             "pages": made.page_count,
             "votes_per_item": made.votes_per_item,
+            "stop_early": made.stop_early,
+            "method": made.method,
             "path": made.path,
             "notes": shortfall(made, design),
         }
 
     def describe(self, result: Result) -> str:
-        made = "{study} is open: {items:,} items on {pages:,} pages, {votes_per_item} votes each.".format(
-            **result
+        votes = f"{'up to ' if result['stop_early'] else ''}{result['votes_per_item']} votes"
+        made = "{study} is open: {items:,} items on {pages:,} pages, {votes} each.".format(
+            votes=votes, **result
         )
         return "\n".join([made, *result["notes"], f"Its link is {result['path']} under `turnout serve`."])
