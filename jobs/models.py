@@ -14,6 +14,7 @@ class Job(models.Model):
 
     UNFINISHED = (State.WAITING, State.RUNNING)
 
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
     kind = models.CharField(max_length=40)
     queue = models.CharField(max_length=20)
     title = models.TextField()
@@ -22,6 +23,8 @@ class Job(models.Model):
     key = models.TextField(blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     attempt = models.PositiveSmallIntegerField(default=0)
+    # How often its worker died under it.
+    deaths = models.PositiveSmallIntegerField(default=0)
     heartbeat_at = models.DateTimeField(null=True)
     progress = models.FloatField(default=0)
     step = models.TextField(blank=True)

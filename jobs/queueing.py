@@ -7,6 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, connection, transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from jobs.models import Job, Queue
@@ -16,13 +17,15 @@ from mistakes import UserError
 UNSEEN_AFTER = timedelta(seconds=6)
 
 
-def enqueue(kind: str, title: str, key: str = "", **arguments: Any) -> Job:
+def enqueue(kind: str, title: str, key: str = "", parent: int | None = None, **arguments: Any) -> Job:
     """Record a job for a worker's sweep to send. While a job with this key is unfinished, return that one."""
     queue, _ = settings.TURNOUT_JOBS[kind]
     while True:
         try:
             with transaction.atomic():
-                return Job.objects.create(kind=kind, queue=queue, title=title, key=key, arguments=arguments)
+                return Job.objects.create(
+                    kind=kind, queue=queue, title=title, key=key, parent_id=parent, arguments=arguments
+                )
         except IntegrityError:
             if twin := Job.objects.filter(key=key, state__in=Job.UNFINISHED).first():
                 return twin
@@ -30,8 +33,20 @@ def enqueue(kind: str, title: str, key: str = "", **arguments: Any) -> Job:
 
 def cancel(job: Job) -> None:
     """A running job stops when it next reports progress."""
-    unfinished = Job.objects.filter(id=job.id, state__in=Job.UNFINISHED)
+    unfinished = Job.objects.filter(Q(id=job.id) | Q(parent=job), state__in=Job.UNFINISHED)
     unfinished.update(state=Job.State.CANCELLED, finished_at=timezone.now())
+
+
+def retry(job: Job) -> None:
+    """Parts that are done stay done."""
+    stopped = Job.objects.filter(
+        Q(id=job.id) | Q(parent=job), state__in=[Job.State.FAILED, Job.State.CANCELLED]
+    )
+    try:
+        with transaction.atomic():
+            stopped.update(state=Job.State.WAITING, error="", progress=0, step="", finished_at=None, deaths=0)
+    except IntegrityError:
+        raise UserError("The same job is already under way.") from None
 
 
 def is_served(queue: str) -> bool:

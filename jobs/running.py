@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from contextvars import ContextVar
 from typing import Any
 
 from django.conf import settings
@@ -19,6 +20,8 @@ BEAT_SECONDS = 0.5
 
 # The ids of jobs that this process is running, which its own sweep must not take for dead.
 running_here: set[int] = set()
+# The id of the job in whose function we are.
+current: ContextVar[int] = ContextVar("job")
 
 
 class Stopped(BaseException):
@@ -63,6 +66,7 @@ def run(job_id: int) -> None:
     heart = threading.Thread(target=attempt.beat, daemon=True)
     running_here.add(job_id)
     heart.start()
+    outer = current.set(job_id)
     try:
         _, function = settings.TURNOUT_JOBS[job.kind]
         result = import_string(function)(progress=attempt.progress, **job.arguments)
@@ -71,6 +75,8 @@ def run(job_id: int) -> None:
         pass
     except UserError as mistake:
         attempt.finish(Job.State.FAILED, error=str(mistake))
+    except MemoryError:
+        attempt.finish(Job.State.FAILED, error="It ran out of memory.")
     except Exception as error:
         log.exception("Job %s (%s) failed", job_id, job.kind)
         if not connection.is_usable():
@@ -80,6 +86,7 @@ def run(job_id: int) -> None:
             Job.State.FAILED, error=f"It stopped on an unexpected {type(error).__name__}: see the log."
         )
     finally:
+        current.reset(outer)
         attempt.over.set()
         heart.join()
         running_here.discard(job_id)

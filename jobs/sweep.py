@@ -11,6 +11,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import connection
+from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -19,7 +20,7 @@ from jobs.running import running_here
 
 log = logging.getLogger(__name__)
 
-MAX_ATTEMPTS = 5
+MAX_DEATHS = 5
 SWEEP_SECONDS = 0.2
 UPKEEP_SECONDS = 2
 RESEND_SECONDS = 15
@@ -33,11 +34,11 @@ def recover_lapsed(queue: str) -> None:
         heartbeat_at__lt=now - timedelta(seconds=settings.TURNOUT_JOB_LAPSE_SECONDS),
     ).exclude(id__in=list(running_here))
     if lapsed.exists():
-        lapsed.filter(attempt__lt=MAX_ATTEMPTS).update(state=Job.State.WAITING)
+        lapsed.filter(deaths__lt=MAX_DEATHS - 1).update(state=Job.State.WAITING, deaths=F("deaths") + 1)
         lapsed.update(
             state=Job.State.FAILED,
             finished_at=now,
-            error=f"Its worker died {MAX_ATTEMPTS} times while running it, perhaps for lack of memory.",
+            error=f"Its worker died {MAX_DEATHS} times while running it, perhaps for lack of memory.",
         )
 
 
@@ -55,7 +56,8 @@ def sweep_forever(queue: str, send: Callable[[int], object]) -> None:
                     import_string(function)()
             sent_at = {job: at for job, at in sent_at.items() if now - at < RESEND_SECONDS}
             waiting = Job.objects.filter(queue=queue, state=Job.State.WAITING).order_by("id")
-            for job_id, attempt in waiting.values_list("id", "attempt"):
+            # A busy worker leaves the sending to idle ones, or its own queue would fill with repeats.
+            for job_id, attempt in [] if running_here else waiting.values_list("id", "attempt"):
                 if (job_id, attempt) not in sent_at:
                     send(job_id)
                     sent_at[job_id, attempt] = now

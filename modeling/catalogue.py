@@ -1,39 +1,65 @@
 """The models by name. Their modules load only when one trains or predicts."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+import msgspec
 from django.utils.module_loading import import_string
 
+from mistakes import UserError
+
 if TYPE_CHECKING:
-    import numpy as np
-    import pandas as pd
-
-
-class Classifier(Protocol):
-    """Takes examples as modeling.examples gives them."""
-
-    def fit(self, examples: "pd.DataFrame", targets: "np.ndarray") -> None:
-        """`targets` are label numbers from 0, and each of them occurs."""
-
-    def scores(self, examples: "pd.DataFrame") -> "np.ndarray":
-        """A row for each example and a column for each label. Each row sums to 1."""
-
-    def save(self, folder: Path) -> None: ...
-
-    def load(self, folder: Path) -> None: ...
+    from modeling.base import Classifier
 
 
 class Entry(NamedTuple):
     description: str
     path: str
+    # The kind of dataset that it needs, if it cannot take both.
+    only: str = ""
 
 
 MODELS = {
     "logreg": Entry("Bag-of-words logistic regression", "modeling.linear.WordCountLogistic"),
     "svm": Entry("Linear SVM on TF-IDF unigrams", "modeling.linear.UnigramSvm"),
+    "transformer": Entry(
+        "A fine-tuned hub model, on the text and its context", "modeling.transformer.Transformer"
+    ),
 }
+# What `best` means, by kind of dataset.
+BEST = {"texts": "stack", "pairs": "timing"}
 
 
-def build(name: str, seed: int) -> Classifier:
-    return import_string(MODELS[name].path)(seed)
+def load(path: str) -> Any:
+    try:
+        return import_string(path)
+    except ModuleNotFoundError as error:
+        if error.name in ("torch", "transformers"):
+            raise UserError(
+                "This needs PyTorch: install Turnout with the extra `neural`, as in .[neural]."
+            ) from None
+        raise
+
+
+def model_class(name: str) -> type["Classifier"]:
+    return load(MODELS[name].path)
+
+
+def read_settings(kind: type[msgspec.Struct], given: Mapping[str, Any]) -> Any:
+    """Values may be text, as they are on a command line."""
+    if unknown := sorted(set(given) - set(kind.__struct_fields__)):
+        raise UserError(
+            f"There is no setting {unknown[0]}; there are {', '.join(kind.__struct_fields__) or 'none'}."
+        )
+    try:
+        return msgspec.convert(given, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise UserError(f"A setting is not valid: {str(error).replace('`', '').replace('$.', '')}.") from None
+
+
+def split_settings(assignments: Iterable[str]) -> dict[str, str]:
+    """From texts such as "epochs=3"."""
+    parts = [assignment.partition("=") for assignment in assignments if assignment.strip()]
+    if wrong := [name for name, equals, _ in parts if not equals]:
+        raise UserError(f"Write a setting as name=value, not {wrong[0]!r}.")
+    return {name.strip().replace("-", "_"): value.strip() for name, _, value in parts}

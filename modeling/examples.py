@@ -13,7 +13,7 @@ from annotation.models import Dataset
 from mistakes import UserError
 
 
-def examples_of(dataset: Dataset) -> tuple[pd.DataFrame, str]:
+def examples_of(dataset: Dataset, labelled: bool = True) -> tuple[pd.DataFrame, str]:
     """The examples, and where their labels came from."""
     if dataset.kind == Dataset.Kind.PAIRS:
         questions = frame_of(
@@ -33,7 +33,7 @@ def examples_of(dataset: Dataset) -> tuple[pd.DataFrame, str]:
         split="split",
     )
     items["prior"] = [prior_of(json.loads(context)) for context in items["prior"]]
-    if (items["label"] != "").any():
+    if not labelled or (items["label"] != "").any():
         return items, "the dataset's labels"
     labels, source = _crowd_labels(dataset)
     return items.assign(label=items["id"].map(labels).fillna("")), source

@@ -8,7 +8,7 @@ from sklearn.model_selection import GroupKFold
 
 from mistakes import UserError
 
-FOLDS = 5
+FOLDS, COSTLY_FOLDS = 5, 3
 TRAINING_SPLITS = ("train", "training")
 
 
@@ -19,7 +19,7 @@ class Fold(NamedTuple):
     score: np.ndarray
 
 
-def plan(examples: pd.DataFrame, seed: int) -> tuple[list[Fold], Fold]:
+def plan(examples: pd.DataFrame, seed: int, costly: bool = False) -> tuple[list[Fold], Fold]:
     """Folds that score the training examples, and the final model, which scores all others.
 
     The training examples are the split named "train", or where there is none, all that have a label.
@@ -29,13 +29,16 @@ def plan(examples: pd.DataFrame, seed: int) -> tuple[list[Fold], Fold]:
     if in_train_split.any():
         training = training & in_train_split
     rows = np.flatnonzero(training)
+    final = Fold(rows, np.flatnonzero(~training))
+    if costly and (examples["label"].iloc[final.score] != "").any():
+        return [], final
     groups = _groups(examples.iloc[rows])
-    count = min(FOLDS, len(set(groups)))
+    count = min(COSTLY_FOLDS if costly else FOLDS, len(set(groups)))
     if count < 2:
         raise UserError("A model is scored on threads that it did not train on, so it needs at least two.")
     splitter = GroupKFold(count, shuffle=True, random_state=seed)
     folds = [Fold(rows[learn], rows[score]) for learn, score in splitter.split(rows, groups=groups)]
-    return folds, Fold(rows, np.flatnonzero(~training))
+    return folds, final
 
 
 def _groups(examples: pd.DataFrame) -> np.ndarray:

@@ -12,12 +12,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 from mistakes import UserError
+from modeling.base import Classifier
 
 # As in the paper's tokeniser, one-letter words, punctuation and emoji are tokens too.
 TWEET_TOKEN = r"[@#']?\w+|[^\w\s]+"
 
 
-class WordModel:
+class WordModel(Classifier):
     """Stored as its vocabulary and weights, so that loading one runs no code."""
 
     words: Any
@@ -54,14 +55,16 @@ class WordModel:
 class WordCountLogistic(WordModel):
     """Arumae, Qi and Liu: L2 logistic regression on unigrams without stop words."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
         self.words = CountVectorizer(stop_words="english")
-        self.learner = LogisticRegression(max_iter=1000, random_state=seed)
+        self.learner = LogisticRegression(max_iter=1000, random_state=self.seed)
 
 
 class UnigramSvm(WordModel):
     """Zhuang and Riloff: a linear SVM with C = 0.1, on TF-IDF of the unigrams in three or more texts."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
         self.words = TfidfVectorizer(min_df=3, token_pattern=TWEET_TOKEN)
-        self.learner = LinearSVC(C=0.1, random_state=seed)
+        self.learner = LinearSVC(C=0.1, random_state=self.seed)

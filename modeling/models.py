@@ -13,6 +13,8 @@ class Run(models.Model):
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="runs")
     model = models.CharField(max_length=80)
     seed = models.BigIntegerField(default=0)
+    # As given at first, and all of them once it has finished.
+    settings = models.JSONField(default=dict)
     # None for imported predictions, which have no stored model and empty metrics.
     job = models.OneToOneField(Job, models.PROTECT, related_name="run", null=True)
     # The labels that it chooses from, in the order of its scores.
@@ -20,6 +22,8 @@ class Run(models.Model):
     # Where its training labels came from, in words.
     taught_by = models.TextField(blank=True)
     metrics = models.JSONField(null=True)
+    curve = models.JSONField(default=list)
+    notes = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return f"{self.model} (run {self.pk})"
@@ -27,6 +31,11 @@ class Run(models.Model):
     @property
     def folder(self) -> Path:
         return Path(settings.MEDIA_ROOT, "runs", str(self.pk))
+
+    @property
+    def has_model(self) -> bool:
+        """False for labels that were imported, came from an LLM, or came from another dataset's run."""
+        return bool(self.metrics) and self.folder.is_dir()
 
 
 class Prediction(models.Model):
@@ -42,3 +51,11 @@ class Prediction(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+
+class Cached(models.Model):
+    key = models.CharField(max_length=64, primary_key=True)
+    value = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.key

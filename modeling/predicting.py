@@ -1,28 +1,59 @@
-"""Applies a stored run to new texts."""
+"""Applies a stored run to a file, or to another dataset."""
 
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from annotation.item_table import read_items
-from modeling.catalogue import build
-from modeling.examples import prior_of
+from annotation.models import Dataset
+from jobs.progress import Progress, silent
+from modeling.base import Classifier
+from modeling.catalogue import model_class, read_settings
+from modeling.examples import examples_of, prior_of
 from modeling.models import Run
+from modeling.storing import store_predictions, was_trained_on
 
 
-def predict_file(run: Run, path: Path) -> pd.DataFrame:
-    """`id`, `label` and `score`: of two labels the score of the second, else that of the label given."""
+def load_model(run: Run, progress: Progress = silent) -> Classifier:
+    kind = model_class(run.model)
+    model = kind(read_settings(kind.Settings, run.settings), run.seed, progress)
+    model.load(run.folder)
+    return model
+
+
+def predict_file(run: Run, path: Path, progress: Progress = silent) -> tuple[pd.DataFrame, int]:
+    """`id`, `label` and `score`, and how many of the texts the run trained on.
+
+    Of two labels the score is that of the second, and otherwise that of the label given.
+    """
     items, _ = read_items(path)
     examples = pd.DataFrame(
-        {"text": [item.text for item in items], "prior": [prior_of(item.context) for item in items]}
+        [(i.key, i.thread, prior_of(i.context), i.text) for i in items],
+        columns=["key", "thread", "prior", "text"],
     )
-    model = build(run.model, run.seed)
-    model.load(run.folder)
-    scores = model.scores(examples)
-    return pd.DataFrame(
-        {
-            "id": [item.key for item in items],
-            "label": [run.labels[number] for number in scores.argmax(axis=1)],
-            "score": (scores[:, 1] if len(run.labels) == 2 else scores.max(axis=1)).round(6),
-        }
+    scores = load_model(run, progress).scores(examples)
+    predictions = {
+        "id": examples["key"],
+        "label": [run.labels[number] for number in scores.argmax(axis=1)],
+        "score": (scores[:, 1] if len(run.labels) == 2 else scores.max(axis=1)).astype(float).round(6),
+    }
+    return pd.DataFrame(predictions), int(was_trained_on(run, examples, whole_threads=False).sum())
+
+
+def apply_job(run_id: int, source_id: int, progress: Progress) -> dict[str, Any]:
+    """What the source trained on gets no label, so that it cannot flatter the model in a report."""
+    run, source = (Run.objects.select_related("dataset").get(id=id_) for id_ in (run_id, source_id))
+    progress(0, "Loading the model")
+    examples, _ = examples_of(run.dataset, labelled=False)
+    seen = was_trained_on(source, examples, whole_threads=run.dataset.kind == Dataset.Kind.PAIRS)
+    scores = np.zeros((len(examples), len(source.labels)))
+    if not seen.all():
+        scores[~seen] = load_model(source, progress).scores(examples[~seen].drop(columns="label"))
+    run.metrics, run.taught_by = {}, f"run {source.id}, which was trained on {source.taught_by}"
+    run.notes = [f"{seen.sum():,} texts were in its training data, and are left without a label."] * int(
+        seen.any()
     )
+    store_predictions(run, examples, scores)
+    return {"run": run.id, "items": run.predictions.count(), "notes": run.notes}

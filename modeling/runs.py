@@ -8,21 +8,44 @@ from annotation.models import Dataset
 from jobs.models import Job
 from jobs.queueing import enqueue
 from mistakes import UserError
-from modeling.catalogue import MODELS
+from modeling.catalogue import BEST, MODELS, Entry
 from modeling.models import Run
 
 
-def start_run(dataset: Dataset, model: str, seed: int = 0) -> Run:
-    if model not in MODELS:
-        raise UserError(f"There is no model named {model!r}: choose from {', '.join(MODELS)}.")
+def start_run(dataset: Dataset, model: str, seed: int = 0, settings: dict[str, Any] | None = None) -> Run:
+    model = BEST[dataset.kind] if model == "best" else model
+    if model not in models_for(dataset):
+        raise UserError(
+            f"{dataset} has no model named {model!r}: choose from best, {', '.join(models_for(dataset))}."
+        )
     if not 0 <= seed < 2**32:
         raise UserError(f"The seed must be from 0 to {2**32 - 1}.")
+    run = Run(dataset=dataset, model=model, seed=seed, settings=settings or {})
+    return with_job(run, "train", f"Train {model} on {dataset}")
+
+
+def start_applying(source: Run, dataset: Dataset) -> Run:
+    """Labels for another dataset's items, which its studies' reports then show."""
+    if dataset == source.dataset:
+        raise UserError(f"{source} has already labelled the items of {dataset} that it may.")
+    if dataset.kind == Dataset.Kind.PAIRS and len(source.labels) != 2:
+        raise UserError(
+            f"To choose within pairs a model needs two labels, and {source} has {len(source.labels)}."
+        )
+    run = Run(dataset=dataset, model=f"{source.model} from {source.dataset}"[:80], labels=source.labels)
+    return with_job(run, "apply", f"Apply {source} to {dataset}", source_id=source.id)
+
+
+def with_job(run: Run, kind: str, title: str, **arguments: Any) -> Run:
     with transaction.atomic():
-        job = enqueue("train", f"Train {model} on {dataset}")
-        run = Run.objects.create(dataset=dataset, model=model, seed=seed, job=job)
-        job.arguments = {"run_id": run.id}
-        job.save(update_fields=["arguments"])
+        run.save()
+        run.job = enqueue(kind, title, run_id=run.id, **arguments)
+        run.save(update_fields=["job"])
     return run
+
+
+def models_for(dataset: Dataset) -> dict[str, Entry]:
+    return {name: entry for name, entry in MODELS.items() if entry.only in ("", dataset.kind)}
 
 
 def job_of(run: Run) -> Job:
@@ -34,8 +57,8 @@ def find_run(number: str) -> Run:
     run = Run.objects.filter(id=int(number), metrics__isnull=False).first() if number.isdecimal() else None
     if not run:
         raise UserError(f"There is no finished run {number}: give the number that `train` printed.")
-    if run.job_id is None:
-        raise UserError(f"Run {number} was {run.taught_by}, so there is no model to apply.")
+    if not run.has_model:
+        raise UserError(f"Run {number} holds only labels ({run.taught_by}), so there is no model to apply.")
     return run
 
 

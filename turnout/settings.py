@@ -107,6 +107,11 @@ CELERY_WORKER_REDIRECT_STDOUTS = False
 # Kind of job: (queue, function). Each queue has its own worker, so training never delays a payment.
 TURNOUT_JOBS = {
     "train": ("compute", "modeling.training.train_job"),
+    "apply": ("compute", "modeling.predicting.apply_job"),
+    "rate": ("compute", "modeling.llm.rating.rate_job"),
+    "tables": ("compute", "modeling.papers.tables_job"),
+    "cell": ("compute", "modeling.papers.cell_job"),
+    "explain": ("quick", "modeling.explaining.explain_job"),
     "sync": ("crowds", "crowds.syncing.sync_job"),
 }
 # Functions that a queue's worker calls every few seconds, to enqueue what is due.

@@ -7,7 +7,7 @@ from django.utils import timezone
 from jobs import running
 from jobs.models import Job
 from jobs.queueing import cancel, enqueue, wait_for
-from jobs.sweep import MAX_ATTEMPTS, recover_lapsed
+from jobs.sweep import MAX_DEATHS, recover_lapsed
 from mistakes import UserError
 from modeling.runs import start_run
 from tests.modeling.planted import planted_texts
@@ -63,7 +63,7 @@ def test_a_job_that_does_not_finish_says_why(outcome, message):
 def test_a_job_that_keeps_killing_its_worker_fails_visibly():
     job = enqueue("example", "Example")
     Job.objects.update(
-        state="running", attempt=MAX_ATTEMPTS, heartbeat_at=timezone.now() - timedelta(hours=1)
+        state="running", deaths=MAX_DEATHS - 1, heartbeat_at=timezone.now() - timedelta(hours=1)
     )
     recover_lapsed("compute")
     job.refresh_from_db()

@@ -1,0 +1,76 @@
+"""A run's predictions, and the record of what it trained on."""
+
+import hashlib
+import re
+
+import numpy as np
+import pandas as pd
+from django.db import transaction
+
+from annotation.kinds.pair import OPTIONS
+from annotation.models import Dataset
+from annotation.sql import insert_rows
+from modeling.holdout import Fold
+from modeling.models import Prediction, Run
+
+
+def store_split(run: Run, examples: pd.DataFrame, folds: list[Fold], final: Fold) -> None:
+    """Texts are kept only as digests, by which `was_trained_on` knows them in any other file."""
+    fold_of = np.zeros(len(examples), int)
+    for number, fold in enumerate(folds, 1):
+        fold_of[fold.score] = number
+    trained = np.isin(np.arange(len(examples)), final.learn)
+    split = examples[["key", "thread"]].assign(fold=fold_of, trained=trained, digest=_digests(examples))
+    split.to_csv(run.folder / "split.csv", index=False)
+
+
+def was_trained_on(run: Run, examples: pd.DataFrame, whole_threads: bool) -> np.ndarray:
+    split = pd.read_csv(run.folder / "split.csv", dtype=str, keep_default_na=False).query("trained == 'True'")
+    if whole_threads and run.dataset.kind == Dataset.Kind.PAIRS:
+        return examples["thread"].isin(set(split["thread"]) - {""}).to_numpy()
+    return pd.Series(_digests(examples)).isin(set(split["digest"])).to_numpy()
+
+
+def store_predictions(run: Run, examples: pd.DataFrame, scores: np.ndarray) -> None:
+    """Also saves the run. Examples whose row of scores is all zeros get no prediction."""
+    scored = scores.sum(axis=1) > 0
+    examples, scores = examples[scored], scores[scored]
+    if run.dataset.kind == Dataset.Kind.PAIRS:
+        predictions, accuracy = _choose_in_pairs(run.dataset, examples, scores[:, -1])
+        run.metrics = run.metrics and {**run.metrics, "pair_accuracy": accuracy, "pairs": len(predictions)}
+    else:
+        chosen = [run.labels[number] for number in scores.argmax(axis=1)]
+        predictions = list(zip(examples["id"].tolist(), chosen, scores.max(axis=1).tolist(), strict=True))
+    replace_predictions(run, predictions)
+
+
+def replace_predictions(run: Run, predictions: list[tuple[int, str, float]]) -> None:
+    with transaction.atomic():
+        run.save()
+        run.predictions.all().delete()
+        insert_rows(
+            Prediction, ["run_id", "item_id", "label", "confidence"], [(run.id, *p) for p in predictions]
+        )
+
+
+def _digests(examples: pd.DataFrame) -> list[str]:
+    """Of the letters and digits alone, without handles, so that a tokenised copy is the same text."""
+    plain = (re.sub(r"@\w+|\W", "", text.casefold()) for text in examples["text"])
+    return [hashlib.blake2b(text.encode(), digest_size=8).hexdigest() for text in plain]
+
+
+def _choose_in_pairs(
+    dataset: Dataset, questions: pd.DataFrame, answered: np.ndarray
+) -> tuple[list[tuple[int, str, float]], float | None]:
+    """The likelier question of each pair, and how often that was the answered one."""
+    chance = dict(zip(questions["key"], answered.clip(1e-9, 1 - 1e-9).tolist(), strict=True))
+    predictions, right = [], 0
+    for item_id, options, truth in dataset.items.values_list("id", "options", "truth"):
+        if all(option["id"] in chance for option in options):
+            a, b = (chance[option["id"]] for option in options)
+            a_not_b = a * (1 - b) / (a * (1 - b) + b * (1 - a))
+            # Which question is A was drawn at random, so an exact tie is settled by a fair coin.
+            label = OPTIONS[a_not_b < 0.5]
+            predictions.append((item_id, label, max(a_not_b, 1 - a_not_b)))
+            right += label == truth
+    return predictions, right / len(predictions) if predictions else None
