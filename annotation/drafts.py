@@ -1,6 +1,6 @@
 """What an importer hands over to be stored. The fields are those of the models of the same names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
@@ -29,6 +29,7 @@ class QuestionDraft(NamedTuple):
     text: str
     answered: bool
     asked_at: float | None
+    facts: Mapping[str, float] = {}
 
 
 class FunnelStep(TypedDict):

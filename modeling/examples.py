@@ -1,6 +1,7 @@
 """What models learn from: a frame with `key`, `thread`, `prior`, `text`, `label` and `split`.
 
 An empty label means that the example is only to be predicted.
+The questions of an AMA also have `asked_at`, and `facts` as JSON text.
 """
 
 import json
@@ -17,7 +18,13 @@ def examples_of(dataset: Dataset, labelled: bool = True) -> tuple[pd.DataFrame, 
     """The examples, and where their labels came from."""
     if dataset.kind == Dataset.Kind.PAIRS:
         questions = frame_of(
-            dataset.questions.order_by("id"), key="key", thread="thread", text="text", label="answered"
+            dataset.questions.order_by("id"),
+            key="key",
+            thread="thread",
+            text="text",
+            label="answered",
+            asked_at="asked_at",
+            facts="facts",
         )
         return questions.assign(
             label=questions["label"].astype(int).astype(str), prior="", split=""

@@ -52,6 +52,7 @@ class Migration(migrations.Migration):
                 ('text', models.TextField()),
                 ('answered', models.BooleanField()),
                 ('asked_at', models.FloatField(help_text='Seconds since 1970', null=True)),
+                ('facts', models.JSONField(default=dict)),
                 ('dataset', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='questions', to='annotation.dataset')),
             ],
         ),

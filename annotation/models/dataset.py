@@ -53,6 +53,8 @@ class Question(models.Model):
     text = models.TextField()
     answered = models.BooleanField()
     asked_at = models.FloatField(null=True, help_text="Seconds since 1970")
+    # What was known of the thread when it was asked, from `pairs.reddit.history`.
+    facts = models.JSONField(default=dict)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["dataset", "key"], name="question_once")]

@@ -16,6 +16,7 @@ from pairs.pairing import pair_questions
 from pairs.reddit.corpus import GONE, Corpus
 from pairs.reddit.dump import read_dumps
 from pairs.reddit.filters import reddit_filters
+from pairs.reddit.history import with_facts
 from pairs.reddit.ready_table import read_ready_tables
 from pairs.settings import RedditSettings
 from pairs.text import cleaned, nul_notes, without_nuls
@@ -63,6 +64,7 @@ def draft_pairs(corpus: Corpus, settings: RedditSettings, files: list[str]) -> D
         )
     else:
         kept = kept.sort("thread", "asked_at", "id")
+    kept = with_facts(kept, corpus)
     # A question posted twice and answered once says nothing about wording, and nobody could judge the pair.
     answered = pl.col("answered")
     pairable = kept.filter(answered | ~answered.any().over("thread", pl.col("text").str.to_lowercase()))
@@ -92,8 +94,8 @@ def reddit_text(column: str) -> pl.Expr:
 
 
 def question_drafts(posts: pl.DataFrame) -> list[QuestionDraft]:
-    columns = posts.select("id", "thread", "text", "answered", "asked_at")
-    return [QuestionDraft(*row) for row in columns.iter_rows()]
+    columns = posts.select("id", "thread", "text", "answered", "asked_at", "facts")
+    return [QuestionDraft._make([*row, facts or {}]) for *row, facts in columns.iter_rows()]
 
 
 def most_pairs(questions: pl.DataFrame) -> int:

@@ -62,7 +62,7 @@ def assemble(submissions: pl.DataFrame, comments: pl.DataFrame) -> Corpus:
         )
     return Corpus(
         threads.select("thread", "title", "intro", "started_at"),
-        posts.drop("parent", "host", "is_submitter", "slug"),
+        posts.drop("host", "is_submitter", "slug"),
         read,
         notes,
     )

@@ -1,0 +1,75 @@
+"""What was known of a thread at the moment when each question was asked.
+
+Only posts from strictly earlier count, so nothing that happened later can change a question's facts.
+"""
+
+import polars as pl
+
+from pairs.reddit.corpus import Corpus
+
+RECENT_SECONDS = 3600
+
+
+def with_facts(questions: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
+    """Adds the struct `facts`. A table of questions gives fewer than a dump, and none without times."""
+    if questions["asked_at"].null_count():
+        return questions.with_columns(facts=None)
+    posts, now = corpus.posts, pl.col("asked_at")
+    whole_threads = "by_host" in posts.columns
+    asked = posts.filter(pl.col("first_tier") & ~pl.col("by_host")) if whole_threads else posts
+    first_posts = posts.group_by("thread").agg(first_at=now.min())
+    moments = (
+        questions.select("thread", "asked_at")
+        .join(first_posts.join(corpus.threads, on="thread"), on="thread", how="left", maintain_order="left")
+        .select("thread", "asked_at", opened_at=pl.min_horizontal("started_at", "first_at"))
+    )
+    hour_ago = now - RECENT_SECONDS
+    earlier = _before(moments, now, asked)["count"]
+    facts = {
+        "thread_age": moments["asked_at"] - moments["opened_at"],
+        "questions": earlier,
+        "recent_questions": earlier - _before(moments, hour_ago, asked)["count"],
+    }
+    # A table says which questions were answered but not when, so using that would look ahead.
+    if whole_threads:
+        by_host = posts.filter("by_host")
+        answers = (
+            by_host.join(asked.select(parent="id"), on="parent", how="semi")
+            .group_by("thread", "parent")
+            .agg(now.min())
+        )
+        host, answered = _before(moments, now, by_host), _before(moments, now, answers)["count"]
+        moments = moments.with_columns(host_at=host["latest"].fill_null(moments["opened_at"]))
+        facts |= {
+            "host_posts": host["count"],
+            "host_idle": moments["asked_at"] - moments["host_at"],
+            "answers": answered,
+            "recent_answers": answered - _before(moments, hour_ago, answers)["count"],
+            # Those that were there when the host last posted.
+            "seen_questions": _before(moments, pl.col("host_at"), asked)["count"],
+        }
+    return questions.with_columns(facts=pl.DataFrame(facts).to_struct())
+
+
+def _before(moments: pl.DataFrame, when: pl.Expr, events: pl.DataFrame) -> pl.DataFrame:
+    """For each moment, the `count` of earlier events in its thread, and the time of the `latest`."""
+    counted = (
+        events.select("thread", latest="asked_at")
+        .sort("latest")
+        .with_columns(count=pl.int_range(1, pl.len() + 1).over("thread"))
+    )
+    return (
+        moments.select("thread", at=when)
+        .with_row_index()
+        .sort("at")
+        .join_asof(
+            counted,
+            left_on="at",
+            right_on="latest",
+            by="thread",
+            allow_exact_matches=False,
+            check_sortedness=False,
+        )
+        .sort("index")
+        .select(pl.col("count").fill_null(0), "latest")
+    )
