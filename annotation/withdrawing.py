@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from annotation import leasing, seats
-from annotation.models import Assignment, Page, Study, Worker
+from annotation.models import Assignment, Page, Study, Vote, Worker
 from annotation.voting import vote_status
 
 
@@ -18,9 +18,9 @@ def exclude(study: Study, workers: Iterable[Worker], excluded: bool = True) -> N
             if excluded:
                 leasing.give_up(study, worker)
             recount(worker.assignments.all())
-            worker.votes.filter(assignment=None).update(
-                status=vote_status(worker, Page.Purpose.WORK, seated=True)
-            )
+            # Votes from a file have no assignment, and keep their seats either way.
+            before, after = (Vote.Status.COUNTED, Vote.Status.EXCLUDED)[:: 1 if excluded else -1]
+            worker.votes.filter(assignment=None, status=before).update(status=after)
 
 
 def withdraw(assignments: QuerySet[Assignment], status: str) -> None:

@@ -1,11 +1,14 @@
 from django.urls import path
 
-from console.views import crowds, datasets, home, invitations, jobs, marketplace, report, review
+from console.views import crowds, datasets, home, invitations, jobs, marketplace, models, report, review
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("datasets/<slug:name>/", datasets.dataset_page, name="dataset"),
-    path("datasets/<slug:name>/train/", datasets.train, name="train"),
+    path("datasets/<slug:name>/train/", models.train, name="train"),
+    path("datasets/<slug:name>/models/", models.models_page, name="models"),
+    path("datasets/<slug:name>/try/", models.try_page, name="try"),
+    path("datasets/<slug:name>/try/<int:number>/", models.try_page, name="tried"),
     path("jobs/<int:number>/", jobs.job_page, name="job"),
     path("studies/<slug:name>/report/", report.report_page, name="report"),
     path("studies/<slug:name>/export/<slug:table>.<slug:suffix>", report.export, name="export"),

@@ -21,10 +21,19 @@ class Entry(NamedTuple):
 
 MODELS = {
     "logreg": Entry("Bag-of-words logistic regression", "modeling.linear.WordCountLogistic"),
+    "cnn": Entry("CNN on trigrams, with 100 filters", "modeling.ama.cnn.BaselineCnn"),
+    "context_cnn": Entry("Context-aware CNN, on windows of 1 to 5 words", "modeling.ama.cnn.ContextCnn"),
+    "timing": Entry(
+        "What was known when the question was asked, and its words", "modeling.ama.timing.Timing", "pairs"
+    ),
     "svm": Entry("Linear SVM on TF-IDF unigrams", "modeling.linear.UnigramSvm"),
+    "svm_features": Entry(
+        "Linear SVM on word, question and topic features", "modeling.tweets.svm.FeatureSvm", "texts"
+    ),
     "transformer": Entry(
         "A fine-tuned hub model, on the text and its context", "modeling.transformer.Transformer"
     ),
+    "probe": Entry("Logistic regression on a large hub model's inner layers", "modeling.probe.Probe"),
 }
 # What `best` means, by kind of dataset.
 BEST = {"texts": "stack", "pairs": "timing"}

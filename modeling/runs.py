@@ -1,15 +1,18 @@
 """Starting and finding runs. The web process calls these, so they load no model."""
 
+import re
 from typing import Any
 
 from django.db import transaction
 
-from annotation.models import Dataset
+from annotation.models import Dataset, Study
 from jobs.models import Job
 from jobs.queueing import enqueue
 from mistakes import UserError
 from modeling.catalogue import BEST, MODELS, Entry
 from modeling.models import Run
+
+MAX_CALLS = 1000
 
 
 def start_run(dataset: Dataset, model: str, seed: int = 0, settings: dict[str, Any] | None = None) -> Run:
@@ -34,6 +37,27 @@ def start_applying(source: Run, dataset: Dataset) -> Run:
         )
     run = Run(dataset=dataset, model=f"{source.model} from {source.dataset}"[:80], labels=source.labels)
     return with_job(run, "apply", f"Apply {source} to {dataset}", source_id=source.id)
+
+
+def start_rating(study: Study, model: str, endpoint: str = "", max_calls: int = MAX_CALLS) -> Run:
+    """Without an endpoint the model runs here, and no text leaves the machine."""
+    if not model.strip() or max_calls < 0 or not re.fullmatch(r"(https?://[^\s@?]+)?", endpoint):
+        raise UserError(
+            "Give a model's name, a cap of 0 or more, and an endpoint that is a plain http(s) URL."
+        )
+    run = Run(
+        dataset=study.dataset,
+        model=f"{model.strip().rpartition('/')[2][:60]} (model-labelled)",
+        labels=study.label_values,
+        taught_by=f"model-labelled by {model}, from the instructions of {study}",
+        settings={
+            "model": model.strip(),
+            "endpoint": endpoint.rstrip("/"),
+            "max_calls": max_calls,
+            "calls": 0,
+        },
+    )
+    return with_job(run, "rate", f"Have {model} rate {study}", study_id=study.id)
 
 
 def with_job(run: Run, kind: str, title: str, **arguments: Any) -> Run:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -44,7 +45,7 @@ def store_predictions(run: Run, examples: pd.DataFrame, scores: np.ndarray) -> N
     replace_predictions(run, predictions)
 
 
-def replace_predictions(run: Run, predictions: list[tuple[int, str, float]]) -> None:
+def replace_predictions(run: Run, predictions: Sequence[tuple[int, str, float | None]]) -> None:
     with transaction.atomic():
         run.save()
         run.predictions.all().delete()

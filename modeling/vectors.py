@@ -86,11 +86,8 @@ def _hub_table(model: str, size: int) -> tuple[Any, np.ndarray, int | None]:
     tokenizer = Tokenizer.from_str(text)
     tokenizer.no_padding()
     with safe_open(hub_file(model, "model.safetensors"), "numpy") as stored:
-        names = [
-            n
-            for n in stored.keys()
-            if n.endswith(("word_embeddings.weight", "tok_embeddings.weight", "embeddings"))
-        ]
+        endings = ("word_embeddings.weight", "tok_embeddings.weight", "embeddings")
+        names = [name for name in list(stored.keys()) if name.endswith(endings)]
         if not names:
             raise UserError(f"{model} has no table of token embeddings.")
         table = stored.get_tensor(names[0]).astype(np.float32)

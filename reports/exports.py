@@ -46,7 +46,7 @@ def votes_table(study: Study, name_field: str) -> Sheet:
     is_pair = study.dataset.kind == Dataset.Kind.PAIRS
     items = {
         row[0]: row[1:]
-        for row in plain_values(study.dataset.items.all(), "id", "key", "thread", "truth", "options")
+        for row in plain_values(study.dataset.items.all(), "id", "key", "thread", "truth", "options", "text")
     }
     workers = {
         id_: (name, bool(fake))
@@ -58,17 +58,19 @@ def votes_table(study: Study, name_field: str) -> Sheet:
         "truth",
         "truth_name",
         "discards",
-        *["chosen_id", "chosen_text"] * is_pair,
+        *(["chosen_id", "chosen_text"] if is_pair else ["text"]),
         *["in_sample"] * bool(in_sample),
     ]
     rows = []
     for number, (item_id, worker_id, label, status, shown, seconds, at, _) in enumerate(votes):
-        (key, thread, truth, options), (worker, simulated) = items[item_id], workers[worker_id]
+        (key, thread, truth, options, text), (worker, simulated) = items[item_id], workers[worker_id]
         row = [key, worker, label, status, simulated, thread, shown, seconds, _iso(at)]
         row += [truth, truth and truth_name, label == study.discard_label]
         if is_pair:
             chosen = dict(zip(OPTIONS, options_of(options), strict=True)).get(label, {})
             row += [chosen.get("id"), chosen.get("text")]
+        else:
+            row.append(text)
         rows.append([*row, in_sample[number]] if in_sample else row)
     return Sheet(header, rows)
 

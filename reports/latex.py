@@ -34,12 +34,12 @@ def as_latex(report: dict[str, Any]) -> str:
     simulated = " Includes simulated votes." if report["simulated_votes"] else ""
     parts = [
         "% Needs \\usepackage{booktabs}.\n" + report["methods"].translate(ESCAPES),
-        _table(
+        table(
             f"Agreement among workers, with 95% intervals.{simulated}",
             ["Measure", "Items", "Value"],
             ([name, f"{estimate['n']:,}", _cell(estimate, form)] for name, estimate, form in figures),
         ),
-        _table(
+        table(
             f"Agreement between raters, with 95% intervals and a test against chance.{simulated}",
             ["Raters", "Items", "Agreement", "Cohen's κ", "p"],
             (
@@ -53,7 +53,7 @@ def as_latex(report: dict[str, Any]) -> str:
                 for pair in report["rater_pairs"]
             ),
         ),
-        _table(
+        table(
             f"Macro-averaged scores.{simulated}",
             ["Rater", "Precision", "Recall", "F1"],
             (
@@ -74,7 +74,7 @@ def _cell(estimate: dict[str, Any], form: Callable[[float | None], str]) -> str:
     return form(estimate["value"]) + (f" ({span})" if (span := interval(estimate, form)) else "")
 
 
-def _table(caption: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def table(caption: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     head, *body = (" & ".join(cell.translate(ESCAPES) for cell in row) + r" \\" for row in [header, *rows])
     lines = [
         r"\begin{table*}",

@@ -11,7 +11,15 @@ import tempfile
 from tests.support.services import Postgres, Redis
 
 # The tests empty their database, so they must never inherit a real one.
-for name in ("DATABASE_URL", "REDIS_URL", "TURNOUT_URL", "TURNOUT_MTURK_ENDPOINT", "AWS_PROFILE"):
+for name in (
+    "DATABASE_URL",
+    "REDIS_URL",
+    "TURNOUT_URL",
+    "TURNOUT_MTURK_ENDPOINT",
+    "AWS_PROFILE",
+    "TURNOUT_LLM_KEY",
+    "TURNOUT_LLM_ENDPOINT",
+):
     os.environ.pop(name, None)
 os.environ["TURNOUT_HOME"] = tempfile.mkdtemp(prefix="turnout-test-")
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"

@@ -123,6 +123,8 @@ TURNOUT_MTURK_ENDPOINT = env.str("TURNOUT_MTURK_ENDPOINT", "marketplace")
 TURNOUT_PROLIFIC_TOKEN = env.str("TURNOUT_PROLIFIC_TOKEN", "")
 TURNOUT_PROLIFIC_ENDPOINT = env.str("TURNOUT_PROLIFIC_ENDPOINT", "https://api.prolific.com/api/v1")
 TURNOUT_PROLIFIC_COMPLETION_URL = "https://app.prolific.com/submissions/complete"
+TURNOUT_LLM_ENDPOINT = env.str("TURNOUT_LLM_ENDPOINT", "").rstrip("/")
+TURNOUT_LLM_KEY = env.str("TURNOUT_LLM_KEY", "")
 # What the publisher signs with, and the built-in marketplace accepts: an id and a secret.
 TURNOUT_MARKETPLACE_KEY = (
     "TURNOUTPUBLISHER",

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import template
 from django.conf import settings
 from django.urls import reverse
@@ -15,7 +17,7 @@ def address(context: template.Context, path: str) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: template.Context, route: str, title: str) -> str:
-    path = reverse(route, args=[context["study"].name])
+def tab(context: template.Context, route: str, title: str, of: Any = None) -> str:
+    path = reverse(route, args=[(of or context["study"]).name])
     current = format_html(' aria-current="{}"', "page") if context["request"].path == path else ""
     return format_html('<a href="{}"{}>{}</a>', path, current, title)

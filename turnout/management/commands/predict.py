@@ -17,9 +17,12 @@ class Command(TurnoutCommand):
         from modeling.predicting import predict_file
         from tabular.writing import Sheet, write_table
 
-        predictions = predict_file(find_run(run_id), file)
+        predictions, seen = predict_file(find_run(run_id), file, self.progress)
         write_table(Sheet.of(predictions), out)
-        return {"items": len(predictions), "out": str(out)}
+        return {"items": len(predictions), "seen_in_training": seen, "out": str(out)}
 
     def describe(self, result: Result) -> str:
-        return "Wrote {items:,} predictions to {out}.".format(**result)
+        seen = (
+            " The model trained on {seen_in_training:,} of the texts." if result["seen_in_training"] else ""
+        )
+        return ("Wrote {items:,} predictions to {out}." + seen).format(**result)

@@ -1,0 +1,107 @@
+"""A dataset's runs: training, comparing and trying them."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.models import Dataset, Study
+from console.access import staff_page
+from jobs.models import Job
+from jobs.queueing import enqueue, is_served
+from mistakes import UserError
+from modeling.catalogue import split_settings
+from modeling.models import Run
+from modeling.papers import start_tables
+from modeling.runs import MAX_CALLS, find_run, job_of, models_for, start_applying, start_rating, start_run
+
+RUNS_SHOWN, CURVES_SHOWN = 50, 6
+
+
+@staff_page
+def models_page(request: HttpRequest, name: str) -> HttpResponse:
+    dataset = get_object_or_404(Dataset, name=name)
+    runs = list(dataset.runs.select_related("job").order_by("-id")[:RUNS_SHOWN])
+    others = Run.objects.exclude(dataset=dataset).filter(job__kind="train", job__state=Job.State.DONE)
+    context = {
+        "dataset": dataset,
+        "runs": runs,
+        "busy": any(run.job and not run.job.is_finished for run in runs),
+        "curves": _curves([run for run in runs if run.curve][:CURVES_SHOWN]),
+        "models": models_for(dataset),
+        "usual_model": "logreg" if dataset.kind == Dataset.Kind.PAIRS else "svm",
+        "other_runs": others.select_related("dataset").order_by("-id")[:RUNS_SHOWN],
+        "tables": Job.objects.filter(kind="tables", arguments__dataset_id=dataset.id)
+        .defer("result")
+        .order_by("-id")[:5],
+        "studies": dataset.studies.only("name", "dataset"),
+        "llm_endpoint": settings.TURNOUT_LLM_ENDPOINT,
+        "max_calls": MAX_CALLS,
+    }
+    return render(request, "console/models.html", context)
+
+
+@staff_page
+@require_POST
+def train(request: HttpRequest, name: str) -> HttpResponse:
+    dataset, form = get_object_or_404(Dataset, name=name), request.POST
+    changes, seed = split_settings(form.get("settings", "").split(";")), _number(form.get("seed") or "0")
+    match form.get("action"):
+        case "tables":
+            job = start_tables(dataset, seed, changes)
+        case "apply":
+            job = job_of(start_applying(find_run(form.get("run", "")), dataset))
+        case "rate":
+            study = get_object_or_404(Study, dataset=dataset, name=form.get("study"))
+            endpoint = settings.TURNOUT_LLM_ENDPOINT if form.get("where") == "endpoint" else ""
+            job = job_of(
+                start_rating(study, form.get("llm", ""), endpoint, _number(form.get("max_calls", "")))
+            )
+        case _:
+            job = job_of(start_run(dataset, form.get("model", ""), seed, changes))
+    return redirect("job", number=job.id)
+
+
+class QuestionForm(forms.Form):
+    prior = forms.CharField(
+        label="What came before it", required=False, max_length=2000, widget=forms.Textarea({"rows": 2})
+    )
+    text = forms.CharField(label="Question", max_length=1000, widget=forms.Textarea({"rows": 2}))
+
+
+@staff_page
+def try_page(request: HttpRequest, name: str, number: int | None = None) -> HttpResponse:
+    """Models answer in a job, so that the web process never loads one."""
+    dataset = get_object_or_404(Dataset, name=name)
+    job = (
+        get_object_or_404(Job, id=number, kind="explain", arguments__dataset_id=dataset.id)
+        if number
+        else None
+    )
+    form = QuestionForm(request.POST or None, initial=job.arguments if job else None)
+    if form.is_valid():
+        job = enqueue("explain", f"Try a question on {dataset}", dataset_id=dataset.id, **form.cleaned_data)
+        return redirect("tried", name=name, number=job.id)
+    context = {"dataset": dataset, "form": form, "job": job, "unserved": job and not is_served(job.queue)}
+    return render(request, "console/try.html", context)
+
+
+def _number(text: str) -> int:
+    if not (text.isascii() and text.isdigit()):
+        raise UserError(f"{text!r} is not a whole number.")
+    return int(text)
+
+
+def _curves(runs: list[Run]) -> dict[str, Any] | None:
+    """On shared axes, in a box of 100 by 100."""
+    if not runs:
+        return None
+    seen, loss = (max(point[axis] for run in runs for point in run.curve) or 1 for axis in ("seen", "loss"))
+    lines = [
+        (run, " ".join(f"{100 * p['seen'] / seen:.1f},{100 - 100 * p['loss'] / loss:.1f}" for p in run.curve))
+        for run in runs
+    ]
+    return {"seen": int(seen), "loss": loss, "lines": lines}
