@@ -30,13 +30,14 @@ MODELS = {
     "svm_features": Entry(
         "Linear SVM on word, question and topic features", "modeling.tweets.svm.FeatureSvm", "texts"
     ),
+    "bilstm": Entry("4-layer BiLSTM on word vectors", "modeling.tweets.bilstm.BiLstm", "texts"),
     "transformer": Entry(
         "A fine-tuned hub model, on the text and its context", "modeling.transformer.Transformer"
     ),
     "probe": Entry("Logistic regression on a large hub model's inner layers", "modeling.probe.Probe"),
 }
 # What `best` means, by kind of dataset.
-BEST = {"texts": "stack", "pairs": "timing"}
+BEST = {"texts": "probe", "pairs": "timing"}
 
 
 def load(path: str) -> Any:

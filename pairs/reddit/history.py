@@ -7,8 +7,6 @@ import polars as pl
 
 from pairs.reddit.corpus import Corpus
 
-RECENT_SECONDS = 3600
-
 
 def with_facts(questions: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
     """Adds the struct `facts`. A table of questions gives fewer than a dump, and none without times."""
@@ -23,12 +21,9 @@ def with_facts(questions: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
         .join(first_posts.join(corpus.threads, on="thread"), on="thread", how="left", maintain_order="left")
         .select("thread", "asked_at", opened_at=pl.min_horizontal("started_at", "first_at"))
     )
-    hour_ago = now - RECENT_SECONDS
-    earlier = _before(moments, now, asked)["count"]
     facts = {
         "thread_age": moments["asked_at"] - moments["opened_at"],
-        "questions": earlier,
-        "recent_questions": earlier - _before(moments, hour_ago, asked)["count"],
+        "questions": _before(moments, now, asked)["count"],
     }
     # A table says which questions were answered but not when, so using that would look ahead.
     if whole_threads:
@@ -38,13 +33,13 @@ def with_facts(questions: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
             .group_by("thread", "parent")
             .agg(now.min())
         )
-        host, answered = _before(moments, now, by_host), _before(moments, now, answers)["count"]
+        host = _before(moments, now, by_host)
         moments = moments.with_columns(host_at=host["latest"].fill_null(moments["opened_at"]))
         facts |= {
+            "posts": _before(moments, now, posts)["count"],
             "host_posts": host["count"],
             "host_idle": moments["asked_at"] - moments["host_at"],
-            "answers": answered,
-            "recent_answers": answered - _before(moments, hour_ago, answers)["count"],
+            "answers": _before(moments, now, answers)["count"],
             # Those that were there when the host last posted.
             "seen_questions": _before(moments, pl.col("host_at"), asked)["count"],
         }
