@@ -44,7 +44,7 @@ class BestWindow(torch.autograd.Function):
         return best.flatten(1).to(weight.dtype)
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None, None]:  # type: ignore[override]
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None, None]:
         vectors, winners = ctx.saved_tensors
         count, longest, size = vectors.shape
         first_words = winners.T + longest * torch.arange(count, device=winners.device)

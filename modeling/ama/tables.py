@@ -97,7 +97,7 @@ class AmaPaper:
             model.fit(learn, learn["label"].to_numpy(np.int64))
             scores = model.scores(held_out.drop(columns="label"))
             aucs.append(float(roc_auc_score(held_out["label"] == "1", scores[:, 1])))
-        return {"aucs": aucs, "notes": model.notes}
+        return {"aucs": aucs, "notes": [*model.notes, _chance_note(held_out["label"])]}
 
     def tables(self, results: Results) -> list[ResultTable]:
         return [self._systems(results), self._shapes(results), self._sizes(results)]
@@ -138,6 +138,16 @@ class AmaPaper:
             [[f"{size // 1000}k", *_spread(cell), *_printed(SIZES[size])] for size, cell in cells.items()],
             _notes(list(cells.values())),
         )
+
+
+def _chance_note(labels: pd.Series) -> str:
+    """From the variance of Mann and Whitney's U. The runs share a split, so their range hides this error."""
+    answered, unanswered = (labels == "1").sum(), (labels == "0").sum()
+    margin = 1.96 * np.sqrt((len(labels) + 1) / (12 * answered * unanswered))
+    return (
+        f"On these {answered:,} answered and {unanswered:,} unanswered questions, guessing scores "
+        f"within {margin:.3f} of 0.5 in 19 tries of 20."
+    )
 
 
 def _shape_title(filters: int, window: int) -> str:

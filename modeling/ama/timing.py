@@ -17,7 +17,7 @@ from modeling.base import Classifier
 FACTS = ["thread_age", "questions", "posts", "host_posts", "host_idle", "answers", "seen_questions"]
 WORDING = ["length"]
 TIMES = [*WORDING, "thread_age", "questions"]
-REPLIES = [*TIMES, "host_idle", "host_has_posted", "host_share", "reply_rate", "waiting"]
+REPLIES = [*TIMES, "host_idle", "host_has_posted", "host_share", "reply_rate", "waiting", "passed_over"]
 # A regression for each, so that a question is scored on as much as is known of it. The fullest is last.
 LEVELS = {"wording": WORDING, "times": TIMES, "replies": REPLIES}
 # Words are many and say little, so they are scaled down, which penalises their weights more.
@@ -37,6 +37,7 @@ def features_of(examples: pd.DataFrame) -> pd.DataFrame:
     amounts = facts[["thread_age", "questions", "host_idle"]].assign(
         length=examples["text"].str.len().to_numpy(float),
         waiting=facts["questions"] - facts["seen_questions"],
+        passed_over=(facts["seen_questions"] - facts["answers"]).clip(lower=0),
     )
     return amounts.apply(np.log1p).assign(
         host_has_posted=facts["host_posts"].clip(upper=1),

@@ -114,5 +114,6 @@ def test_the_tables_stand_beside_the_papers_and_mark_what_was_not_run(settings_)
     assert systems["rows"][2][4:] == ["0.523", "0.503", "0.537"]
     assert len(shapes["rows"]) == 6 and all(float(mean) > 0.9 for mean in shapes["rows"][4][1:])
     assert [row[1] for row in sizes["rows"][1:]] == ["not run"] * 6
+    assert "guessing scores within 0.1" in shapes["notes"][-1]
     assert "only 1,000 questions" in sizes["notes"][-1]
     assert all("vectors.txt" in " ".join(table["notes"]) for table in (systems, shapes, sizes))
