@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from sklearn.preprocessing import normalize
 
 from mistakes import UserError
 from modeling.tweets.lexicons import WordLists
-from modeling.tweets.preprocessing import EMOJI, Token, is_word
+from modeling.tweets.preprocessing import EMOJI, EMOTICON, Token, is_word
 from modeling.tweets.reader import PARTS, Reader
 from modeling.tweets.settings import LARGE, SMALL
 
@@ -83,6 +84,13 @@ class Unigrams(Terms):
         return normalize(self.counts(examples).multiply(np.array(self.state["idf"])))
 
 
+class Bigrams(Unigrams):
+    """Not one of the paper's."""
+
+    def terms(self, tweet: list[Token]) -> list[str]:
+        return [" ".join(pair) for pair in pairwise(super().terms(tweet))]
+
+
 class Attributes(Terms):
     """The question's leading bigram, its first WH word, and its negations."""
 
@@ -92,7 +100,9 @@ class Attributes(Terms):
         words = [token.lemma for token in split_at_question(tweet)[0] if is_word(token.text)]
         asking = [word for word in words if word in WH_WORDS] or ["none"]
         negations = ["negation" for word in words if NEGATION.fullmatch(word)]
-        return [f"starts {' '.join(words[:2])}", f"asks {asking[0]}", *negations]
+        # Most replies open with a handle, so the bigram is taken both with and without it.
+        starts = [f"starts {' '.join(pair[:2])}" for pair in (["@user", *words], words)]
+        return [*starts, f"asks {asking[0]}", *negations]
 
     def transform(self, examples: pd.DataFrame) -> Any:
         return self.counts(examples)
@@ -105,7 +115,9 @@ class Lda(Terms):
     def fit(self, examples: pd.DataFrame) -> None:
         super().fit(examples)
         model = LatentDirichletAllocation(LDA_TOPICS, max_iter=LDA_PASSES, random_state=self.seed)
-        self.state["topics"] = model.fit(self.counts(examples)).exp_dirichlet_component_.tolist()
+        # Without any words, its perplexity is 0 / 0.
+        with np.errstate(invalid="ignore"):
+            self.state["topics"] = model.fit(self.counts(examples)).exp_dirichlet_component_.tolist()
 
     def transform(self, examples: pd.DataFrame) -> Any:
         model = LatentDirichletAllocation(LDA_TOPICS)
@@ -120,14 +132,17 @@ class Counts(Group):
         raise NotImplementedError
 
     def transform(self, examples: pd.DataFrame) -> Any:
-        return np.array([self.count(tweet) for tweet in self.tweets(examples)], float)
+        # Logarithms did a little better than raw or standardised counts, in cross-validation within train.
+        return np.log1p(np.array([self.count(tweet) for tweet in self.tweets(examples)], float))
 
 
 class PostQuestion(Counts):
+    """Whether anything follows the question, whether emoji or emoticons do, and how many."""
+
     def count(self, tweet: list[Token]) -> list[int]:
         after = [token.text for token in split_at_question(tweet)[1]]
-        emoji = sum(bool(EMOJI.match(text)) for text in after)
-        return [any(map(is_word, after)), emoji > 0, emoji]
+        emoji = sum(bool(EMOJI.match(text) or EMOTICON.match(text)) for text in after)
+        return [bool(after), emoji > 0, emoji]
 
 
 class Subjectivity(Counts):
@@ -165,6 +180,7 @@ class Topics(Group):
 
 GROUPS: dict[str, Callable[[Reader, str, int], Group]] = {
     "unigrams": Unigrams,
+    "bigrams": Bigrams,
     "embedding": partial(Embedding, size=LARGE),
     "small_embedding": partial(Embedding, size=SMALL),
     "attributes": Attributes,

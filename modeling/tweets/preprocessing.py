@@ -15,14 +15,15 @@ URL_OR_HASHTAG = re.compile(r"\b(?:https?://|www\.)\S*[^\s?!.,]|(?<!\w)#\w+", re
 CLITIC = re.compile(r"(?<=\w)(n't|'(?:s|m|d|re|ve|ll))\b", re.IGNORECASE)
 # A flag, a family or a face with a skin tone is several code points and one emoji.
 EMOJI = regex.compile(r"(?=[\p{Extended_Pictographic}\p{Regional_Indicator}])\X")
+EMOTICON = regex.compile(r"(?:[:;=]['-]?[()\[\]DPp/|*]+|\(:|</?3+|[-^]_+[-^])(?!\w)")
 TOKEN = regex.compile(
     rf"""{EMOJI.pattern}
-    | (?: [:;=]['-]?[()\[\]DPp/|*]+ | \(: | </?3+ | [-^]_+[-^] )(?!\w)  # emoticons
+    | {EMOTICON.pattern}
     | @\w+
     | '(?i:s|m|d|re|ve|ll)\b
     | \d+(?:[.,:/]\d+)+
     | \w+(?:['&-]\w+)*
-    | [?!]+ | \.+ | [^\s\p{{Cf}}]""",
+    | [?!]+ | \.+ | [^\s\p{{Cc}}\p{{Cf}}]""",
     regex.VERBOSE,
 )
 # What is left of "can't", "won't" and "ain't", and the clitics that have one meaning.

@@ -14,7 +14,7 @@ from modeling.tweets.lexicons import WordLists, specific_words, subjective_words
 from modeling.tweets.preprocessing import Token
 from modeling.tweets.settings import SMALL, Resources
 from modeling.tweets.snippets import read_snippets, search_snippets
-from modeling.tweets.topics import topic_confidences, topics_note
+from modeling.tweets.topics import topic_scores, topics_note
 from modeling.vectors import vectors_note, word_vectors
 
 # The texts that a feature group can be computed on.
@@ -59,7 +59,7 @@ class Reader:
 
     def topics(self, texts: Sequence[str]) -> np.ndarray:
         self._note(topics_note(self.settings.topics))
-        return topic_confidences(texts, self.settings.topics, self.progress)
+        return topic_scores(texts, self.settings.topics, self.progress)
 
     @cached_property
     def subjective(self) -> WordLists:
@@ -84,9 +84,8 @@ class Reader:
         origin = " and ".join(filter(None, [Path(file).name, engine and f"a search of {engine}"]))
         self._note(f"Snippets from {origin} stand in for Google's.")
         if not all(found.get(tweet) for tweet in tweets):
-            self._note(
-                f"{'Some' if any(map(found.get, tweets)) else 'All'} tweets of a split have no snippet, and stand in for their own."
-            )
+            how_many = "Some" if any(map(found.get, tweets)) else "All"
+            self._note(f"{how_many} of the tweets have no snippet, and stand in for their own.")
         return [found.get(tweet) or tweet for tweet in tweets]
 
     def _note(self, note: str) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 from transformers import AutoModel, AutoTokenizer
+from transformers.utils.logging import disable_progress_bar
 
 from jobs.progress import Progress
 from mistakes import UserError
@@ -31,6 +32,7 @@ def sentence_vectors(texts: list[str], model: str, progress: Progress) -> np.nda
 
 @lru_cache(maxsize=1)
 def _encoder(model: str) -> tuple[Any, Any]:
+    disable_progress_bar()
     precision = torch.bfloat16 if has_fast_bfloat16(device()) else torch.float32
     try:
         network = AutoModel.from_pretrained(model, dtype=precision, use_safetensors=True)

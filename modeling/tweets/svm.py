@@ -23,6 +23,12 @@ def fit_svm(features: Any, targets: np.ndarray, seed: int, c: float = PAPER_C) -
     return LinearSVC(C=c, dual=False, random_state=seed).fit(features, targets)
 
 
+def probabilities(margins: np.ndarray) -> np.ndarray:
+    """Two labels share one margin."""
+    margins = margins.reshape(len(margins), -1)
+    return softmax(np.c_[0 * margins, margins] if margins.shape[1] == 1 else margins, axis=1)
+
+
 class FeatureSvm(Classifier):
     class Settings(Resources):
         features: str = ",".join(BEST_COMBINATION)
@@ -35,10 +41,7 @@ class FeatureSvm(Classifier):
         self.notes = list(self.reader.notes)
 
     def scores(self, examples: pd.DataFrame) -> np.ndarray:
-        margins = self._features(examples) @ self.weights.T + self.bias
-        if margins.shape[1] == 1:
-            margins = np.hstack([np.zeros_like(margins), margins])
-        return softmax(margins, axis=1)
+        return probabilities(self._features(examples) @ self.weights.T + self.bias)
 
     def save(self, folder: Path) -> None:
         states = {name: group.state for name, group in self.groups.items()}

@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import softmax
 
 from jobs.progress import Progress
 from mistakes import UserError
@@ -15,8 +14,8 @@ from modeling.tweets.services import Service
 
 GOOGLE = "https://language.googleapis.com/v2/documents:classifyText"
 GOOGLE_PER_MINUTE = 300
-# Turns cosine similarities into confidences. It is the scale that Sentence Transformers train with.
-SHARPNESS = 20
+# From which a text counts as being about a category: Google's confidence, and the zero-shot similarity.
+CONFIDENT, SIMILAR = 0.5, 0.2
 # The zero-shot classifier compares a text with a category's name and these words.
 CATEGORIES = {
     "Adult": "sex, porn, nudity",
@@ -49,12 +48,19 @@ CATEGORIES = {
 }
 
 
-def topic_confidences(texts: Sequence[str], classifier: str, progress: Progress) -> np.ndarray:
-    """A row for each text, of zeros for an empty one, and a column for each category."""
+def topic_scores(texts: Sequence[str], classifier: str, progress: Progress) -> np.ndarray:
+    """A row for each text, of zeros for an empty one: Google's confidences, or else cosine similarities."""
     texts = [" ".join(re.sub(r"@\w+|https?://\S+", " ", text).split()) for text in texts]
     wanted = list(dict.fromkeys(filter(None, texts)))
     found = _google(wanted, progress) if classifier == "google" else _zero_shot(wanted, classifier, progress)
     return np.array([found.get(text, [0.0] * len(CATEGORIES)) for text in texts])
+
+
+def assigned(scores: np.ndarray, classifier: str) -> np.ndarray:
+    """Whether each text is about each category. Zero-shot gives it the nearest one, or none."""
+    if classifier == "google":
+        return scores >= CONFIDENT
+    return (scores >= SIMILAR) & (scores == scores.max(axis=1, keepdims=True))
 
 
 def topics_note(classifier: str) -> str:
@@ -65,13 +71,12 @@ def topics_note(classifier: str) -> str:
 
 def _zero_shot(texts: list[str], model: str, progress: Progress) -> dict[str, list[float]]:
     descriptions = [f"{name}: {words}" for name, words in CATEGORIES.items()]
-    purpose = f"topics {model} {SHARPNESS} {descriptions}"
+    purpose = f"topic similarities {model} {descriptions}"
     known = recall(purpose, texts)
     if wanted := [text for text in texts if text not in known]:
         vectors = load("modeling.tweets.sentences.sentence_vectors")(descriptions + wanted, model, progress)
         similarity = vectors[len(descriptions) :] @ vectors[: len(descriptions)].T
-        confidences = softmax(SHARPNESS * similarity.astype(float), axis=1).round(4)
-        new = dict(zip(wanted, confidences.tolist(), strict=True))
+        new = dict(zip(wanted, similarity.astype(float).round(4).tolist(), strict=True))
         keep(purpose, new)
         known |= new
     return known
