@@ -12,7 +12,7 @@ def measure(
 ) -> dict[str, Any]:
     """Figures over `parts`: sets of row numbers, each scored by one model.
 
-    AUC is averaged over the parts. Pooling would compare scores from different models, which biases it down.
+    `auc` ranks all the rows together, and `auc_by_fold` is the mean over the parts.
     """
     rows = np.concatenate(parts)
     predicted = np.array(labels, dtype=object)[scores[rows].argmax(axis=1)]
@@ -28,5 +28,6 @@ def measure(
         "macro_precision": float(precision),
         "macro_recall": float(recall),
         "macro_f1": float(f1),
-        "auc": float(np.average(aucs, weights=[len(part) for part in mixed])) if aucs else None,
+        "auc": float(roc_auc_score(positive[rows], scores[rows, 1])) if aucs else None,
+        "auc_by_fold": float(np.average(aucs, weights=[len(part) for part in mixed])) if aucs else None,
     }
