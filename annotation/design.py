@@ -1,7 +1,7 @@
 """A study's design, as a TOML file gives it. The presets are such files."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta
@@ -11,6 +11,8 @@ from mistakes import UserError
 PRESETS = Path(__file__).parent / "presets"
 # The fields that say what to put on the pages, and are not stored as they are.
 DRAWING = ("items", "checks", "gold", "attention")
+Method = Literal["majority", "dawid_skene", "best"]
+METHODS = get_args(Method)
 
 
 class Label(msgspec.Struct, forbid_unknown_fields=True):
@@ -50,7 +52,7 @@ class Design(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     items_per_page: Annotated[int, Meta(ge=1, le=100)] = 1
     votes_per_item: Annotated[int, Meta(ge=1, le=1000)] = 3
     stop_early: bool = False
-    method: Literal["majority", "dawid_skene", "best"] = "majority"
+    method: Method = "majority"
     lease_seconds: Annotated[int, Meta(ge=30, le=31_536_000)] = 1800
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
 

@@ -73,9 +73,11 @@ def create_study(name: str, dataset: Dataset, design: Design) -> Study:
 
 def first_seats(study: Study) -> int:
     """The seats that a page of work starts with."""
-    from agreement.stopping import FIRST_VOTES  # Loads pandas, which the web process starts without.
+    if not study.stop_early:
+        return study.votes_per_item
+    from agreement.stopping import FIRST_VOTES  # Loads pandas, which takes longer than making a study.
 
-    return min(study.votes_per_item, FIRST_VOTES) if study.stop_early else study.votes_per_item
+    return min(study.votes_per_item, FIRST_VOTES)
 
 
 def draw_pages(items: Sequence[tuple[int, str]], design: Design, by_thread: bool) -> list[list[int]]:

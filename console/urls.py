@@ -5,6 +5,7 @@ from console.views import crowds, datasets, home, invitations, jobs, marketplace
 urlpatterns = [
     path("", home.home, name="home"),
     path("datasets/<slug:name>/", datasets.dataset_page, name="dataset"),
+    path("datasets/<slug:name>/items/", datasets.items_page, name="items"),
     path("datasets/<slug:name>/train/", models.train, name="train"),
     path("datasets/<slug:name>/models/", models.models_page, name="models"),
     path("datasets/<slug:name>/try/", models.try_page, name="try"),

@@ -19,5 +19,9 @@ def address(context: template.Context, path: str) -> str:
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, route: str, title: str, of: Any = None) -> str:
     path = reverse(route, args=[(of or context["study"]).name])
-    current = format_html(' aria-current="{}"', "page") if context["request"].path == path else ""
+    current = (
+        format_html(' aria-current="{}"', "page")
+        if context["request"].path.rstrip("0123456789/") == path.rstrip("0123456789/")
+        else ""
+    )
     return format_html('<a href="{}"{}>{}</a>', path, current, title)

@@ -46,9 +46,9 @@ def test_from_the_demo_to_a_report(demo, browser):
         visitor.keyboard.type("11111\n")
         expect(visitor.locator("#done")).to_contain_text("1 of")
 
-    page.goto(demo["url"] + "/datasets/demo-ama/")
+    page.goto(demo["url"] + "/datasets/demo-ama/models/")
     assert_accessible(page)
-    page.get_by_role("button", name="Train").click()
+    page.get_by_role("button", name="Train", exact=True).click()
     expect(page.locator("#job")).to_contain_text("right within pairs", timeout=60_000)
 
     create = [

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.design import METHODS
 from reports.text import coefficient_lines
 from tabular.writing import Sheet, write_table
 from turnout.command import Result, TurnoutCommand
@@ -19,7 +20,7 @@ class Command(TurnoutCommand):
             "--method",
             default="majority",
             type=lambda name: name.lower().replace("-", "_"),
-            choices=["majority", "dawid_skene", "best"],
+            choices=METHODS,
             help="how votes become labels (default: majority)",
         )
         parser.add_argument(

@@ -3,10 +3,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from agreement.truth import METHODS
 from annotation.checks import read_checks
 from annotation.datasets import find_dataset
-from annotation.design import preset, preset_names
+from annotation.design import METHODS, preset, preset_names
 from annotation.studies import create_study, shortfall
 from tabular.files import read_text
 from turnout.command import Result, TurnoutCommand
@@ -54,7 +53,7 @@ class Command(TurnoutCommand):
         )
         parser.add_argument(
             "--method",
-            choices=list(METHODS),
+            choices=METHODS,
             help="how votes become a label (default: majority, or best with --stop-early)",
         )
         parser.add_argument("--invitation-only", dest="public_link", action="store_false", default=None)

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.design import METHODS
 from annotation.studies import find_study
 from reports.documents import report_file
 from reports.text import as_text
@@ -15,9 +16,7 @@ class Command(TurnoutCommand):
         parser.add_argument(
             "--out", type=Path, metavar="FILE", help=".html, .tex, .json, or .md for the methods"
         )
-        parser.add_argument(
-            "--method", choices=["majority", "dawid_skene", "best"], help="for the crowd's labels, this once"
-        )
+        parser.add_argument("--method", choices=METHODS, help="for the crowd's labels, this once")
 
     def run(self, study: str, out: Path | None, method: str | None, **options: Any) -> Result:
         from reports.figures import build_report
