@@ -52,7 +52,7 @@ class Experiment:
         """Each feature group is computed once. One that fails costs only the rows that need it."""
         rows = {title: row.features for title, row in (TABLE_1 | TABLE_2).items() if row.features}
         names = list(dict.fromkeys(name for features in rows.values() for name in features))
-        both, blocks, failures = pd.concat([self.learn, self.score]), dict[str, Any](), {}
+        both, blocks, failures = pd.concat([self.learn, self.score]), dict[str, Any](), dict[str, str]()
 
         def within(share: float, step: str) -> None:
             progress((len(blocks) + len(failures) + share) / (len(names) + 1), step)
