@@ -1,26 +1,33 @@
 """Recognises a table's format from its content, and reads it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from mistakes import UserError
 from tabular.delimited import read_delimited
-from tabular.files import open_text
+from tabular.files import gather, open_text
 from tabular.json_rows import JSON_START, read_json_rows
-from tabular.table import Table, column_name
+from tabular.table import Table, column_name, joined
 from tabular.workbook import read_workbook
 
 # A table is held in memory whole.
 MAX_BYTES = 200 * 10**6
 
 
-def read_table(path: str | Path, expected: Collection[str] = ()) -> Table:
-    """Read CSV, TSV, xlsx, JSON or JSON lines.
+def read_tables(paths: Iterable[str | Path], expected: Collection[str] = ()) -> Table:
+    """Read CSV, TSV, xlsx, JSON or JSON lines. Several files, a folder or a zip archive make one table.
 
     `expected` names columns that the caller hopes for. They help to find the header, separator and sheet.
     """
-    path = Path(path)
-    expected = {column_name(name) for name in expected}
+    with gather(paths) as files:
+        return joined([read_file(path, {column_name(name) for name in expected}) for path in files])
+
+
+def read_table(path: str | Path, expected: Collection[str] = ()) -> Table:
+    return read_tables([path], expected)
+
+
+def read_file(path: Path, expected: Collection[str]) -> Table:
     with path.open("rb") as file:
         start = file.read(4)
     if start == b"\xd0\xcf\x11\xe0":

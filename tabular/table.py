@@ -34,6 +34,8 @@ class Table:
     # Only for JSON: the objects that the rows were made from.
     records: list[dict[str, Any]] = field(default_factory=list)
     delimited: bool = False
+    # Only where several files were joined: the file of each row.
+    row_files: list[str] = field(default_factory=list)
 
     def find(self, *names: str) -> str | None:
         """The one column that has any of these names."""
@@ -71,7 +73,34 @@ class Table:
         return ids
 
     def mistake(self, index: int, problem: str) -> UserError:
-        return UserError(f"{self.name}, row {self.row_numbers[index]}: {problem}.")
+        name = self.row_files[index] if self.row_files else self.name
+        return UserError(f"{name}, row {self.row_numbers[index]}: {problem}.")
+
+
+def joined(tables: Sequence[Table]) -> Table:
+    """One table from several that have the same columns, in any order."""
+    first = tables[0]
+    if len(tables) == 1:
+        return first
+    whole = Table(f"{first.name} and {len(tables) - 1:,} more", first.header, [], [], headings=first.headings)
+    for table in tables:
+        if table.header == first.header:
+            whole.rows += table.rows
+        elif sorted(table.header) == sorted(set(first.header)):
+            order = [table.header.index(name) for name in first.header]
+            whole.rows += [[row[index] for index in order] for row in table.rows]
+        else:
+            odd = ", ".join(sorted(name[:40] for name in set(table.header) ^ set(first.header))[:8])
+            raise UserError(
+                f"{first.name} and {table.name} differ in their columns ({odd}): "
+                "give them the same ones, or import them apart."
+            )
+        whole.row_numbers += table.row_numbers
+        whole.row_files += [table.name] * len(table.rows)
+        whole.records += table.records
+        whole.notes += table.notes
+    whole.delimited = all(table.delimited for table in tables)
+    return whole
 
 
 def width(row: Sequence[str]) -> int:
