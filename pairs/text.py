@@ -56,7 +56,11 @@ def question_count(text: pl.Expr) -> pl.Expr:
 
 def word_count(text: pl.Expr) -> pl.Expr:
     """Handles, links, emoji and lone punctuation are not words."""
-    return without_links(text).str.replace_all(r"\B@\w+", " ").str.count_matches(r"[\p{L}\p{N}]\S*")
+    return (
+        without_links(text)
+        .str.replace_all(r"\B@(?:(?:[\w-]+\.)+[a-z]{2,}\b|\w+)", " ")
+        .str.count_matches(r"[\p{L}\p{N}]\S*")
+    )
 
 
 def quotes_a_question(text: pl.Expr) -> pl.Expr:

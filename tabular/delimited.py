@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from mistakes import UserError
-from tabular.table import TOP_ROWS, Table, find_header, from_rows, width
+from tabular.table import TOP_ROWS, Table, column_name, find_header, from_rows, width
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 # In a table of one column a comma is only a comma, so it is split on a character that nobody types.
@@ -37,12 +37,22 @@ def read_delimited(name: str, text: str, expected: Collection[str]) -> Table:
     return replace(from_rows(name, rows, expected), delimited=True)
 
 
+def header_in(name: str, start: str, expected: Collection[str]) -> list[str]:
+    start = start.replace("\r\n", "\n").replace("\r", "\n")
+    rows = top_rows(start, choose_separator(name, start, expected))
+    return [column_name(cell) for cell in rows[find_header(rows, expected)[0]]]
+
+
+def top_rows(start: str, separator: str) -> list[list[str]]:
+    reader = csv.reader(io.StringIO(start), delimiter=separator, skipinitialspace=True)
+    return list(islice(reader, TOP_ROWS)) or [[]]
+
+
 def choose_separator(name: str, start: str, expected: Collection[str]) -> str:
     """The separator that reveals most expected names, then the one under which most rows fit the header."""
     scores = {}
     for separator in SEPARATORS:
-        reader = csv.reader(io.StringIO(start), delimiter=separator, skipinitialspace=True)
-        rows = list(islice(reader, TOP_ROWS)) or [[]]
+        rows = top_rows(start, separator)
         index, hits = find_header(rows, expected)
         size = len(rows[index])
         fitting = sum(len(row) == size for row in rows[index:]) if size > 1 else 0

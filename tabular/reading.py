@@ -1,17 +1,21 @@
 """Recognises a table's format from its content, and reads it."""
 
+import json
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from mistakes import UserError
-from tabular.delimited import read_delimited
-from tabular.files import gather, open_text
+from tabular.decoding import decode
+from tabular.delimited import header_in, read_delimited
+from tabular.files import gather, open_bytes
 from tabular.json_rows import JSON_START, read_json_rows
+from tabular.kinds import REDDIT_POSTS, VOTES, first_objects, refuse_other_kinds
 from tabular.table import Table, column_name, joined
 from tabular.workbook import read_workbook
 
 # A table is held in memory whole.
 MAX_BYTES = 200 * 10**6
+WORKBOOK = b"PK\x03\x04"
 
 
 def read_tables(paths: Iterable[str | Path], expected: Collection[str] = ()) -> Table:
@@ -28,17 +32,37 @@ def read_table(path: str | Path, expected: Collection[str] = ()) -> Table:
 
 
 def read_file(path: Path, expected: Collection[str]) -> Table:
+    for record in first_objects(path):
+        refuse_other_kinds(path.name, record, expected)
     with path.open("rb") as file:
-        start = file.read(4)
-    if start == b"\xd0\xcf\x11\xe0":
-        raise UserError(f"{path.name} is an old or password-protected Excel file: save it as plain xlsx.")
-    if start == b"PK\x03\x04":
-        return read_workbook(path, expected, MAX_BYTES)
+        is_workbook = file.read(4) == WORKBOOK
+    table = read_workbook(path, expected, MAX_BYTES) if is_workbook else read_text_table(path, expected)
+    refuse_other_kinds(path.name, dict.fromkeys(table.header), expected, (REDDIT_POSTS, VOTES))
+    return table
 
-    with open_text(path) as (stream, _):
-        text = stream.read(MAX_BYTES + 1)
-    if len(text) > MAX_BYTES:
+
+def table_header(path: Path, expected: Collection[str]) -> list[str]:
+    """The column names, from the start of the file alone where that is possible."""
+    if records := first_objects(path):
+        return [column_name(key) for record in records for key in record]
+    with open_bytes(path) as (stream, _):
+        start = stream.read(1_000_000)
+    if start.startswith(WORKBOOK):
+        return read_workbook(path, expected, MAX_BYTES).header
+    return header_in(path.name, start.decode(json.detect_encoding(start), "replace"), expected)
+
+
+def whole_text(path: Path) -> tuple[str, list[str]]:
+    """A file's text, and notes on how it was read."""
+    with open_bytes(path) as (stream, _):
+        content = stream.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
         raise UserError(f"{path.name} holds more than {MAX_BYTES // 10**6} MB of text: split it.")
+    return decode(path.name, content)
+
+
+def read_text_table(path: Path, expected: Collection[str]) -> Table:
+    text, notes = whole_text(path)
     # PostgreSQL cannot store NUL, so it is dropped for every database alike.
     had_nul = "\0" in text
     text = text.replace("\0", "")
@@ -49,6 +73,7 @@ def read_file(path: Path, expected: Collection[str]) -> Table:
             table.rows = [[cell.replace("\0", "") for cell in row] for row in table.rows]
     else:
         table = read_delimited(path.name, text, expected)
+    table.notes += notes
     if had_nul:
         table.notes.append(f"NUL characters were removed from {path.name}.")
     return table

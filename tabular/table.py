@@ -10,7 +10,8 @@ from mistakes import UserError
 
 # How many rows are searched for the header.
 TOP_ROWS = 50
-ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
+# 1.23E+18, or a float with more digits than a float keeps. A Reddit id such as 1e345 is neither.
+ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d\d|\d{17,}\.0+")
 MAX_ID_LENGTH = 200
 
 
@@ -64,7 +65,7 @@ class Table:
         """A column of ids, refused if a spreadsheet has rounded one."""
         ids = [cell.strip() for cell in self.column(name)]
         for index, cell in enumerate(ids):
-            if "+" in cell and ROUNDED_NUMBER.fullmatch(cell):
+            if not cell.isalnum() and ROUNDED_NUMBER.fullmatch(cell):
                 raise self.mistake(
                     index, f"a spreadsheet has rounded the {name} to {cell}; bring that column in as text"
                 )

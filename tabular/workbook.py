@@ -29,7 +29,7 @@ def read_workbook(path: Path, expected: Collection[str], max_bytes: int) -> Tabl
         }
     except (zipfile.BadZipFile, CalamineError):
         raise UserError(
-            f"{path.name} is a damaged workbook or a zip archive: save it again, or unpack it."
+            f"{path.name} is a damaged workbook, or another kind of document: save it as xlsx or CSV."
         ) from None
     hits = {title: find_header(rows, expected)[1] for title, rows in sheets.items() if any(map(width, rows))}
     best = [title for title in hits if hits[title] == max(hits.values())]

@@ -1,17 +1,16 @@
 """A table with one question on each row, and whether the host answered it."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from pathlib import Path
 
 import polars as pl
 
 from jobs.progress import Progress
 from mistakes import UserError
-from pairs.reddit.corpus import MAX_SECONDS, Corpus
+from pairs.reddit.corpus import Corpus
 from tabular import Table, read_table
+from tabular.dates import times
 
 HEADINGS = {
     "thread": ("thread_id", "thread"),
@@ -26,8 +25,6 @@ HEADINGS = {
 ANSWERS = dict.fromkeys(["1", "1.0", "true", "yes", "y"], True) | dict.fromkeys(
     ["0", "0.0", "false", "no", "n"], False
 )
-# A spreadsheet counts days from 1900. Read as seconds, they would put every question within the gap.
-SPREADSHEET_DAYS = (38_000, 60_000)
 
 
 def read_ready_tables(paths: Sequence[Path], progress: Progress) -> Corpus:
@@ -79,26 +76,3 @@ def question_frame(table: Table, unnumbered: Counter[str]) -> pl.DataFrame:
         + [pl.Series(role, times(table, found[role]), pl.Float64) for role in ("asked_at", "started_at")]
         + [pl.Series("answered", answered, pl.Boolean)]
     )
-
-
-def times(table: Table, column: str | None) -> list[float | None]:
-    found = []
-    for index, cell in enumerate(map(str.strip, table.column(column))):
-        moment = seconds(cell) if cell else None
-        if moment is not None and not abs(moment) < MAX_SECONDS:
-            raise table.mistake(
-                index, f"{column} is {cell[:40]!r}, and must be seconds since 1970 or like 2021-04-26 14:30"
-            )
-        found.append(moment)
-    return found
-
-
-def seconds(cell: str) -> float:
-    """NaN unless the cell is a time beyond doubt: 01/02/2021 is not, nor a number rounded to 1.6E+09."""
-    try:
-        if cell.replace(".", "", 1).isdigit():
-            return math.nan if SPREADSHEET_DAYS[0] < float(cell) < SPREADSHEET_DAYS[1] else float(cell)
-        moment = datetime.fromisoformat(cell.removesuffix(" UTC"))
-    except ValueError:
-        return math.nan
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

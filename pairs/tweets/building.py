@@ -1,6 +1,6 @@
 """From files of tweets to a stored dataset of question tweets."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -10,14 +10,14 @@ from annotation.datasets import check_name, store_dataset
 from annotation.drafts import DatasetDraft, ItemDraft
 from annotation.models import Dataset
 from jobs.progress import Progress, silent
-from pairs.formats import TWEETS_V1, Format, common_format
-from pairs.funnel import apply_filters, one_per_id, opening_steps
+from pairs.funnel import apply_filters, opening_steps
 from pairs.settings import TweetSettings
-from pairs.text import cleaned, nul_notes, without_nuls
+from pairs.text import nul_notes, without_nuls
 from pairs.tweets.filters import tweet_filters
-from pairs.tweets.v1 import read_v1
+from pairs.tweets.reading import read_posts
+from tabular.files import gather
 
-READERS: dict[Format, Callable[[Sequence[Path], Progress], pl.DataFrame]] = {TWEETS_V1: read_v1}
+FACTS = {"language": "their language", "verified": "whether the account is verified"}
 PRIOR_NAME = "Prior tweet"
 
 
@@ -25,29 +25,33 @@ def import_tweets(
     name: str, paths: Sequence[str | Path], settings: TweetSettings | None = None, progress: Progress = silent
 ) -> Dataset:
     check_name(name)
-    files = [Path(path) for path in paths]
-    records = READERS[common_format(files, READERS)](files, lambda share, step: progress(0.8 * share, step))
+    with gather(paths) as files:
+        records, notes = read_posts(files, lambda share, step: progress(0.8 * share, step))
     progress(0.8, "Filtering")
-    draft = draft_question_tweets(records, settings or TweetSettings(), [path.name for path in files])
+    draft = draft_question_tweets(records, settings or TweetSettings(), [path.name for path in files], notes)
     progress(0.9, "Storing the question tweets")
     return store_dataset(name, draft)
 
 
-def draft_question_tweets(records: pl.DataFrame, settings: TweetSettings, files: list[str]) -> DatasetDraft:
+def draft_question_tweets(
+    records: pl.DataFrame, settings: TweetSettings, files: list[str], notes: list[str]
+) -> DatasetDraft:
     read = records.drop_nulls(["id", "text"])
-    # Of two copies, the one with the shorter text was cut short by the API.
-    tweets = one_per_id(without_nuls(read), -pl.col("text").str.len_chars().cast(pl.Int64))
-    tweets = tweets.with_columns(text=cleaned(pl.col("text")))
+    tweets = merge_copies(without_nuls(read))
     priors = tweets.select(parent="id", prior=pl.col("text").replace("", None), grandparent="parent")
-    kept, steps, _ = apply_filters(
-        tweets.join(priors, on="parent", how="left"), tweet_filters(settings), "tweets"
-    )
+    collected = tweets.filter("collected").join(priors, on="parent", how="left")
+    unstated = [column for column in FACTS if collected[column].null_count() == collected.height]
+    kept, steps, skipped = apply_filters(collected.drop(unstated), tweet_filters(settings), "tweets")
 
-    notes = nul_notes(read)
-    if others := records.height - read.height:
-        notes.append(f"Lines skipped for having no id or no text, such as deletion notices: {others:,}.")
-    for column, fact in (("language", "their language"), ("verified", "whether the account is verified")):
-        if unknown := kept[column].null_count():
+    notes = notes + nul_notes(read)
+    if others := int(records["collected"].sum() - read["collected"].sum()):
+        notes.append(
+            f"Records skipped for having no id or no text, such as errors and deletions: {others:,}."
+        )
+    if skipped:
+        notes.append(f"Filters skipped because the files do not say: {'; '.join(skipped)}.")
+    for column, fact in FACTS.items():
+        if column in kept and (unknown := kept[column].null_count()):
             notes.append(f"Tweets that were kept though the files do not say {fact}: {unknown:,}.")
 
     deep = kept["grandparent"].is_not_null().any()
@@ -56,13 +60,25 @@ def draft_question_tweets(records: pl.DataFrame, settings: TweetSettings, files:
     return DatasetDraft(
         kind=Dataset.Kind.TEXTS,
         items=[
-            ItemDraft(key, root_of(key, parents), [[PRIOR_NAME, prior]] if prior else [], text)
-            for key, text, prior in in_time_order.select("id", "text", "prior").iter_rows()
+            ItemDraft(key, root or root_of(key, parents), [[PRIOR_NAME, prior]] if prior else [], text)
+            for key, root, text, prior in in_time_order.select("id", "root", "text", "prior").iter_rows()
         ],
         files=files,
-        funnel=[*opening_steps("tweets", read.height, tweets.height), *steps],
+        funnel=[*opening_steps("tweets", int(read["collected"].sum()), collected.height), *steps],
         notes=notes,
         settings=asdict(settings),
+    )
+
+
+def merge_copies(posts: pl.DataFrame) -> pl.DataFrame:
+    """One row for each id, with all that its copies say, whatever their order and format."""
+    # Of two copies, the one with the shorter text was cut short by the API.
+    longest_last = posts.sort(pl.col("text").str.len_chars(), "text")
+    return longest_last.group_by("id").agg(
+        pl.col("text").last().str.strip_chars(),
+        # On Bluesky a repost has the id of its original.
+        pl.col("retweet").min(),
+        pl.exclude("text", "retweet").max(),
     )
 
 

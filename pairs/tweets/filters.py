@@ -6,18 +6,6 @@ from pairs.funnel import Filter
 from pairs.settings import TweetSettings
 from pairs.text import LINK, question_count, quotes_a_question, word_count
 
-# What every format is read into. Null stands for what the file does not say.
-TWEET = pl.Schema(
-    {
-        "id": pl.String,
-        "parent": pl.String,
-        "text": pl.String,
-        "language": pl.String,
-        "retweet": pl.Boolean,
-        "attachment": pl.Boolean,
-        "verified": pl.Boolean,
-    }
-)
 # Retweets and modified tweets as people typed them by hand.
 TYPED_RETWEET = r'\b[RM]T:?\s*["“]?@\w'
 
@@ -28,7 +16,7 @@ def tweet_filters(settings: TweetSettings) -> list[Filter]:
         Filter("No question mark", question_count(text) == 0),
         Filter(
             "Not in English" if language == "en" else f"Language is not {language}",
-            pl.col("language").str.to_lowercase() != language,
+            ~pl.col("language").str.contains(f"(?i)(^|,){pl.escape_regex(language)}($|[,_-])"),
             "--language",
             on=language != "any",
         ),

@@ -1,19 +1,16 @@
-"""Twitter API v1.1: one tweet on each line."""
+"""Twitter API v1.1: tweets, and pages of search results."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator
+from typing import Any
 
 import msgspec
-import polars as pl
 
-from jobs.progress import Progress
-from pairs.json_lines import read_batches
-from pairs.tweets.filters import TWEET
+from pairs.tweets.record import Id, Post, exact_id
 
 
 class Entities(msgspec.Struct, gc=False):
-    urls: list[msgspec.Raw] | None = None
-    media: list[msgspec.Raw] | None = None
+    urls: list[Any] | None = None
+    media: list[Any] | None = None
 
 
 class User(msgspec.Struct, gc=False):
@@ -21,56 +18,52 @@ class User(msgspec.Struct, gc=False):
 
 
 class Tweet(msgspec.Struct, gc=False):
-    id_str: str | None = None
+    id_str: Id = None
     # The numbers are a last resort: JavaScript rounds them, and leaves the strings intact.
-    id: int | float | None = None
-    in_reply_to_status_id_str: str | None = None
-    in_reply_to_status_id: int | float | None = None
+    id: Id = None
+    in_reply_to_status_id_str: Id = None
+    in_reply_to_status_id: Id = None
     text: str | None = None
     full_text: str | None = None
     extended_tweet: "Tweet | None" = None
     retweeted_status: "Tweet | None" = None
-    quoted_status_id_str: str | None = None
+    quoted_status: "Tweet | None" = None
+    quoted_status_id_str: Id = None
     entities: Entities | None = None
     extended_entities: Entities | None = None
     lang: str | None = None
-    user: User | None = None
+    user: User | str | None = None
+    statuses: "list[Tweet] | None" = None
 
     def __post_init__(self) -> None:
-        self.id_str = exact_id(self.id_str, self.id)
-        self.in_reply_to_status_id_str = exact_id(self.in_reply_to_status_id_str, self.in_reply_to_status_id)
+        self.id = exact_id(self.id_str, self.id)
+        self.in_reply_to_status_id = exact_id(self.in_reply_to_status_id_str, self.in_reply_to_status_id)
 
     def whole_text(self) -> str | None:
         fuller = self.retweeted_status or self.extended_tweet
         return (fuller and fuller.whole_text()) or self.full_text or self.text
 
     def has_attachment(self) -> bool:
+        fuller = self.retweeted_status or self.extended_tweet
         return (
             any(each and (each.urls or each.media) for each in (self.entities, self.extended_entities))
-            or bool(self.quoted_status_id_str)
-            or bool(self.extended_tweet and self.extended_tweet.has_attachment())
+            or bool(self.quoted_status or self.quoted_status_id_str)
+            or bool(fuller and fuller.has_attachment())
         )
 
+    def as_post(self) -> Post:
+        return Post(
+            id=exact_id(self.id),
+            text=self.whole_text(),
+            parent=exact_id(self.in_reply_to_status_id),
+            language=self.lang,
+            retweet=self.retweeted_status is not None,
+            attachment=self.has_attachment(),
+            verified=self.user.verified if isinstance(self.user, User) else None,
+        )
 
-def exact_id(text: str | None, number: float | None) -> str | None:
-    if text or number is None:
-        return text or None
-    if isinstance(number, float):
-        raise ValueError(f"the id {number} has been rounded")
-    return str(number)
-
-
-def read_v1(paths: Sequence[Path], progress: Progress) -> pl.DataFrame:
-    frames = [pl.DataFrame(schema=TWEET)]
-    for batch in read_batches(paths, Tweet, progress):
-        columns = {
-            "id": [tweet.id_str for tweet in batch],
-            "parent": [tweet.in_reply_to_status_id_str for tweet in batch],
-            "text": [tweet.whole_text() for tweet in batch],
-            "language": [tweet.lang for tweet in batch],
-            "retweet": [tweet.retweeted_status is not None for tweet in batch],
-            "attachment": [tweet.has_attachment() for tweet in batch],
-            "verified": [tweet.user.verified if tweet.user else None for tweet in batch],
-        }
-        frames.append(pl.DataFrame(columns, schema=TWEET))
-    return pl.concat(frames)
+    def posts(self) -> Iterator[Post]:
+        for tweet in [self] if self.statuses is None else self.statuses:
+            yield tweet.as_post()
+            for inner in filter(None, (tweet.retweeted_status, tweet.quoted_status)):
+                yield inner.as_post().as_context()

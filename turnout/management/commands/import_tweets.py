@@ -10,7 +10,11 @@ from turnout.management.importing import add_settings, chosen_settings, describe
 class Command(TurnoutCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("dataset", help="a name for the new dataset")
-        parser.add_argument("files", nargs="+", help="API v1.1 tweets, one on each line")
+        parser.add_argument(
+            "files",
+            nargs="+",
+            help="files or folders of tweets (API v1.1, v2, twarc2), Bluesky posts, or tables of replies",
+        )
         add_settings(parser, TweetSettings)
 
     def run(self, dataset: str, files: list[str], **options: Any) -> Result:

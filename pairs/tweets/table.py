@@ -1,0 +1,75 @@
+"""A plain table with one tweet on each row, and a column for the tweet that it replies to."""
+
+import re
+from pathlib import Path
+
+from mistakes import UserError
+from pairs.tweets.record import Post
+from tabular import Table, read_table
+from tabular.kinds import REPLY_TO
+
+# Where a table has several of a column's names, the first wins.
+HEADINGS = {
+    "id": ("id_str", "tweet_id", "status_id", "id", "uri"),
+    "text": ("full_text", "text", "tweet", "content", "rawcontent"),
+    "parent": ("in_reply_to_status_id_str", *REPLY_TO),
+    "root": ("conversation_id", "thread_id", "thread"),
+    "language": ("lang", "language"),
+    "retweet": ("is_retweet", "retweet", "referenced_tweets.retweeted.id"),
+    "attachment": ("has_media", "attachments.media_keys", "referenced_tweets.quoted.id"),
+    "verified": ("verified", "user_verified", "user.verified", "author.verified", "is_verified"),
+}
+# How R, pandas and databases write an empty cell.
+MISSING = {"", "na", "n/a", "nan", "null", "none", "<na>"}
+FLAGS = dict.fromkeys(["1", "1.0", "true", "t", "yes", "y"], True) | dict.fromkeys(
+    ["0", "0.0", "false", "f", "no", "n"], False
+)
+FLOAT_ENDING = re.compile(r"(?<=\d)\.0$")
+
+
+def read_tweet_table(path: Path) -> tuple[list[Post], list[str]]:
+    table = read_table(path, [name for names in HEADINGS.values() for name in names])
+    found = {role: next((n for n in names if n in table.header), None) for role, names in HEADINGS.items()}
+    if lacking := [role for role in ("id", "text", "parent") if not found[role]]:
+        raise UserError(
+            f"{table.name} looks like a table with no {' or '.join(lacking).replace('parent', 'reply_to')} "
+            "column: tweets need id, text and reply_to, and import_items reads tables of other texts."
+        )
+    keys = ids(table, found["id"])
+    texts = [cell if cell.strip() else None for cell in table.column(found["text"])]
+    for index, (key, text) in enumerate(zip(keys, texts, strict=True)):
+        if text and not key:
+            raise table.mistake(index, "the tweet has no id")
+    languages = [None if is_missing(cell) else cell.strip() for cell in table.column(found["language"])]
+    facts = [flags(table, found[role]) for role in ("retweet", "attachment", "verified")]
+    rows = zip(
+        keys, texts, ids(table, found["parent"]), ids(table, found["root"]), languages, *facts, strict=True
+    )
+    return [Post(*row) for row in rows], table.notes
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in MISSING
+
+
+def ids(table: Table, column: str | None) -> list[str | None]:
+    cells = table.ids(column) if column else table.column(None)
+    # A spreadsheet keeps 15 digits, and may write zeros for the rest. By chance only a few ids end so.
+    long = {cell for cell in cells if len(cell) > 17 and cell.isdigit()}
+    if len(long) > 1 and not any(cell[15:].strip("0") for cell in long):
+        index = next(index for index, cell in enumerate(cells) if cell in long)
+        raise table.mistake(
+            index, f"a spreadsheet has rounded the {column} to {cells[index]}; bring that column in as text"
+        )
+    return [None if is_missing(cell) else FLOAT_ENDING.sub("", cell) for cell in cells]
+
+
+def flags(table: Table, column: str | None) -> list[bool | None]:
+    """twarc-csv's columns hold ids and keys, so there any content means yes."""
+    cells = [cell.strip().lower() for cell in table.column(column)]
+    if column and column.endswith((".id", "_keys")):
+        return [not is_missing(cell) for cell in cells]
+    for index, cell in enumerate(cells):
+        if cell not in FLAGS and cell not in MISSING:
+            raise table.mistake(index, f"{column} is {cell[:40]!r}, and must be 1 or 0, or true or false")
+    return [FLAGS.get(cell) for cell in cells]
