@@ -33,7 +33,8 @@ def objects_in(name: str, text: str) -> Iterator[dict[str, Any]]:
         try:
             value, position = DECODER.raw_decode(text, position)
         except json.JSONDecodeError as error:
-            raise UserError(f"{name}, line {error.lineno}: this is not valid JSON ({error.msg}).") from None
+            cause = error.msg.removesuffix(" starting at")
+            raise UserError(f"{name}, line {error.lineno}: this is not valid JSON ({cause}).") from None
         except RecursionError:
             raise UserError(f"{name} is nested too deeply to be a table.") from None
         for record in value if isinstance(value, list) else [value]:

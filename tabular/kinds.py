@@ -49,7 +49,8 @@ def is_v2(record: Record) -> bool:
         return bool(keys - {"data", "meta"}) or (isinstance(first, dict) and {"id", "text"} <= first.keys())
     if keys & {"__twarc", "referenced_tweets", "edit_history_tweet_ids"}:
         return True
-    return {"id", "text", "author_id"} <= keys and not keys & {*REPLY_TO, "label"}
+    from_the_api = bool(keys & {"conversation_id", "public_metrics", "created_at"})
+    return from_the_api and {"id", "text", "author_id"} <= keys and not keys & {*REPLY_TO, "label"}
 
 
 def is_bluesky(record: Record) -> bool:
@@ -88,7 +89,7 @@ VOTES = Format(
 )
 # The names that a format has in common with the tables that people make. A caller that finds any other
 # name that it expects, such as a column that the user chose, means to read the file as a table.
-POST_FIELDS = {"id", "text", "user", "thread", "title", "created_utc"}
+POST_FIELDS = {"id", "text", "user", "thread", "title", "created_utc", "parent_id"}
 COMMON_NAMES = {
     **dict.fromkeys((REDDIT_POSTS, REDDIT_REPLY, TWEETS_V1, TWEETS_V2, BLUESKY), POST_FIELDS),
     VOTES: {"id", "label"},

@@ -37,6 +37,7 @@ def draft_question_tweets(
     records: pl.DataFrame, settings: TweetSettings, files: list[str], notes: list[str]
 ) -> DatasetDraft:
     read = records.drop_nulls(["id", "text"])
+    copies = int(read["collected"].sum())
     tweets = merge_copies(without_nuls(read))
     priors = tweets.select(parent="id", prior=pl.col("text").replace("", None), grandparent="parent")
     collected = tweets.filter("collected").join(priors, on="parent", how="left")
@@ -44,7 +45,7 @@ def draft_question_tweets(
     kept, steps, skipped = apply_filters(collected.drop(unstated), tweet_filters(settings), "tweets")
 
     notes = notes + nul_notes(read)
-    if others := int(records["collected"].sum() - read["collected"].sum()):
+    if others := int(records["collected"].sum()) - copies:
         notes.append(
             f"Records skipped for having no id or no text, such as errors and deletions: {others:,}."
         )
@@ -64,7 +65,7 @@ def draft_question_tweets(
             for key, root, text, prior in in_time_order.select("id", "root", "text", "prior").iter_rows()
         ],
         files=files,
-        funnel=[*opening_steps("tweets", int(read["collected"].sum()), collected.height), *steps],
+        funnel=[*opening_steps("tweets", copies, collected.height), *steps],
         notes=notes,
         settings=asdict(settings),
     )

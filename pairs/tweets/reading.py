@@ -29,7 +29,8 @@ NOT_LINES = re.compile(r"\s*(\[|\{ *\n)")
 def read_posts(paths: Sequence[Path], progress: Progress) -> tuple[pl.DataFrame, list[str]]:
     """The posts, with their text as it was typed, and notes on the reading."""
     formats = [accepted_format(path, [*SHAPES, TABLE]) for path in paths]
-    frames, notes = [pl.DataFrame(schema=SCHEMA)], []
+    frames = [pl.DataFrame(schema=SCHEMA)]
+    notes: list[str] = []
     total, done = sum(path.stat().st_size for path in paths), 0
     for path, found in zip(paths, formats, strict=True):
         size = path.stat().st_size
