@@ -48,6 +48,14 @@ def top_rows(start: str, separator: str) -> list[list[str]]:
     return list(islice(reader, TOP_ROWS)) or [[]]
 
 
+def quotes_close(start: str, separator: str, rows: int) -> bool:
+    try:
+        list(islice(csv.reader(io.StringIO(start), delimiter=separator, strict=True), rows))
+    except csv.Error:
+        return False
+    return True
+
+
 def choose_separator(name: str, start: str, expected: Collection[str]) -> str:
     """The separator that reveals most expected names, then the one under which most rows fit the header."""
     scores = {}
@@ -56,7 +64,9 @@ def choose_separator(name: str, start: str, expected: Collection[str]) -> str:
         index, hits = find_header(rows, expected)
         size = len(rows[index])
         fitting = sum(len(row) == size for row in rows[index:]) if size > 1 else 0
-        scores[separator] = (hits, fitting, width(rows[index]))
+        # A separator that occurs inside quoted cells can lay bare an expected name by chance.
+        sound = quotes_close(start, separator, index + 1)
+        scores[separator] = (hits, fitting, width(rows[index])) if sound else (0, 0, 0)
     best = max(scores.values())
     if not best[1]:
         return ONE_COLUMN

@@ -83,6 +83,7 @@ VOTES = Format(
     "votes",
     lambda record: (
         "hitid" in record
+        or {"annotations", "data"} <= record.keys()
         or any(re.fullmatch(r"(worker|annotator|rater|coder)(_?id)?", name) for name in record)
     ),
     "import_votes",
@@ -101,6 +102,8 @@ def refuse_other_kinds(
 ) -> None:
     found = {column_name(key) for key in record} & set(expected)
     for each in formats:
+        if each is VOTES and "worker" in expected:
+            continue
         if expected and each.fits(record) and found <= COMMON_NAMES[each]:
             raise UserError(f"{name} looks like {each.description}, which {each.command} reads.")
 

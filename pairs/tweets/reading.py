@@ -58,7 +58,7 @@ def batches(path: Path, shape: Any, progress: Progress, notes: list[str]) -> Ite
     if not on_lines:
         yield list(read_document(path, shape))
         return
-    for batch in read_batches([path], shape, progress):
+    for batch in read_batches([path], shape, progress, notes):
         yield [post for record in batch for post in record.posts()]
 
 

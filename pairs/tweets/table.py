@@ -24,7 +24,8 @@ MISSING = {"", "na", "n/a", "nan", "null", "none", "<na>"}
 FLAGS = dict.fromkeys(["1", "1.0", "true", "t", "yes", "y"], True) | dict.fromkeys(
     ["0", "0.0", "false", "f", "no", "n"], False
 )
-FLOAT_ENDING = re.compile(r"(?<=\d)\.0$")
+# An id that was saved as a number, with a decimal point or with its thousands marked.
+AS_A_NUMBER = re.compile(r"(\d+)\.0|(\d{1,3}(?:[,.'\s]\d{3})+)")
 
 
 def read_tweet_table(path: Path) -> tuple[list[Post], list[str]]:
@@ -53,7 +54,7 @@ def is_missing(cell: str) -> bool:
 
 
 def ids(table: Table, column: str | None) -> list[str | None]:
-    cells = table.ids(column) if column else table.column(None)
+    cells = [plain_digits(cell) for cell in table.ids(column)] if column else table.column(None)
     # A spreadsheet keeps 15 digits, and may write zeros for the rest. By chance only a few ids end so.
     long = {cell for cell in cells if len(cell) > 17 and cell.isdigit()}
     if len(long) > 1 and not any(cell[15:].strip("0") for cell in long):
@@ -61,7 +62,12 @@ def ids(table: Table, column: str | None) -> list[str | None]:
         raise table.mistake(
             index, f"a spreadsheet has rounded the {column} to {cells[index]}; bring that column in as text"
         )
-    return [None if is_missing(cell) else FLOAT_ENDING.sub("", cell) for cell in cells]
+    return [None if is_missing(cell) else cell for cell in cells]
+
+
+def plain_digits(cell: str) -> str:
+    number = AS_A_NUMBER.fullmatch(cell)
+    return re.sub(r"\D", "", number[1] or number[2]) if number else cell
 
 
 def flags(table: Table, column: str | None) -> list[bool | None]:

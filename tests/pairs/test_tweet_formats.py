@@ -49,6 +49,7 @@ TWEETS = {
         V2_ROOT, V2_REPLY | {"text": "Is…", "note_tweet": {"text": QUESTION}, "referenced_tweets": [REPLIED]}
     ),
     "csv": f"Tweet ID;Text;Reply to\n{ROOT};{PRIOR};NA\n{REPLY};{QUESTION};{ROOT}\n",
+    "thousands marked": f'id,text,reply_to\n{ROOT},{PRIOR},\n{REPLY},{QUESTION},"{int(ROOT):,}"\n',
     "json table": as_lines(
         {"id": int(ROOT), "text": PRIOR, "author_id": 1, "reply_to": None},
         {"id": int(REPLY), "text": QUESTION, "author_id": 2, "reply_to": int(ROOT)},
@@ -165,6 +166,12 @@ def test_formats_mix_in_a_folder_or_an_archive_and_add_nothing_twice(write, tmp_
     dataset = import_tweets("all", [paths[0].parent])
     assert list(dataset.items.values_list("key", flat=True)) == [REPLY, uri("q")]
     assert import_tweets("all", [archive]) == dataset
+
+
+def test_a_bad_line_among_many_is_skipped_and_listed(write):
+    result = draft(write("<html>502 Bad Gateway\n".join([TWEETS["v1 lines"] * 60] * 2)))
+    assert len(result.items) == 1
+    assert "line 121" in result.notes[0]
 
 
 def test_what_one_copy_knows_applies_to_all(write):

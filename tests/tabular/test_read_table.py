@@ -137,6 +137,10 @@ def test_commas_do_not_split_a_table_of_one_column(read):
     assert read('text\nWell, why?\n"So, how?"\n').column("text") == ["Well, why?", "So, how?"]
 
 
+def test_a_name_inside_a_quoted_cell_does_not_choose_the_separator(read):
+    assert read('"a","b"\n"1","image;text;sound"\n').rows == [["1", "image;text;sound"]]
+
+
 def test_tsv_without_quoting_keeps_its_quotes(read):
     assert read('id\ttext\n1\t"Soon" is when?\n').rows == [["1", '"Soon" is when?']]
 
