@@ -3,14 +3,13 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import msgspec
-from django.db import models, transaction
 
 from annotation.drafts import DatasetDraft, FunnelStep
-from annotation.models import Dataset, Item, Question, Thread
-from annotation.sql import insert_rows
+from annotation.hidden_storing import store_hidden
+from annotation.models import Dataset
+from jobs.progress import Progress, silent
 from mistakes import UserError
 
 
@@ -30,45 +29,17 @@ def find_dataset(name: str) -> Dataset:
     raise UserError(f"There is no dataset named {name!r}; {advice}.")
 
 
-def store_dataset(name: str, draft: DatasetDraft) -> Dataset:
+def store_dataset(name: str, draft: DatasetDraft, progress: Progress = silent) -> Dataset:
     """Store all of it or nothing. If the name already holds the same content, that dataset is returned."""
     check_name(name)
     if not draft.items and not draft.questions:
         raise UserError(f"Nothing was imported from {', '.join(draft.files)}. {explain_loss(draft.funnel)}")
     content = (draft.kind, draft.settings, draft.threads, draft.questions, draft.items)
     fingerprint = hashlib.sha256(msgspec.json.encode(content)).hexdigest()
-    with transaction.atomic():
-        dataset, created = Dataset.objects.get_or_create(
-            name=name,
-            defaults={
-                "kind": draft.kind,
-                "truth_name": draft.truth_name,
-                "files": draft.files,
-                "settings": draft.settings,
-                "funnel": draft.funnel,
-                "notes": draft.notes,
-                "item_count": len(draft.items),
-                "fingerprint": fingerprint,
-            },
-        )
-        if created:
-            insert(Thread, dataset, draft.threads)
-            insert(Question, dataset, draft.questions)
-            insert(Item, dataset, draft.items)
+    dataset = Dataset.objects.filter(name=name).first() or store_hidden(name, draft, fingerprint, progress)
     if dataset.fingerprint != fingerprint:
         raise UserError(f"The dataset {name} already holds other data or settings: choose another name.")
     return dataset
-
-
-def insert(model: type[models.Model], dataset: Dataset, drafts: Sequence[Any]) -> None:
-    if not drafts:
-        return
-    names = drafts[0]._fields
-    columns: list[Sequence[Any]] = list(zip(*drafts, strict=True))
-    for index, name in enumerate(names):
-        if isinstance(model._meta.get_field(name), models.JSONField):
-            columns[index] = [msgspec.json.encode(value).decode() for value in columns[index]]
-    insert_rows(model, ["dataset_id", *names], zip([dataset.pk] * len(drafts), *columns, strict=True))
 
 
 def costliest_filter(dataset: Dataset) -> str:
@@ -92,8 +63,9 @@ def explain_loss(funnel: Sequence[FunnelStep]) -> str:
         )
     if losing := [step for step in funnel if step["removed"]]:
         worst = max(losing, key=lambda step: step["removed"] / (step["removed"] + step["left"]))
+        advice = f" (see {worst['option']})" if "option" in worst else ""
         return (
             f"The step that cost most is “{worst['step']}”, which removed {worst['removed']:,} of "
-            f"{worst['removed'] + worst['left']:,} {worst['unit']}."
+            f"{worst['removed'] + worst['left']:,} {worst['unit']}{advice}."
         )
     return "No filter removed anything: the files hold no more."

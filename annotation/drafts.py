@@ -29,7 +29,8 @@ class QuestionDraft(NamedTuple):
     text: str
     answered: bool
     asked_at: float | None
-    facts: Mapping[str, float] = {}
+    # A string is JSON already, which spares a large import from building a dict for each question.
+    facts: Mapping[str, float] | str = {}
 
 
 class FunnelStep(TypedDict):
@@ -40,6 +41,15 @@ class FunnelStep(TypedDict):
     # Only for a filter that can be loosened: its flag, and how many more would pass without it alone.
     option: NotRequired[str]
     would_add: NotRequired[int]
+    # Up to three short texts that it removed.
+    examples: NotRequired[list[str]]
+
+
+class StatisticsTable(TypedDict):
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    notes: list[str]
 
 
 @dataclass
@@ -50,6 +60,7 @@ class DatasetDraft:
     funnel: list[FunnelStep]
     notes: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
+    tables: list[StatisticsTable] = field(default_factory=list)
     truth_name: str = ""
     threads: list[ThreadDraft] = field(default_factory=list)
     questions: list[QuestionDraft] = field(default_factory=list)

@@ -16,11 +16,22 @@ REDDIT_DUMP = Format(
     "import_reddit",
 )
 REDDIT_API = Format(
-    "a reply from Reddit's API", lambda record: {"kind", "data"} <= record.keys(), "import_reddit"
+    "a reply from Reddit's API",
+    lambda record: {"kind", "data"} <= record.keys() or record.keys() == {"json"},
+    "import_reddit",
+)
+CONVOKIT = Format(
+    "a ConvoKit corpus",
+    lambda record: (
+        {"text", "timestamp"} <= record.keys()
+        and bool(record.keys() & {"speaker", "user"})
+        and bool(record.keys() & {"conversation_id", "root"})
+    ),
+    "import_reddit",
 )
 TABLE = Format("a table", lambda record: False, "import_items")
 
-JSON_FORMATS = [REDDIT_DUMP, TWEETS_V1, REDDIT_API, TWEETS_V2, BLUESKY]
+JSON_FORMATS = [REDDIT_DUMP, CONVOKIT, TWEETS_V1, REDDIT_API, TWEETS_V2, BLUESKY]
 
 # Columns that mark a table as more than a list of items. The first that is found decides.
 TABLE_SIGNS = {"import_reddit": {"answered", "link_id", "selftext"}, "import_tweets": set(REPLY_TO)}

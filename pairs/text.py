@@ -17,8 +17,10 @@ SENTENCE_BREAK = (
     r"[.!?][\"'”’)\]*]*\s+[^\w]*\w"
     r"|\?\p{L}|[.!]\p{Lu}\p{Ll}"  # The space was left out.
     r"|\w[^\w]*\n\s*\n[^\w]*\w"  # A new paragraph.
-    r"|\w[^\w]*\n\s*(?:Wh(?:at|y|o|en|ere|ich)|How|Do|Did|Does|Is|Are|Have|Can|Would)\b"
+    r"|\w[^\w]*\n\s*(?:Wh(?:at|y|o|en|ere|ich)|How|Do|Did|Does|Is|Are|Have|Can|Would)(?-u:\b)"
 )
+# Unicode's word boundary sends the regex engine down its slow path for any text with an accent or an emoji.
+WITHIN_SENTENCE = f"{LINK}|{ABBREVIATION}|{PAUSE}".replace(r"\b", r"(?-u:\b)")
 
 
 def cleaned(text: pl.Expr) -> pl.Expr:
@@ -38,11 +40,15 @@ def nul_notes(*frames: pl.DataFrame) -> list[str]:
 
 
 def ends_in_question_mark(text: pl.Expr) -> pl.Expr:
-    return text.str.contains(r"\?[?!]*$")
+    return text.str.contains(r"[?？][?？!]*$")
 
 
 def has_several_sentences(text: pl.Expr) -> pl.Expr:
-    return text.str.replace_all(f"{LINK}|{ABBREVIATION}|{PAUSE}", "x").str.contains(SENTENCE_BREAK)
+    return text.str.replace_all(WITHIN_SENTENCE, "x").str.contains(SENTENCE_BREAK)
+
+
+def sentence_count(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all(WITHIN_SENTENCE, "x").str.count_matches(SENTENCE_BREAK) + 1
 
 
 def without_links(text: pl.Expr) -> pl.Expr:

@@ -22,9 +22,11 @@ class Migration(migrations.Migration):
                 ('settings', models.JSONField(default=dict)),
                 ('funnel', models.JSONField(default=list)),
                 ('notes', models.JSONField(default=list)),
+                ('tables', models.JSONField(default=list)),
                 ('item_count', models.PositiveIntegerField(default=0)),
                 ('fingerprint', models.CharField(blank=True, editable=False, max_length=64)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('storing_at', models.DateTimeField(editable=False, null=True)),
             ],
         ),
         migrations.CreateModel(

@@ -3,6 +3,11 @@
 from django.db import models
 
 
+class CompleteDatasets(models.Manager["Dataset"]):
+    def get_queryset(self) -> models.QuerySet["Dataset"]:
+        return super().get_queryset().filter(storing_at=None)
+
+
 class Dataset(models.Model):
     class Kind(models.TextChoices):
         TEXTS = "texts"
@@ -19,10 +24,17 @@ class Dataset(models.Model):
     funnel = models.JSONField(default=list)
     # Sentences that whoever uses the dataset should read.
     notes = models.JSONField(default=list)
+    # One `annotation.drafts.StatisticsTable` for each table that describes the corpus.
+    tables = models.JSONField(default=list)
     item_count = models.PositiveIntegerField(default=0)
     # A hash of the content and settings, by which a repeated import is recognised.
     fingerprint = models.CharField(max_length=64, blank=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
+    # When its import last stored some rows. None once they are all stored.
+    storing_at = models.DateTimeField(null=True, editable=False)
+
+    objects = CompleteDatasets()
+    with_unfinished = models.Manager()
 
     def __str__(self) -> str:
         return self.name

@@ -1,7 +1,9 @@
 """From Reddit files to a stored dataset of threads, questions and pairs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import compress
+from operator import attrgetter
 from pathlib import Path
 
 import polars as pl
@@ -10,21 +12,15 @@ from annotation.datasets import check_name, store_dataset
 from annotation.drafts import DatasetDraft, FunnelStep, QuestionDraft, ThreadDraft
 from annotation.models import Dataset
 from jobs.progress import Progress, silent
-from pairs.formats import REDDIT_DUMP, TABLE, Format, common_format
-from pairs.funnel import apply_filters, opening_steps
+from pairs.background import in_background
+from pairs.funnel import added_up, examples
 from pairs.pairing import pair_questions
-from pairs.reddit.corpus import GONE, Corpus
-from pairs.reddit.dump import read_dumps
-from pairs.reddit.filters import reddit_filters
-from pairs.reddit.history import with_facts
-from pairs.reddit.ready_table import read_ready_tables
+from pairs.reddit.corpus import Corpus
+from pairs.reddit.questions import Found, find_questions
+from pairs.reddit.sources import read_corpus
+from pairs.reddit.statistics import by_year, ngram_table
 from pairs.settings import RedditSettings
-from pairs.text import cleaned, nul_notes, without_nuls
-
-READERS: dict[Format, Callable[[Sequence[Path], Progress], Corpus]] = {
-    REDDIT_DUMP: read_dumps,
-    TABLE: read_ready_tables,
-}
+from tabular.files import gather
 
 
 def import_reddit(
@@ -33,69 +29,84 @@ def import_reddit(
     settings: RedditSettings | None = None,
     progress: Progress = silent,
 ) -> Dataset:
+    def between(start: float, end: float) -> Progress:
+        return lambda share, step: progress(start + (end - start) * share, step)
+
     check_name(name)
-    files = [Path(path) for path in paths]
-    corpus = READERS[common_format(files, READERS)](files, lambda share, step: progress(0.7 * share, step))
-    progress(0.7, "Filtering and pairing")
-    draft = draft_pairs(corpus, settings or RedditSettings(), [path.name for path in files])
-    progress(0.9, "Storing the pairs")
-    return store_dataset(name, draft)
+    settings = settings or RedditSettings()
+    with gather(paths) as files:
+        corpus = read_corpus(files, settings, between(0, 0.7))
+    draft = draft_pairs(corpus, settings, [path.name for path in files], between(0.7, 0.9))
+    del corpus
+    return store_dataset(name, draft, between(0.9, 1))
 
 
-def draft_pairs(corpus: Corpus, settings: RedditSettings, files: list[str]) -> DatasetDraft:
-    intro = reddit_text("intro")
-    threads = without_nuls(corpus.threads).with_columns(
-        title=reddit_text("title").replace("", "Untitled AMA"),
-        intro=pl.when(intro.is_in(GONE)).then(pl.lit("")).otherwise(intro),
-    )
-    posts = (
-        without_nuls(corpus.posts)
-        .with_columns(text=reddit_text("text"))
-        .join(threads.select("thread", "title"), on="thread", maintain_order="left")
-    )
-    kept, steps, skipped = apply_filters(posts, reddit_filters(settings), "posts")
-
-    notes = corpus.notes + nul_notes(corpus.threads, corpus.posts)
-    if skipped:
-        notes.append(f"The table has no columns for these filters, which were skipped: {'; '.join(skipped)}.")
-    if kept["asked_at"].null_count():
-        notes.append(
-            "The questions have no times, so pairs are neighbours in table order, with no limit on the gap."
-        )
-    else:
-        kept = kept.sort("thread", "asked_at", "id")
-    kept = with_facts(kept, corpus)
-    # A question posted twice and answered once says nothing about wording, and nobody could judge the pair.
-    answered = pl.col("answered")
-    pairable = kept.filter(answered | ~answered.any().over("thread", pl.col("text").str.to_lowercase()))
-    items = pair_questions(question_drafts(pairable), settings.max_gap_minutes * 60, settings.seed)
-    used = threads.join(kept, on="thread", how="semi").select("thread", "title", "intro", "started_at")
+def draft_pairs(
+    corpus: Corpus, settings: RedditSettings, files: list[str], progress: Progress
+) -> DatasetDraft:
+    found: list[Found] = []
+    drafts, items = [], []
+    for some in in_background(lambda part: find_questions(part(), settings), corpus.parts):
+        progress(len(found) / len(corpus.parts), "Filtering and pairing")
+        found.append(some)
+        drafts += (new := question_drafts(some.questions))
+        pairable = compress(new, some.questions["pairable"].to_list())
+        items += pair_questions(pairable, settings.max_gap_minutes * 60, settings.seed)
+    questions = pl.concat(some.questions for some in found)
+    threads = pl.concat(some.threads for some in found).sort("thread_key")
+    steps = added_up([some.funnel for some in found])
+    distinct = steps[0]["left"] + steps[0]["removed"]
+    repeats = corpus.funnel[-1]["left"] - distinct
+    if not questions["asked_at"].null_count():
+        drafts.sort(key=attrgetter("thread"))
+    items.sort(key=attrgetter("thread"))
+    headings = threads.select("thread_key", pl.col("title").fill_null("Untitled AMA"), "intro", "started_at")
+    sums = pl.concat(some.yearly_sums for some in found)
     return DatasetDraft(
         kind=Dataset.Kind.PAIRS,
         items=items,
         files=files,
         funnel=[
-            *opening_steps("posts", corpus.read, posts.height),
+            *corpus.funnel,
+            FunnelStep(step="Repeated", unit="posts", removed=repeats, left=distinct),
             *steps,
-            *pairing_steps(kept, pairable, len(items), settings),
+            *pairing_steps(questions, len(items), settings),
         ],
-        notes=notes,
-        settings=asdict(settings) | {"max_gap_minutes": float(settings.max_gap_minutes)},
+        notes=corpus.notes + notes_on(threads, questions, steps, found[0].skipped_filters),
+        tables=[by_year(sums, any(some.is_sample for some in found)), ngram_table(questions["text"])],
+        settings=asdict(settings),
         truth_name="AMA host",
-        threads=[ThreadDraft(*row) for row in used.sort("thread").iter_rows()],
-        questions=question_drafts(kept),
+        threads=[ThreadDraft(*row) for row in headings.iter_rows()],
+        questions=drafts,
     )
 
 
-def reddit_text(column: str) -> pl.Expr:
-    # Reddit's editor writes an empty paragraph as this entity, which readers never see.
-    text = pl.col(column).fill_null("").str.replace_all(r"&(?:amp;)?#x200[bB];", "")
-    return cleaned(text)
+def notes_on(
+    threads: pl.DataFrame, questions: pl.DataFrame, steps: list[FunnelStep], skipped: list[str]
+) -> list[str]:
+    notes = []
+    if skipped:
+        notes.append(f"The table has no columns for these filters, which were skipped: {'; '.join(skipped)}.")
+    if questions["asked_at"].null_count():
+        notes.append(
+            "The questions have no times, so pairs are neighbours in table order, with no limit on the gap."
+        )
+    if uncertain := sum(step["removed"] for step in steps if step.get("option") == "--keep-uncertain"):
+        notes.append(
+            f"Questions left out because the files may lack their answers: {uncertain:,}. The answered "
+            "questions of those threads are kept, so the share answered is higher than it was on Reddit."
+        )
+    if "cohosts" in threads.columns and (names := sorted(set(threads["cohosts"].explode().drop_nulls()))):
+        notes.append(
+            f"Accounts taken for hosts, since an intro names them and they answer in its thread: "
+            f"{len(names):,} ({', '.join(names[:10])}{', …' if len(names) > 10 else ''})."
+        )
+    return notes
 
 
-def question_drafts(posts: pl.DataFrame) -> list[QuestionDraft]:
-    columns = posts.select("id", "thread", "text", "answered", "asked_at", "facts")
-    return [QuestionDraft._make([*row, facts or {}]) for *row, facts in columns.iter_rows()]
+def question_drafts(questions: pl.DataFrame) -> list[QuestionDraft]:
+    columns = (questions[name].to_list() for name in QuestionDraft._fields)
+    return list(map(QuestionDraft._make, zip(*columns, strict=True)))
 
 
 def most_pairs(questions: pl.DataFrame) -> int:
@@ -104,13 +115,11 @@ def most_pairs(questions: pl.DataFrame) -> int:
     return int(scarcer["count"].sum())
 
 
-def pairing_steps(
-    questions: pl.DataFrame, pairable: pl.DataFrame, pairs: int, settings: RedditSettings
-) -> list[FunnelStep]:
+def pairing_steps(questions: pl.DataFrame, pairs: int, settings: RedditSettings) -> list[FunnelStep]:
     left = {
         "If every question had a partner": questions.height // 2,
         "No partner left in the thread": most_pairs(questions),
-        "Unanswered copy of an answered question": most_pairs(pairable),
+        "Unanswered copy of an answered question": most_pairs(questions.filter("pairable")),
     }
     if timed := not questions["asked_at"].null_count():
         left[f"More than {settings.max_gap_minutes:g} minutes apart"] = pairs
@@ -118,6 +127,10 @@ def pairing_steps(
     for step, count in left.items():
         removed = steps[-1]["left"] - count if steps else 0
         steps.append(FunnelStep(step=step, unit="pairs", removed=removed, left=count))
+    one_sided = pl.col("answered").n_unique().over("thread") == 1
+    for index, lost in ((1, one_sided), (2, ~pl.col("pairable"))):
+        if steps[index]["removed"]:
+            steps[index]["examples"] = examples(questions.select(pl.col("text").filter(lost)).to_series())
     if timed:
         steps[-1]["option"] = "--max-gap-minutes"
         steps[-1]["would_add"] = steps[-1]["removed"]

@@ -1,20 +1,31 @@
-"""What every Reddit format is read into."""
+"""Threads and posts that are ready for the filters."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import polars as pl
 
+from annotation.drafts import FunnelStep
+
+AMA_SUBREDDITS = ("iama", "ama", "casualiama")
 GONE = ["", "[deleted]", "[removed]", "[ Removed by Reddit ]"]
 # Seconds since 1970 reach this in the year 5138, so a larger time is in some other unit.
 MAX_SECONDS = 1e11
 
 
-class Corpus(NamedTuple):
-    # One row for each thread: thread, title, intro, started_at.
+class Part(NamedTuple):
+    """Some whole threads."""
+
+    # One row for each thread: thread, thread_key, title, intro, started_at.
     threads: pl.DataFrame
-    # One row for each distinct post: id, thread, text, asked_at, answered, and those of the columns
-    # in `pairs.reddit.filters` that the format can fill. Texts are still as the file has them.
+    # One row for each distinct post: key, thread, text, asked_at, answered, and those of the columns
+    # in `pairs.reddit.filters` that the format can fill.
     posts: pl.DataFrame
-    # The number of posts before repeats were dropped.
-    read: int
+
+
+class Corpus(NamedTuple):
+    # A part is made only when it is needed, so a large corpus is never in memory twice.
+    parts: Sequence[Callable[[], Part]]
+    # The steps before repeats are dropped.
+    funnel: list[FunnelStep]
     notes: list[str]

@@ -1,83 +1,63 @@
 """Pushshift and Arctic Shift dumps: one submission or comment on each line."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import msgspec
 import polars as pl
 
-from jobs.progress import Progress
-from mistakes import UserError
-from pairs.json_lines import read_batches
-from pairs.reddit.corpus import MAX_SECONDS, Corpus
-from pairs.reddit.threads import COMMENT, SUBMISSION, assemble
+from pairs.background import in_background
+from pairs.json_lines import BadLines, Block, decode_block, read_blocks
+from pairs.reddit.corpus import MAX_SECONDS
+from pairs.reddit.dump_table import read_dump_table
+from pairs.reddit.posts import POST, Batch, Post, post_frame
+from tabular.files import open_bytes
 
-
-class Post(msgspec.Struct, gc=False):
-    id: str
-    created_utc: float
-    author: str | None = None
-    # A submission has these,
-    title: str | None = None
-    selftext: str | None = None
-    # and a comment has these.
-    link_id: str | None = None
-    parent_id: str | None = None
-    body: str | None = None
-    is_submitter: bool | None = None
-    distinguished: str | None = None
-    permalink: str | None = None
-
-    def __post_init__(self) -> None:
-        if not abs(self.created_utc) < MAX_SECONDS:
-            raise ValueError("created_utc is not in seconds since 1970")
-        if self.title is None and not (self.link_id and self.parent_id):
-            raise ValueError("it has neither a title nor a link_id and a parent_id")
-
-
-def read_dumps(paths: Sequence[Path], progress: Progress) -> Corpus:
-    submissions, comments = [pl.DataFrame(schema=SUBMISSION)], [pl.DataFrame(schema=COMMENT)]
-    for batch in read_batches(paths, Post, progress):
-        submissions.append(submission_frame([post for post in batch if not post.link_id]))
-        comments.append(comment_frame([post for post in batch if post.link_id]))
-    if not any(frame.height for frame in comments):
-        raise UserError("These files hold submissions only: name the file of their comments too.")
-    return assemble(pl.concat(submissions), pl.concat(comments))
-
-
-def submission_frame(posts: list[Post]) -> pl.DataFrame:
-    return pl.DataFrame(
-        {
-            "id": [post.id.removeprefix("t3_") for post in posts],
-            "host": [post.author for post in posts],
-            "title": [post.title for post in posts],
-            "intro": [post.selftext for post in posts],
-            "started_at": [post.created_utc for post in posts],
-        },
-        schema=SUBMISSION,
+# Dumps spell these now as a number, now as a string or a boolean.
+AS_SPELT = pl.Schema({**POST, "created_utc": pl.String, "edited": pl.String})
+TYPED = {
+    "created_utc": pl.col("created_utc").cast(pl.Float64),
+    "edited": ~pl.col("edited").fill_null("0").is_in(["false", "False", "0", "0.0", ""]),
+}
+# What `Post` would neither change nor refuse.
+REGULAR = (
+    ~pl.col("id").str.contains("_", literal=True)
+    # polars reads half an emoji as NUL.
+    & ~pl.any_horizontal(
+        pl.col("id", "title", "selftext", "body").str.contains("\0", literal=True).fill_null(False)
     )
+    & (pl.col("created_utc").abs() < MAX_SECONDS)
+    & pl.when(pl.col("link_id").is_null())
+    .then(pl.col("title").is_not_null())
+    .otherwise(
+        pl.col("link_id").str.starts_with("t3_")
+        & (pl.col("parent_id").str.starts_with("t1_") | pl.col("parent_id").str.starts_with("t3_"))
+    )
+)
 
 
-def comment_frame(posts: list[Post]) -> pl.DataFrame:
-    frame = pl.DataFrame(
-        {
-            "id": [post.id for post in posts],
-            "thread": [post.link_id for post in posts],
-            "parent": [post.parent_id for post in posts],
-            "author": [post.author for post in posts],
-            "text": [post.body for post in posts],
-            "asked_at": [post.created_utc for post in posts],
-            "is_submitter": [post.is_submitter for post in posts],
-            "distinguished": [post.distinguished for post in posts],
-            "slug": [post.permalink for post in posts],
-        },
-        schema=COMMENT,
-    )
-    parent = pl.col("parent")
-    first_tier = parent.str.starts_with("t3_") | (parent == pl.col("thread").str.strip_prefix("t3_"))
-    return frame.with_columns(
-        id=pl.col("id").str.strip_prefix("t1_"),
-        thread=pl.col("thread").str.strip_prefix("t3_"),
-        parent=pl.when(~first_tier).then(parent.str.strip_prefix("t1_")),
-        slug=pl.col("slug").str.extract(r"/comments/\w+/([^/]+)/"),
-    )
+def read_dump(path: Path, reading: Callable[[int], None], notes: list[str]) -> Iterator[Batch]:
+    with open_bytes(path) as (stream, _):
+        is_array = stream.read(100).lstrip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe").startswith(b"[")
+    if is_array:
+        yield from read_dump_table(path, reading, notes)
+        return
+    bad, lines = BadLines(path), 0
+
+    def parse(block: Block) -> tuple[pl.DataFrame, int]:
+        posts = regular_posts(block)
+        return post_frame(decode_block(block, Post, bad)) if posts is None else posts, block.last_line
+
+    for posts, lines in in_background(parse, read_blocks(path, reading)):  # noqa: B007
+        yield Batch(posts)
+    bad.check(lines)
+    notes += bad.notes()
+
+
+def regular_posts(block: Block) -> pl.DataFrame | None:
+    """The quick way, which makes no Python objects. None if any line needs a closer look."""
+    try:
+        posts = pl.read_ndjson(block.data, schema=AS_SPELT).with_columns(**TYPED)
+    except pl.exceptions.PolarsError:
+        return None
+    one_on_each_line = posts.height == block.last_line - block.first_line + 1
+    return posts if one_on_each_line and posts.select(REGULAR.fill_null(False).all()).item() else None

@@ -5,20 +5,27 @@ Only posts from strictly earlier count, so nothing that happened later can chang
 
 import polars as pl
 
-from pairs.reddit.corpus import Corpus
+from pairs.reddit.corpus import Part
 
 
-def with_facts(questions: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
-    """Adds the struct `facts`. A table of questions gives fewer than a dump, and none without times."""
+def with_facts(questions: pl.DataFrame, part: Part) -> pl.DataFrame:
+    """Adds `facts`, as JSON. A table of questions gives fewer than a dump, and none without times."""
     if questions["asked_at"].null_count():
-        return questions.with_columns(facts=None)
-    posts, now = corpus.posts, pl.col("asked_at")
+        return questions.with_columns(facts=pl.lit("{}"))
+    posts, now = part.posts, pl.col("asked_at")
     whole_threads = "by_host" in posts.columns
+    posts = posts.select(pl.col("^(id|thread|parent|asked_at|first_tier|by_host)$"))
+    posts = posts.filter(pl.col("thread").is_in(questions["thread"].unique().implode())).sort("asked_at")
     asked = posts.filter(pl.col("first_tier") & ~pl.col("by_host")) if whole_threads else posts
     first_posts = posts.group_by("thread").agg(first_at=now.min())
     moments = (
         questions.select("thread", "asked_at")
-        .join(first_posts.join(corpus.threads, on="thread"), on="thread", how="left", maintain_order="left")
+        .join(
+            first_posts.join(part.threads.select("thread", "started_at"), on="thread"),
+            on="thread",
+            how="left",
+            maintain_order="left",
+        )
         .select("thread", "asked_at", opened_at=pl.min_horizontal("started_at", "first_at"))
     )
     facts = {
@@ -43,7 +50,7 @@ def with_facts(questions: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
             # Those that were there when the host last posted.
             "seen_questions": _before(moments, pl.col("host_at"), asked)["count"],
         }
-    return questions.with_columns(facts=pl.DataFrame(facts).to_struct())
+    return questions.with_columns(facts=pl.DataFrame(facts).to_struct().struct.json_encode())
 
 
 def _before(moments: pl.DataFrame, when: pl.Expr, events: pl.DataFrame) -> pl.DataFrame:

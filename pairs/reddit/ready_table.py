@@ -6,9 +6,12 @@ from pathlib import Path
 
 import polars as pl
 
+from annotation.drafts import FunnelStep
 from jobs.progress import Progress
 from mistakes import UserError
-from pairs.reddit.corpus import Corpus
+from pairs.reddit.corpus import Corpus, Part
+from pairs.reddit.markup import readable, with_readable_headings
+from pairs.text import nul_notes
 from tabular import Table, read_table
 from tabular.dates import times
 
@@ -46,7 +49,11 @@ def read_ready_tables(paths: Sequence[Path], progress: Progress) -> Corpus:
     threads = rows.group_by("thread").agg(
         pl.col("title", "intro").replace("", None).drop_nulls().first(), pl.col("started_at").min()
     )
-    return Corpus(threads, posts, rows.height, notes)
+    notes += nul_notes(rows)
+    posts = posts.rename({"id": "key"}).with_columns(text=readable(posts["text"])[0])
+    threads = with_readable_headings(threads).with_columns(thread_key="thread")
+    read = FunnelStep(step="Read from the files", unit="posts", removed=0, left=rows.height)
+    return Corpus([lambda: Part(threads, posts)], [read], notes)
 
 
 def question_frame(table: Table, unnumbered: Counter[str]) -> pl.DataFrame:

@@ -1,73 +1,129 @@
 """Puts submissions and comments together: who the host is, and which posts the host answered."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import polars as pl
 
-from pairs.funnel import one_per_id
-from pairs.reddit.corpus import GONE, Corpus
+from annotation.drafts import FunnelStep
+from mistakes import UserError
+from pairs.funnel import objections, one_per_id
+from pairs.reddit.corpus import AMA_SUBREDDITS, GONE, Corpus, Part
+from pairs.reddit.filters import reddit_filters
+from pairs.reddit.gaps import collection_stops, unfetched_comments, with_doubts
+from pairs.reddit.hosts import host_accounts
+from pairs.reddit.markup import with_readable_headings
+from pairs.reddit.sifting import Sifted, account, in_sample
+from pairs.settings import RedditSettings
 
-SUBMISSION = pl.Schema(
-    {"id": pl.String, "host": pl.String, "title": pl.String, "intro": pl.String, "started_at": pl.Float64}
-)
-COMMENT = pl.Schema(
-    {
-        "id": pl.String,
-        "thread": pl.String,
-        # The comment replied to; null on the first tier.
-        "parent": pl.String,
-        "author": pl.String,
-        "text": pl.String,
-        "asked_at": pl.Float64,
-        "is_submitter": pl.Boolean,
-        "distinguished": pl.String,
-        # The title as the comment's link spells it.
-        "slug": pl.String,
-    }
-)
+POSTS_IN_A_PART = 400_000
 
 
-def assemble(submissions: pl.DataFrame, comments: pl.DataFrame) -> Corpus:
-    read = comments.height
-    submissions = one_per_id(submissions, loss("host", "intro")).rename({"id": "thread"})
-    comments = one_per_id(comments, loss("author", "text"))
-    threads = (
-        comments.group_by("thread")
-        .agg(pl.col("slug").min())
-        .join(submissions, on="thread", how="left")
-        .with_columns(title=pl.coalesce("title", pl.col("slug").str.replace_all("_", " ").str.strip_chars()))
-    )
+def assemble(sifted: Sifted, settings: RedditSettings, notes: list[str]) -> Corpus:
+    plain, with_text = pl.concat(sifted.comments), pl.concat(sifted.with_text)
+    read, passed_over = plain.height + with_text.height, sifted.other_comments.total()
+    if not read:
+        raise UserError(why_empty(sifted, settings))
+    funnel = [FunnelStep(step="Read from the files", unit="posts", removed=0, left=read + passed_over)]
+    if passed_over:
+        step = FunnelStep(step="In another subreddit", unit="posts", removed=passed_over, left=read)
+        funnel.append(step | {"examples": largest_others(sifted)})
 
-    # "[deleted]" is many people, so it never identifies the host.
-    is_host = (pl.col("author") == pl.col("host")) & ~pl.col("author").is_in(GONE)
-    posts = comments.join(threads.select("thread", "host"), on="thread").with_columns(
-        by_host=is_host.fill_null(False) | pl.col("is_submitter").fill_null(False),
-        first_tier=pl.col("parent").is_null(),
-    )
-    answered = posts.filter("by_host")["parent"].drop_nulls()
-    posts = posts.with_columns(
-        answered=pl.col("id").is_in(answered.implode()),
-        first_tier_posts=pl.col("first_tier").sum().over("thread"),
-        host_last_at=pl.when("by_host").then("asked_at").max().over("thread"),
-    )
-
-    notes = []
+    threads = thread_frame(sifted)
+    notes = notes + sorted(set(sifted.notes))
     if untitled := threads["started_at"].null_count():
         notes.append(
             f"The submission is missing for {untitled:,} of the {threads.height:,} threads read. They have "
             "no intro, and their host and title are taken from the comments where these show them."
         )
-    if orphans := (~posts["parent"].drop_nulls().is_in(posts["id"].implode())).sum():
-        notes.append(
-            f"Replies to comments that are not in the files: {orphans:,}. Where a reply by the host is "
-            "missing too, an answered question looks unanswered."
+    for name in settings.host:
+        wanted = pl.col("account") == account(pl.lit(name.rpartition(":")[2]))
+        if not any(frame.select(wanted.any()).item() for frame in (plain, with_text)):
+            raise UserError(f"--host names {name}, who wrote no comment in these files: check the spelling.")
+
+    timing = pl.concat(frame.select("thread", "asked_at") for frame in (plain, with_text))
+    stops, unfetched = collection_stops(timing), unfetched_comments(sifted.unfetched)
+    count = read // POSTS_IN_A_PART + 1
+    shelf = (pl.col("thread") % count).cast(pl.UInt16)
+    plain_shelf, text_shelf = (frame.select(shelf).to_series() for frame in (plain, with_text))
+
+    def part(number: int) -> Part:
+        texts = with_text.filter(text_shelf == number).with_columns(sampled=in_sample(read))
+        # Early in the files, more texts were kept than the sample has room for.
+        is_needed = pl.col("sampled") | (objections(texts, reddit_filters(settings)) == 0)
+        texts = texts.with_columns(pl.when(is_needed).then(pl.col("key", "text")))
+        comments = pl.concat([texts, plain.filter(plain_shelf == number)], how="diagonal", rechunk=True)
+        return joined(threads.filter(shelf == number), comments, unfetched, stops, settings)
+
+    return Corpus([partial(part, number) for number in range(count)], funnel, notes)
+
+
+def thread_frame(sifted: Sifted) -> pl.DataFrame:
+    """The threads that have comments."""
+    submissions = pl.concat(sifted.submissions).with_columns(pl.col("num_comments").max().over("id"))
+    loss = pl.col("host").is_null().cast(pl.Int8) + pl.col("intro").fill_null("").is_in(GONE)
+    submissions = one_per_id(submissions, loss).drop("thread_key").rename({"id": "thread"})
+    subreddit = pl.coalesce("subreddit", "subreddit_right").str.to_lowercase().replace("", None)
+    return with_readable_headings(
+        pl.concat(sifted.hints)
+        .group_by("thread")
+        .agg(pl.all().min())
+        .join(submissions, on="thread", how="left")
+        .with_columns(
+            title=pl.coalesce("title", pl.col("slug").str.replace_all("_", " ")),
+            in_ama_subreddit=subreddit.is_in(AMA_SUBREDDITS).fill_null(True),
+            tree=pl.col("thread_key").is_in(sifted.trees),
         )
-    return Corpus(
-        threads.select("thread", "title", "intro", "started_at"),
-        posts.drop("host", "is_submitter", "slug"),
-        read,
-        notes,
+        .drop("slug", "subreddit", "subreddit_right")
     )
 
 
-def loss(*columns: str) -> pl.Expr:
-    """How many of these fields were deleted by the time that this copy of a post was collected."""
-    return pl.sum_horizontal(pl.col(column).fill_null("").is_in(GONE) for column in columns)
+def joined(
+    threads: pl.DataFrame,
+    comments: pl.DataFrame,
+    unfetched: pl.DataFrame,
+    stops: Sequence[float],
+    settings: RedditSettings,
+) -> Part:
+    # The best copy of a comment is the one that was collected before it was deleted or edited.
+    loss = 4 * pl.col("gone").cast(pl.Int8) + 2 * pl.col("account").is_null().cast(pl.Int8) + pl.col("edited")
+    comments = one_per_id(comments, loss)
+    hosts = host_accounts(threads, comments, settings.host)
+    posts = comments.join(
+        hosts.select("thread", "account", by_host=True), on=["thread", "account"], how="left"
+    ).with_columns(by_host=pl.col("by_host").is_not_null() | pl.col("is_submitter"))
+    unfetched = unfetched.join(posts.select("id"), on="id", how="anti")
+    counts = posts.group_by("thread").agg(
+        posts=pl.len(),
+        first_tier_posts=pl.col("first_tier").sum(),
+        host_last_at=pl.when("by_host").then("asked_at").max(),
+    )
+    threads = (
+        threads.join(counts, on="thread")
+        .join(unfetched.group_by("thread").len("behind_stubs"), on="thread", how="left")
+        .join(hosts.drop_nulls().group_by("thread").agg(cohosts="cohost"), on="thread", how="left")
+        .with_columns(pl.col("first_tier_posts") + pl.col("behind_stubs").fill_null(0))
+    )
+    answered = posts["parent"].filter(posts["by_host"])
+    posts = posts.join(threads.select("thread", "host_last_at"), on="thread", how="left").with_columns(
+        answered=pl.col("id").is_in(answered.implode())
+    )
+    return Part(threads, with_doubts(posts, threads, unfetched, stops, settings.max_missing_percent))
+
+
+def why_empty(sifted: Sifted, settings: RedditSettings) -> str:
+    submissions = sum(frame.height for frame in sifted.submissions)
+    if sifted.other_comments or (sifted.other_submissions and not submissions):
+        wanted = ", ".join(f"r/{name}" for name in settings.subreddit) or "r/IAmA, r/AMA or r/casualiama"
+        return (
+            f"These files hold no comments from {wanted}; most of their posts are from "
+            f"{', '.join(largest_others(sifted))}, which --subreddit can choose."
+        )
+    if submissions:
+        return f"These files hold submissions only ({submissions:,}): name the files of their comments too."
+    return "These files hold no posts."
+
+
+def largest_others(sifted: Sifted) -> list[str]:
+    counts = sifted.other_comments or sifted.other_submissions
+    return [f"r/{name}" for name in sorted(counts, key=lambda name: (-counts[name], name))[:3]]

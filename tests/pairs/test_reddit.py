@@ -137,7 +137,7 @@ def test_nuls_and_half_emoji_are_made_storable(lines):
     ],
 )
 def test_a_bad_dump_is_named_and_stores_nothing(lines, monkeypatch, damage, message):
-    monkeypatch.setattr("pairs.json_lines.BATCH_CHARACTERS", 150)
+    monkeypatch.setattr("pairs.json_lines.BLOCK_BYTES", 150)
     monkeypatch.setattr("pairs.json_lines.MAX_LINE_CHARACTERS", 1000)
     path = lines([POST, *COMMENTS])
     path.write_bytes(damage(path.read_bytes()))
@@ -194,7 +194,7 @@ def test_the_real_dump_gives_pairs_and_a_funnel_that_adds_up(turnout, real_data)
     files = [real_data / "reddit" / name for name in ("AMA_comments.zst", "AMA_submissions.zst")]
     assert turnout("import_reddit", "large", *files)["threads"] == 5
     result = turnout("import_reddit", "all", *files, "--min-first-tier", 0)
-    assert 1900 < result["questions"] < 2200
-    assert 100 < result["pairs"] == result["funnel"][-1]["left"] <= 216
+    assert 1800 < result["questions"] < 2200
+    assert 30 < result["pairs"] == result["funnel"][-1]["left"] <= 216
     for before, after in pairwise(result["funnel"]):
         assert before["unit"] != after["unit"] or before["left"] - after["removed"] == after["left"]

@@ -16,6 +16,10 @@ def add_settings(parser: CommandParser, settings: type[Any]) -> None:
         flag, purpose = "--" + setting.name.replace("_", "-"), setting.metadata["help"]
         if setting.type is bool:
             parser.add_argument(flag, action="store_true", help=purpose)
+        elif setting.default == ():
+            parser.add_argument(
+                flag, action="append", default=[], metavar="NAME", help=f"{purpose} (repeatable)"
+            )
         else:
             parser.add_argument(
                 flag,

@@ -11,7 +11,9 @@ class Command(TurnoutCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("dataset", help="a name for the new dataset")
         parser.add_argument(
-            "files", nargs="+", help="dumps of comments and submissions, or tables of ready questions"
+            "files",
+            nargs="+",
+            help="files or folders: dumps, API replies, ConvoKit, or tables of ready questions",
         )
         add_settings(parser, RedditSettings)
 
