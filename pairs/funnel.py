@@ -41,7 +41,7 @@ def judged(posts: pl.DataFrame, filters: Sequence[Filter]) -> pl.DataFrame:
         if each.slow and each.step in {other.step for other in due}:
             unsettled = posts.select(objections(posts, filters[:place]) < 2).to_series()
             rows = posts.select(set(each.removes.meta.root_names())).filter(unsettled)
-            verdicts = rows.select(each.removes.fill_null(False)).to_series()
+            verdicts = rows.lazy().select(each.removes.fill_null(False)).collect().to_series()
             removed = pl.repeat(False, posts.height, eager=True).scatter(unsettled.arg_true(), verdicts)
             posts = posts.with_columns(removed.alias(each.step))
     return posts

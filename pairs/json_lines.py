@@ -1,6 +1,7 @@
 """Streams files of JSON lines, in blocks of bytes or batches of typed records."""
 
 import codecs
+import io
 import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,7 +16,7 @@ from jobs.progress import Progress
 from mistakes import UserError
 from tabular.files import open_bytes, open_text
 
-BLOCK_BYTES = 16_000_000
+BLOCK_BYTES, PIECE_BYTES = 16_000_000, 500_000
 MAX_LINE_CHARACTERS = 16_000_000
 # JSON packs about tenfold, so a file that unpacks beyond this is no dump.
 MAX_UNPACK_RATIO, SMALL_FILE_BYTES = 500, 200 * 10**6
@@ -85,17 +86,24 @@ def by_size(paths: Sequence[Path], progress: Progress) -> Iterator[tuple[Path, C
 
 
 def read_blocks(path: Path, reading: Callable[[int], None]) -> Iterator[Block]:
+    # Small pieces stay in the processor's cache, and one buffer for all blocks spares the page faults.
+    buffer, line, unpacked = io.BytesIO(), 1, 0
     with open_lines(path) as (stream, position):
-        line, unpacked = 1, 0
-        while start := stream.read(BLOCK_BYTES):
-            rest = stream.readline(MAX_LINE_CHARACTERS)
-            data = start + rest if isinstance(start, bytes) else (start + rest).encode()
-            breaks = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
-            if len(rest) == MAX_LINE_CHARACTERS:
-                raise too_long(path)
-            unpacked += len(data)
+        while True:
+            buffer.seek(0)
+            breaks = 0
+            while buffer.tell() < BLOCK_BYTES and (piece := stream.read(min(PIECE_BYTES, BLOCK_BYTES))):
+                rest = stream.readline(MAX_LINE_CHARACTERS)
+                if len(rest) == MAX_LINE_CHARACTERS:
+                    raise too_long(path)
+                for each in (piece, rest):
+                    encoded = each if isinstance(each, bytes) else each.encode()
+                    breaks += int(np.count_nonzero(np.frombuffer(encoded, np.uint8) == ord("\n")))
+                    unpacked += buffer.write(encoded)
             if unpacked > max(SMALL_FILE_BYTES, MAX_UNPACK_RATIO * position()):
                 raise UserError(f"{path.name} unpacks to more than {MAX_UNPACK_RATIO} times its size.")
+            if not (data := bytes(buffer.getbuffer()[: buffer.tell()])):
+                return
             yield Block(path, line, line + breaks - data.endswith(b"\n"), data.removeprefix(codecs.BOM_UTF8))
             line += breaks
             reading(position())

@@ -19,6 +19,8 @@ SENTENCE_BREAK = (
     r"|\w[^\w]*\n\s*\n[^\w]*\w"  # A new paragraph.
     r"|\w[^\w]*\n\s*(?:Wh(?:at|y|o|en|ere|ich)|How|Do|Did|Does|Is|Are|Have|Can|Would)(?-u:\b)"
 )
+# Breaks that no link or abbreviation explains. Finding one is far quicker than the whole rule.
+PLAIN_BREAK = r"[!?] [A-Z]|[a-z]\.\n\n[A-Z]"
 # Unicode's word boundary sends the regex engine down its slow path for any text with an accent or an emoji.
 WITHIN_SENTENCE = f"{LINK}|{ABBREVIATION}|{PAUSE}".replace(r"\b", r"(?-u:\b)")
 
@@ -44,7 +46,10 @@ def ends_in_question_mark(text: pl.Expr) -> pl.Expr:
 
 
 def has_several_sentences(text: pl.Expr) -> pl.Expr:
-    return text.str.replace_all(WITHIN_SENTENCE, "x").str.contains(SENTENCE_BREAK)
+    plainly = text.str.contains(PLAIN_BREAK)
+    return plainly | pl.when(~plainly).then(text).otherwise(pl.lit("")).str.replace_all(
+        WITHIN_SENTENCE, "x"
+    ).str.contains(SENTENCE_BREAK)
 
 
 def sentence_count(text: pl.Expr) -> pl.Expr:

@@ -34,7 +34,7 @@ class Dataset(models.Model):
     storing_at = models.DateTimeField(null=True, editable=False)
 
     objects = CompleteDatasets()
-    with_unfinished = models.Manager()
+    with_unfinished = models.Manager()  # noqa: DJ012
 
     def __str__(self) -> str:
         return self.name

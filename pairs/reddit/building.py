@@ -37,7 +37,6 @@ def import_reddit(
     with gather(paths) as files:
         corpus = read_corpus(files, settings, between(0, 0.7))
     draft = draft_pairs(corpus, settings, [path.name for path in files], between(0.7, 0.9))
-    del corpus
     return store_dataset(name, draft, between(0.9, 1))
 
 

@@ -24,7 +24,7 @@ class Part(NamedTuple):
 
 
 class Corpus(NamedTuple):
-    # A part is made only when it is needed, so a large corpus is never in memory twice.
+    # A part is made once, when it is needed, so a large corpus is never in memory twice.
     parts: Sequence[Callable[[], Part]]
     # The steps before repeats are dropped.
     funnel: list[FunnelStep]

@@ -13,7 +13,7 @@ from pairs.reddit.posts import POST, Batch, Post, post_frame
 from tabular.files import open_bytes
 
 # Dumps spell these now as a number, now as a string or a boolean.
-AS_SPELT = pl.Schema({**POST, "created_utc": pl.String, "edited": pl.String})
+AS_SPELT = pl.Schema({**POST, "created_utc": pl.String(), "edited": pl.String()})
 TYPED = {
     "created_utc": pl.col("created_utc").cast(pl.Float64),
     "edited": ~pl.col("edited").fill_null("0").is_in(["false", "False", "0", "0.0", ""]),

@@ -2,6 +2,8 @@
 
 import html
 import re
+from functools import reduce
+from operator import or_
 
 import polars as pl
 
@@ -13,10 +15,12 @@ EDIT_WORD = (
     r"(?:(?:ninja|late|final|quick|big|small|second|last|\d\w*) )?(?:edit(?:ed)?(?: to add)?|update|eta)"
 )
 EDIT_NOTE = (
-    rf"(?s)(?:(?:^|\n|(?<end>[?!.)]))[ *_^(\[#~-]*(?i:{EDIT_WORD}|e) ?#?\d*[*_ ]*(?:[:;–—\])]|-[ -]|[,.] )"
-    r"|(?:\n|(?<mark>\?))[ *_^(\[#~-]*(?i:edit)\d*\s"
-    r"|\s[*_^(\[]*(?:EDIT ?\d*[*_ ]*[:,.\s-]|(?i:edit) ?\d*[*_]*:)).*"
+    rf"(?s)(?:(?:^|\n|(?<end>[?!.)]))[ *_^(\[#~-]*(?i:{EDIT_WORD}) ?#?\d*[*_ ]*(?:[:;–—\])]|-[ -])"
+    r"|(?:\n|(?<mark>\?))[ *_^(\[#~-]*(?i:edit)\d*[*_)\],.]*\s|\n[Ee]:"
+    r"|\s[*_^(\[]*(?:EDIT ?\d*[*_)\] ]*[:,.\s-]|(?i:edit) ?\d*[*_]*:)).*"
 )
+# Hosts often put their news above the intro, which is then not to be cut off with it.
+NOTES_ON_TOP = rf"^(?:[\W_]*(?i:{EDIT_WORD}) ?#?\d*[*_ ]*[:–—-].*)+"
 MARKDOWN = {
     r'!?\[([^\[\]\n]+)\] ?\((?:https?:|www\.|/|#)(?:\\.|\([^()\s]*\)|[^()\s])*(?: "[^"\n]*")?\)': "${1}",
     r"(?m)^ *(?:#{1,6} +|(?:> *)+([^!\d=<]))|>!|!<": "${1}",
@@ -30,14 +34,20 @@ MARKDOWN = {
 TYPED_ENTITY = (
     r"&(?:#\d{2,7}|#[xX][0-9a-fA-F]{2,6}|nbsp|[mn]dash|hellip|[lr][sd]quo|apos|[a-zA-Z](?:acute|grave|uml));"
 )
-# Most posts have none of these, and so skip the rest.
-MAYBE_MARKED = r"[&*_~`\[\\^>#\r\x00\x{200B}]|[Ee]dit|EDIT|[Uu]pdate|UPDATE|ETA|[Ee]ta:|[Ee]\d?:"
+# Most posts have none of these, and so skip the rest. Searching for up to three bytes, or for whole strings,
+# is vectorised, so four searches are quicker than one.
+SIGNS_OF_MARKUP = (
+    r"[&*_]",
+    r"[\\^>]",
+    r"[`\r\x00]",
+    r"\]\(|\] \(|~~|# |[Ee]dit|EDIT|[Uu]pdate|UPDATE|ETA|[Ee]ta:|[Ee]:|\x{200B}",
+)
 
 
 def readable(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The plain texts, and whether a note of an edit was cut from each."""
     texts = texts.fill_null("").str.strip_chars()
-    places = texts.str.contains(MAYBE_MARKED).arg_true()
+    places = reduce(or_, map(texts.str.contains, SIGNS_OF_MARKUP)).arg_true()
     # Reddit's editor writes an empty paragraph as a zero-width space, which readers never see.
     visible = pl.col("text").str.replace_all(r"&(?:amp;)?#x200[bB];|[\x00\x{200B}]", "")
     plain = pl.col("text").str.replace(EDIT_NOTE, "${end}${mark}")
@@ -64,7 +74,7 @@ def without_entities(texts: pl.Series) -> pl.Series:
 
 def with_readable_headings(threads: pl.DataFrame) -> pl.DataFrame:
     """A title is never Markdown."""
-    intro = pl.lit(readable(threads["intro"])[0])
+    intro = pl.lit(readable(threads["intro"].str.replace(NOTES_ON_TOP, ""))[0])
     return threads.with_columns(
         title=cleaned(pl.col("title").str.replace_all("\0", "", literal=True)).replace("", None),
         intro=pl.when(intro.is_in(GONE)).then(pl.lit("")).otherwise(intro),

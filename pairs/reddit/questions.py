@@ -44,5 +44,5 @@ def find_questions(part: Part, settings: RedditSettings) -> Found:
     )
     if not questions["asked_at"].null_count():
         questions = questions.sort("thread", "asked_at", "key")
-    is_sample = "sampled" in posts.columns and not posts["sampled"].fill_null(False).all()
+    is_sample = "sampled" in posts.columns and not posts["sampled"].all()
     return Found(used, questions, funnel, skipped, yearly_sums(part, kept), is_sample)

@@ -6,6 +6,7 @@ Ids and authors become 64-bit numbers. Only those of one thread are ever compare
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 import polars as pl
 
@@ -20,6 +21,7 @@ from pairs.text import nul_notes
 
 # About this many comments, those with the lowest hashes, keep their text for statistics and examples.
 SAMPLE_SIZE = 20_000
+ROWS_AT_ONCE = 50_000
 
 
 @dataclass
@@ -44,7 +46,7 @@ class Sifted:
 
 def sift(batches: Iterable[Batch], settings: RedditSettings) -> Sifted:
     def with_count() -> Iterator[tuple[Batch, int]]:
-        for batch in batches:
+        for batch in larger(batches):
             yield batch, kept
 
     whole, kept = Sifted(), 0
@@ -52,6 +54,20 @@ def sift(batches: Iterable[Batch], settings: RedditSettings) -> Sifted:
         whole.add(some)
         kept += some.comments[0].height + some.with_text[0].height
     return whole
+
+
+def larger(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """Sifting has a fixed cost for each batch, and a folder may have a file for each thread."""
+    held: list[Batch] = []
+    rows = 0
+    for batch in chain(batches, [None]):
+        if batch is not None:
+            held.append(batch)
+            rows += batch.posts.height
+        if held and (batch is None or rows >= ROWS_AT_ONCE):
+            posts, unfetched, trees = zip(*held, strict=True)
+            yield Batch(pl.concat(posts), list(chain(*unfetched)), list(chain(*trees)))
+            held, rows = [], 0
 
 
 def in_sample(comments: int) -> pl.Expr:

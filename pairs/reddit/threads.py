@@ -1,12 +1,15 @@
 """Puts submissions and comments together: who the host is, and which posts the host answered."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 import polars as pl
 
 from annotation.drafts import FunnelStep
 from mistakes import UserError
+from pairs.background import in_background
 from pairs.funnel import objections, one_per_id
 from pairs.reddit.corpus import AMA_SUBREDDITS, GONE, Corpus, Part
 from pairs.reddit.filters import reddit_filters
@@ -17,11 +20,12 @@ from pairs.reddit.sifting import Sifted, account, in_sample
 from pairs.settings import RedditSettings
 
 POSTS_IN_A_PART = 400_000
+FRAMES_AT_ONCE = 8
 
 
 def assemble(sifted: Sifted, settings: RedditSettings, notes: list[str]) -> Corpus:
-    plain, with_text = pl.concat(sifted.comments), pl.concat(sifted.with_text)
-    read, passed_over = plain.height + with_text.height, sifted.other_comments.total()
+    read = sum(frame.height for frame in sifted.comments + sifted.with_text)
+    passed_over = sifted.other_comments.total()
     if not read:
         raise UserError(why_empty(sifted, settings))
     funnel = [FunnelStep(step="Read from the files", unit="posts", removed=0, left=read + passed_over)]
@@ -36,26 +40,51 @@ def assemble(sifted: Sifted, settings: RedditSettings, notes: list[str]) -> Corp
             f"The submission is missing for {untitled:,} of the {threads.height:,} threads read. They have "
             "no intro, and their host and title are taken from the comments where these show them."
         )
-    for name in settings.host:
-        wanted = pl.col("account") == account(pl.lit(name.rpartition(":")[2]))
-        if not any(frame.select(wanted.any()).item() for frame in (plain, with_text)):
-            raise UserError(f"--host names {name}, who wrote no comment in these files: check the spelling.")
-
-    timing = pl.concat(frame.select("thread", "asked_at") for frame in (plain, with_text))
+    check_hosts(sifted, settings.host)
+    timing = pl.concat(frame.select("thread", "asked_at") for frame in sifted.comments + sifted.with_text)
     stops, unfetched = collection_stops(timing), unfetched_comments(sifted.unfetched)
+    del timing
     count = read // POSTS_IN_A_PART + 1
-    shelf = (pl.col("thread") % count).cast(pl.UInt16)
-    plain_shelf, text_shelf = (frame.select(shelf).to_series() for frame in (plain, with_text))
+    shelf = pl.col("thread") % count
+    no_comments = sifted.with_text[0].clear()
+    with_text, plain = shelved(sifted.with_text, shelf), shelved(sifted.comments, shelf)
 
     def part(number: int) -> Part:
-        texts = with_text.filter(text_shelf == number).with_columns(sampled=in_sample(read))
+        pieces = [no_comments, *with_text.pop(number, []), *plain.pop(number, [])]
+        comments = pl.concat(pieces, how="diagonal", rechunk=True)
+        comments = comments.with_columns(sampled=in_sample(read))
         # Early in the files, more texts were kept than the sample has room for.
-        is_needed = pl.col("sampled") | (objections(texts, reddit_filters(settings)) == 0)
-        texts = texts.with_columns(pl.when(is_needed).then(pl.col("key", "text")))
-        comments = pl.concat([texts, plain.filter(plain_shelf == number)], how="diagonal", rechunk=True)
+        is_needed = pl.col("sampled") | (objections(comments, reddit_filters(settings)) == 0)
+        comments = comments.with_columns(pl.when(is_needed).then(pl.col("key", "text")))
         return joined(threads.filter(shelf == number), comments, unfetched, stops, settings)
 
     return Corpus([partial(part, number) for number in range(count)], funnel, notes)
+
+
+def shelved(frames: list[pl.DataFrame], shelf: pl.Expr) -> dict[int, list[pl.DataFrame]]:
+    """Sorts the rows onto shelves. It empties `frames` as it goes, so that no row is held twice."""
+
+    def split(some: list[pl.DataFrame]) -> dict[tuple[Any, ...], pl.DataFrame]:
+        rows = pl.concat(some, rechunk=True).with_columns(shelf=shelf)
+        return rows.partition_by("shelf", as_dict=True, include_key=False)
+
+    def handfuls() -> Iterator[list[pl.DataFrame]]:
+        while frames:
+            yield frames[:FRAMES_AT_ONCE]
+            del frames[:FRAMES_AT_ONCE]
+
+    shelves = defaultdict(list)
+    for pieces in in_background(split, handfuls()):
+        for (number,), piece in pieces.items():
+            shelves[number].append(piece)
+    return shelves
+
+
+def check_hosts(sifted: Sifted, names: Sequence[str]) -> None:
+    for name in names:
+        wanted = pl.col("account") == account(pl.lit(name.rpartition(":")[2]))
+        if not any(frame.select(wanted.any()).item() for frame in sifted.comments + sifted.with_text):
+            raise UserError(f"--host names {name}, who wrote no comment in these files: check the spelling.")
 
 
 def thread_frame(sifted: Sifted) -> pl.DataFrame:

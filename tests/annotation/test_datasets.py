@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 import pytest
 from django.db import IntegrityError
+from django.utils import timezone
 
 from annotation.datasets import costliest_filter, find_dataset, store_dataset
 from annotation.drafts import DatasetDraft, ItemDraft, QuestionDraft, ThreadDraft
@@ -46,7 +49,7 @@ def test_other_data_under_a_taken_name_is_refused():
 def test_a_failure_half_way_leaves_nothing():
     with pytest.raises(IntegrityError):
         store_dataset("one", draft("a", "a"))
-    assert not Dataset.objects.exists()
+    assert not Dataset.with_unfinished.exists()
     assert not Question.objects.exists()
 
 
@@ -89,3 +92,31 @@ def test_with_nothing_to_loosen_the_largest_share_is_named():
     funnel = [step("Early", "posts", 100, 900, would_add=0), step("Partner", "pairs", 30, 10, would_add=0)]
     assert "“Partner”, which removed 30 of 40 pairs" in costliest_filter(Dataset(funnel=funnel))
     assert "No filter" in costliest_filter(Dataset(funnel=[]))
+
+
+def test_a_dataset_is_hidden_until_it_is_whole(monkeypatch):
+    monkeypatch.setattr("annotation.hidden_storing.ROWS_AT_ONCE", 1)
+    seen = []
+    store_dataset(
+        "one", draft("a", "b"), lambda *_: seen.append((Dataset.objects.count(), Item.objects.count()))
+    )
+    assert seen[-1] == (0, 1)
+    assert find_dataset("one").items.count() == 2
+
+
+def test_what_a_crashed_import_left_is_cleared_and_a_running_one_is_not():
+    for name, minutes in (("-crashed", 60), ("-running", 1)):
+        left = Dataset.with_unfinished.create(
+            name=name, storing_at=timezone.now() - timedelta(minutes=minutes)
+        )
+        Item.objects.create(dataset=left, key=name)
+    store_dataset("one", draft("a"))
+    assert set(Item.objects.values_list("key", flat=True)) == {"-running", "a"}
+    assert Dataset.with_unfinished.count() == 2
+
+
+def test_of_two_imports_at_once_the_first_to_finish_stays():
+    first = []
+    second = store_dataset("one", draft("a"), lambda *_: first.append(store_dataset("one", draft("a"))))
+    assert second == first[0] == Dataset.with_unfinished.get()
+    assert Item.objects.count() == 1
