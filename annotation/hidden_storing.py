@@ -1,5 +1,6 @@
 """Stores a dataset in short transactions, hidden until it is whole, so that votes never wait for long."""
 
+import time
 import uuid
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,7 +8,7 @@ from datetime import timedelta
 from typing import Any
 
 import msgspec
-from django.db import DatabaseError, IntegrityError, models, transaction
+from django.db import DatabaseError, IntegrityError, connection, models, transaction
 from django.utils import timezone
 
 from annotation.drafts import DatasetDraft
@@ -17,6 +18,8 @@ from jobs.progress import Progress
 from mistakes import UserError
 
 ROWS_AT_ONCE = 5000
+# SQLite has no queue: a waiting writer sleeps and tries again, and must then find the lock free.
+PAUSE_SECONDS = 0.01
 # An import that has stored nothing for this long has crashed.
 ABANDONED_AFTER = timedelta(minutes=10)
 
@@ -50,6 +53,8 @@ def store_hidden(name: str, draft: DatasetDraft, fingerprint: str, progress: Pro
             for start in range(0, len(drafts), ROWS_AT_ONCE):
                 progress((done + start) / total, "Storing the dataset")
                 insert(model, dataset, drafts[start : start + ROWS_AT_ONCE])
+                if start and connection.vendor == "sqlite":
+                    time.sleep(PAUSE_SECONDS)
             done += len(drafts)
         with suppress(IntegrityError), transaction.atomic():
             update_unfinished(dataset, name=name, storing_at=None)

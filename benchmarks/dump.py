@@ -77,7 +77,7 @@ def comments(
     first_tier = (draw.random(count) < 0.36) | (place == 0)
     by_host = ~first_tier & (draw.random(count) < 0.3) & (place < 0.9 * np.repeat(sizes, sizes))
     parent = np.maximum(number - 1 - draw.geometric(0.3, count), number - place)
-    asks = draw.random(count) < np.where(first_tier, 0.66, 0.12)
+    asks = draw.random(count) < np.where(first_tier, 0.715, 0.12)
     extra = np.where(draw.random(count) < 0.27, 0, draw.integers(1, 5, count))
     said = [pl.lit(pool.gather(draw.integers(0, len(pool), count))) for _ in range(5)]
     marks = pl.Series([". ", "! ", ".\n\n", "? "])

@@ -2,6 +2,7 @@ import json
 import random
 
 import pandas as pd
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,9 +11,8 @@ from annotation.models import Dataset
 from modeling.examples import examples_of
 from modeling.models import Run
 from modeling.predicting import load_model
-from pairs.reddit.dump import Post, comment_frame, submission_frame
+from pairs.reddit.corpus import Part
 from pairs.reddit.history import with_facts
-from pairs.reddit.threads import assemble
 from tests.modeling.planted import FILLER, planted_questions
 
 in_database = pytest.mark.django_db(transaction=True)
@@ -31,9 +31,18 @@ def comment(id_, at, author="guest", parent=None, thread="t", body="Why?"):
 
 
 def facts_of(comments):
-    opening = Post("t", 0, author="host", title="AMA")
-    corpus = assemble(submission_frame([opening]), comment_frame([Post(**each) for each in comments]))
-    return dict(with_facts(corpus.posts, corpus).select("id", "facts").iter_rows())
+    posts = pl.DataFrame(comments).select(
+        "id",
+        thread=pl.col("link_id").str.slice(3),
+        parent=pl.col("parent_id").str.extract("t1_(.*)"),
+        asked_at=pl.col("created_utc").cast(pl.Float64),
+        first_tier=pl.col("parent_id") == pl.col("link_id"),
+        by_host=pl.col("author") == "host",
+    )
+    part = Part(pl.DataFrame({"thread": ["t"], "started_at": [0.0]}), posts)
+    return {
+        key: json.loads(facts) for key, facts in with_facts(posts, part).select("id", "facts").iter_rows()
+    }
 
 
 def test_the_facts_count_only_what_came_before_in_the_same_thread():
