@@ -12,15 +12,18 @@ import msgspec
 from annotation.design import Check, Design
 from annotation.models import Dataset, Item, Page
 from mistakes import UserError
-from tabular import read_table
 
 ATTENTION = "attention-"
+# Starts the thread of a written pair that has its title and intro as its context.
+OWN_THREAD = "check:"
 HEADINGS = {"text": ("text", "question")}
 
 
 def read_checks(path: Path) -> list[dict[str, str]]:
     """A table whose columns are the fields of Check."""
     names = Check.__struct_fields__
+    from tabular import read_table
+
     table = read_table(path, names)
     table.require("label")
     columns = {name: table.column(table.find(*HEADINGS.get(name, (name,)))) for name in names}
@@ -56,7 +59,7 @@ def make_checks(dataset: Dataset, design: Design) -> tuple[dict[str, list[Item]]
 def _drawn_gold(dataset: Dataset, design: Design, draw: random.Random) -> list[Check]:
     if not design.gold:
         return []
-    if dataset.kind == Dataset.Kind.PAIRS:
+    if dataset.has_threads:
         raise UserError(
             "Careful people guess a host's choice little better than chance, so it cannot serve as gold: "
             "write gold pairs of your own, or use attention checks."
@@ -80,16 +83,16 @@ def _copy(item: Item) -> Item:
 
 def _written(check: Check, number: int, dataset: Dataset, model: Item) -> Item:
     """Laid out like the dataset's own items, so that it does not stand out."""
+    context = [[model.context[0][0] if model.context else "Context", check.prior]] if check.prior else []
     if dataset.kind == Dataset.Kind.PAIRS:
         if not (check.a and check.b):
             raise UserError(f"Check {number} needs an id, or the two texts a and b.")
-        context = [["title", check.title], ["intro", check.intro]] if check.title else []
+        context = [["title", check.title], ["intro", check.intro]] if check.title else context
         options = [{"id": "a", "text": check.a}, {"id": "b", "text": check.b}]
-        return Item(thread=check.title and f"check:{check.title}", context=context, options=options)
+        return Item(thread=check.title and OWN_THREAD + check.title, context=context, options=options)
     if not check.text:
         raise UserError(f"Check {number} needs an id or a text.")
-    name = model.context[0][0] if model.context else "Context"
-    return Item(context=[[name, check.prior]] if check.prior else [], text=check.text)
+    return Item(context=context, text=check.text)
 
 
 def _label(design: Design, item: Item, given: str, number: int) -> str:

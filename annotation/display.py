@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from annotation import sql
+from annotation.checks import OWN_THREAD
 from annotation.kinds import KINDS
 from annotation.models import Dataset, Item, Study, Thread
 from annotation.voting import field_name
@@ -53,13 +54,14 @@ def page_context(
     """The context of templates/task/items.html."""
     kind = KINDS[study.kind]
     post = mask_handles if study.mask_handles else str
+    thread = _thread_of(study, items[0]) if kind.dataset_kind == Dataset.Kind.PAIRS else None
     cards = [
         {
             "field": field_name(position),
             "chosen": (answers or {}).get(field_name(position)),
             "flag": (answers or {}).get(f"{field_name(position)}_flag"),
             "note": (answers or {}).get(f"{field_name(position)}_note", ""),
-            "context": [(name, post(text)) for name, text in item.context if text],
+            "context": [(name, post(text)) for name, text in item.context if text and not thread],
             "text": post(item.text),
             "choices": [
                 {"value": value, "text": post(text) if is_post else text, "help": help_, "is_post": is_post}
@@ -68,7 +70,6 @@ def page_context(
         }
         for position, (item, order) in enumerate(zip(items, shown, strict=True))
     ]
-    thread = _thread_of(study, items[0]) if kind.dataset_kind == Dataset.Kind.PAIRS else None
     return {
         "kind": study.kind,
         "question": study.question,
@@ -84,7 +85,7 @@ def sample_page(study: Study, number: int = 0) -> dict[str, Any]:
 
 
 def _thread_of(study: Study, item: Item) -> Thread | None:
-    if item.context:  # A check that brings a thread of its own.
+    if item.thread.startswith(OWN_THREAD) and not item.dataset_id:
         return Thread(**dict(item.context))
     statement = 'SELECT * FROM annotation_thread WHERE dataset_id = %s AND "key" = %s'
     return next(iter(sql.instances(Thread, statement, study.dataset_id, item.thread)), None)

@@ -6,6 +6,7 @@ from annotation.datasets import store_dataset
 from annotation.drafts import DatasetDraft, FunnelStep, ItemDraft
 from annotation.models import Dataset, Page, Study
 from annotation.sql import insert_rows
+from annotation.studies import claim, free_name
 from mistakes import UserError
 
 ORIGIN = {"made_from": "votes"}
@@ -27,7 +28,8 @@ def make_study(name: str, votes: pd.DataFrame, file_name: str) -> Study:
     discarding = votes.loc[votes["discards"] == "true", "label"].unique()
     if len(discarding) > 1:
         raise UserError(f"In {file_name} both {discarding[0]} and {discarding[1]} discard an item: keep one.")
-    dataset = store_dataset(_free_name(name), _draft(votes, file_name))
+    # The votes may come from a dataset that is already here under the study's name.
+    dataset = store_dataset(free_name(name, Dataset), _draft(votes, file_name))
     counts = votes.loc[votes["status"] == "counted", "item"].value_counts()
     study = Study.objects.create(
         name=name,
@@ -45,6 +47,7 @@ def make_study(name: str, votes: pd.DataFrame, file_name: str) -> Study:
         item_count=dataset.item_count,
         page_count=dataset.item_count,
     )
+    claim(study)
     ids = dataset.items.order_by("id").values_list("id", flat=True)
     pages = [(study.id, f"[{item}]", ticket, study.votes_per_item) for ticket, item in enumerate(ids, 1)]
     insert_rows(Page, ["study_id", "item_ids", "ticket", "free_seats"], pages)
@@ -58,15 +61,6 @@ def usual_count(counts: pd.Series) -> int:
 def _in_order(labels: list[str]) -> list[str]:
     numbers = pd.to_numeric(pd.Series(labels), errors="coerce")
     return sorted(labels, key=float) if numbers.notna().all() else sorted(labels)
-
-
-def _free_name(name: str) -> str:
-    """The votes may come from a dataset that is already here under the study's name."""
-    free, number = name, 1
-    while Dataset.objects.filter(name=free).exists():
-        number += 1
-        free = f"{name[:70]}-{number}"
-    return free
 
 
 def _draft(votes: pd.DataFrame, file_name: str) -> DatasetDraft:

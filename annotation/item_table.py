@@ -1,19 +1,23 @@
 """Items from a table of the researcher's own."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from annotation.datasets import check_name, store_dataset
 from annotation.drafts import DatasetDraft, FunnelStep, ItemDraft
+from annotation.kinds.pair import OPTIONS, TIE
 from annotation.models import Dataset
 from jobs.progress import Progress, silent
 from mistakes import UserError
-from tabular import Table, read_table
+from tabular import Table, read_tables
+from tabular.table import column_name
 
 # What each column is for, and the headings that it goes by unless the user names another.
 HEADINGS = {
     "id": ("id",),
     "text": ("question", "text"),
+    # The second text of a pair. It is read only where the user names it.
+    "other": (),
     "prior": ("prior",),
     "label": ("label",),
     "split": ("split",),
@@ -21,18 +25,25 @@ HEADINGS = {
 }
 PRIOR_NAME = "Before it"
 MAX_SPLIT_LENGTH = 20
+SHORTEST_CONVERSATION = 30
 
 
 def import_items(
-    name: str, path: str | Path, columns: Mapping[str, str] | None = None, progress: Progress = silent
+    name: str,
+    paths: str | Path | Sequence[str | Path],
+    columns: Mapping[str, str] | None = None,
+    context: Sequence[str] = (),
+    progress: Progress = silent,
 ) -> Dataset:
-    """`columns` gives the file's own heading for any key of HEADINGS, as in {"text": "utterance"}.
+    """`context` names further columns to show above each item.
+
+    `columns` gives the file's own heading for any key of HEADINGS, as in {"text": "utterance"}.
 
     An empty heading leaves that column unread: with {"id": ""} the rows are numbered.
     """
     check_name(name)
     progress(0, "Reading the table")
-    draft = draft_dataset(Path(path), columns or {})
+    draft = draft_dataset(paths if isinstance(paths, list | tuple) else [paths], columns or {}, context)  # type: ignore[list-item]
     progress(0.5, "Storing the items")
     return store_dataset(name, draft)
 
@@ -41,20 +52,37 @@ def read_items(
     path: str | Path, columns: Mapping[str, str] | None = None
 ) -> tuple[list[ItemDraft], list[str]]:
     """The table's items, and sentences that the user should read. Nothing is stored."""
-    draft = draft_dataset(Path(path), columns or {})
+    draft = draft_dataset([path], columns or {})
     return draft.items, draft.notes
 
 
-def draft_dataset(path: Path, columns: Mapping[str, str]) -> DatasetDraft:
-    headings = {**HEADINGS, **{role: (heading,) if heading else () for role, heading in columns.items()}}
-    table = read_table(path, [name for names in headings.values() for name in names])
+def draft_dataset(
+    paths: Sequence[str | Path], columns: Mapping[str, str], context: Sequence[str] = ()
+) -> DatasetDraft:
+    table = read_tables(
+        [Path(path) for path in paths],
+        [*(name for names in _headings(columns).values() for name in names), *context],
+    )
+    return draft_from(table, [Path(path).name for path in paths], columns, context)
+
+
+def _headings(columns: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
+    return {**HEADINGS, **{role: (heading,) if heading else () for role, heading in columns.items()}}
+
+
+def draft_from(
+    table: Table, files: list[str], columns: Mapping[str, str], context: Sequence[str] = ()
+) -> DatasetDraft:
     found = {
         role: table.require(*names) if role == "text" or columns.get(role) else table.find(*names)
-        for role, names in headings.items()
+        for role, names in _headings(columns).items()
     }
     if not table.rows:
         raise UserError(f"{table.name} has a header and no rows.")
-    items, without_text = items_in(table, found)
+    shown = {heading: table.require(heading) for heading in context}
+    if leaked := {found["text"], found["other"], found["prior"], *shown.values()} & {found["label"]} - {None}:
+        raise UserError(f"The column {leaked.pop()} holds the label, so workers must not be shown it.")
+    items, without_text = items_in(table, found, shown)
     with_text = len(table.rows) - without_text
     funnel = [
         FunnelStep(step="Rows read", unit="rows", removed=0, left=len(table.rows)),
@@ -64,44 +92,69 @@ def draft_dataset(path: Path, columns: Mapping[str, str]) -> DatasetDraft:
     notes = table.notes + [
         f"Rows left out ({step['step'].lower()}): {step['removed']:,}." for step in funnel if step["removed"]
     ]
-    if unused := [name for name in table.header if name and name not in found.values()]:
+    if unused := [name for name in table.header if name and name not in [*found.values(), *shown.values()]]:
         notes.append(f"These columns were not read: {', '.join(unused)}.")
     labels = {item.truth for item in items} - {""}
     if len({label.casefold() for label in labels}) < len(labels):
         notes.append("Some labels differ only in case, and count as different labels.")
     return DatasetDraft(
-        kind=Dataset.Kind.TEXTS,
+        kind=Dataset.Kind.PAIRS if found["other"] else Dataset.Kind.TEXTS,
         items=items,
-        files=[path.name],
+        files=files,
         funnel=funnel,
         notes=notes,
-        settings={"columns": dict(sorted(columns.items()))} if columns else {},
+        settings={
+            name: given
+            for name, given in (("columns", dict(sorted(columns.items()))), ("context", list(context)))
+            if given
+        },
         truth_name="Dataset label" if labels else "",
     )
 
 
-def items_in(table: Table, found: Mapping[str, str | None]) -> tuple[list[ItemDraft], int]:
+def items_in(
+    table: Table, found: Mapping[str, str | None], shown: Mapping[str, str]
+) -> tuple[list[ItemDraft], int]:
     """The distinct items in table order, and the number of rows that have no text."""
     keys = table.ids(found["id"]) if found["id"] else map(str, range(1, len(table.rows) + 1))
     threads = table.ids(found["thread"]) if found["thread"] else table.column(None)
-    cells = (map(str.strip, table.column(found[role])) for role in ("text", "prior", "label", "split"))
+    cells = (map(str.strip, table.column(found[role])) for role in ("text", "other", "label", "split"))
+    names = [*(heading.replace("_", " ") for heading in shown), PRIOR_NAME]
+    contexts = zip(*(table.column(column) for column in [*shown.values(), found["prior"]]), strict=True)
     items: dict[str, ItemDraft] = {}
     first_with_prior: dict[str, str] = {}
     without_text = 0
-    for index, (key, thread, text, prior, label, split) in enumerate(zip(keys, threads, *cells, strict=True)):
-        if not text:
+    rows = zip(keys, threads, contexts, *cells, strict=True)
+    for index, (key, thread, around, text, other, label, split) in enumerate(rows):
+        context = [[name, cell.strip()] for name, cell in zip(names, around, strict=True) if cell.strip()]
+        if not text or (found["other"] and not other):
             without_text += 1
             continue
         if not key:
             raise table.mistake(index, "the id is empty; fill it in, or use --number-rows")
         if len(split) > MAX_SPLIT_LENGTH:
             raise table.mistake(index, f"the split is longer than {MAX_SPLIT_LENGTH} characters")
-        if prior and not thread:
+        # A column such as a topic is shared too widely to stand for a conversation.
+        prior = max((cell for _, cell in context), key=len, default="")
+        if (around[-1].strip() or len(prior) >= SHORTEST_CONVERSATION) and not thread:
             # Replies to one text are one conversation, which a model must not both train and be scored on.
             thread = first_with_prior.setdefault(prior, key)
-        item = ItemDraft(key, thread, [[PRIOR_NAME, prior]] if prior else [], text, label, split.lower())
+        item = ItemDraft(key, thread, context, text, label, split.lower())
+        if other:
+            options = [{"id": f"{key}:A", "text": text}, {"id": f"{key}:B", "text": other}]
+            item = item._replace(text="", options=options, truth=_winner(table, index, label, found))
         if items.setdefault(key, item) != item:
             raise table.mistake(
                 index, f"the id {key} already belongs to another row; change it, or use --number-rows"
             )
     return list(items.values()), without_text
+
+
+def _winner(table: Table, index: int, label: str, found: Mapping[str, str | None]) -> str:
+    """Numbers are refused, since some count from 0 and some from 1."""
+    spellings = {"": "", "tie": TIE, "equal": TIE, "same": TIE}
+    for value, column in zip(OPTIONS, (found["text"], found["other"]), strict=True):
+        spellings |= dict.fromkeys([value.lower(), f"model_{value.lower()}", column or ""], value)
+    if (spelling := column_name(label)) not in spellings:
+        raise table.mistake(index, f"the label {label!r} names neither text; write A, B or tie")
+    return spellings[spelling]

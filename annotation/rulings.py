@@ -1,3 +1,4 @@
+from annotation import audit
 from annotation.models import Study
 from mistakes import UserError
 
@@ -12,3 +13,4 @@ def adjudicate(study: Study, item_key: str, label: str, by: str) -> None:
     study.rulings.filter(item=item).delete()
     if label:
         study.rulings.create(item=item, label=label, by=by)
+    audit.record(study, f"Set the final label of {item_key} to {label or 'that of the crowd'}")

@@ -1,19 +1,40 @@
-"""Creates a study: draws its items from a dataset and lays them out on pages."""
-
-import random
-from collections import defaultdict
-from collections.abc import Sequence
+"""Creates a study, and changes it in the ways that leave its votes meaning what they meant."""
 
 import msgspec
 from django.db import IntegrityError, transaction
+from django.db.models import F
 
-from annotation.checks import make_checks
+from annotation import audit, seats
 from annotation.datasets import check_name, costliest_filter
-from annotation.design import DRAWING, Design
-from annotation.kinds import KINDS
-from annotation.models import Dataset, Item, Page, Study
-from annotation.sql import insert_rows
+from annotation.design import DRAWING, Design, design_of
+from annotation.layout import add_pages, lay_out
+from annotation.models import Dataset, Item, Member, Page, Study
+from jobs.acting import acting_user_id
 from mistakes import UserError
+
+# Changing one of these lays the pages out anew.
+LAYOUT = {*DRAWING, "kind", "labels", "items_per_page", "votes_per_item", "stop_early", "seed"}
+MEANING = LAYOUT | {
+    "question",
+    "instructions",
+    "discard_label",
+    "mask_handles",
+    "consent",
+    "check_every",
+    "quiz_pass",
+}
+TERMS = {
+    "title",
+    "description",
+    "reward",
+    "currency",
+    "country",
+    "min_approval",
+    "lease_seconds",
+    "max_pages",
+}
+PILOT_PAGES = 5
+MAX_VOTES_PER_ITEM = 1000
 
 
 def find_study(name: str) -> Study:
@@ -25,83 +46,107 @@ def find_study(name: str) -> Study:
         raise UserError(f"There is no study named {name!r}: {hint}.") from None
 
 
-def create_study(name: str, dataset: Dataset, design: Design) -> Study:
+def create_study(name: str, dataset: Dataset, design: Design, draft: bool = False) -> Study:
     check_name(name)
-    wanted_kind = KINDS[design.kind].dataset_kind
-    if dataset.kind != wanted_kind:
-        raise UserError(
-            f"This task asks about {wanted_kind}, but the dataset {dataset} holds {dataset.kind}."
-        )
-    items = list(dataset.items.order_by("id").values_list("id", "thread"))
-    if not items:
-        raise UserError(f"The dataset {dataset} has no items. {costliest_filter(dataset)}".strip())
-    by_thread = dataset.kind == Dataset.Kind.PAIRS
-    checks, taken = make_checks(dataset, design)
-    pages = draw_pages([item for item in items if item[0] not in taken], design, by_thread)
-    if not pages:
-        raise UserError("Every item would be a check, which leaves none to ask about.")
-
-    fields = {key: value for key, value in msgspec.to_builtins(design).items() if key not in DRAWING}
     try:
         with transaction.atomic():
-            layout = [(str(Page.Purpose.WORK), page) for page in pages]
-            for purpose, group in checks.items():
-                stored = [(item.id, item.thread) for item in Item.objects.bulk_create(group)]
-                whole = msgspec.structs.replace(design, items=None)
-                layout += [(purpose, page) for page in draw_pages(stored, whole, by_thread)]
-            study = Study.objects.create(
-                name=name,
-                dataset=dataset,
-                item_count=sum(map(len, pages)),
-                page_count=len(pages),
-                check_page_count=sum(purpose == Page.Purpose.CHECK for purpose, _ in layout),
-                **fields,
-            )
-            # A check page has seats only for crowds that take whole pages, as HITs do.
-            first = first_seats(study)
-            seats = {"work": (first, study.votes_per_item - first), "check": (study.votes_per_item, 0)}
-            rows = [
-                (study.id, purpose, str(page), ticket, *seats.get(purpose, (0, 0)))
-                for ticket, (purpose, page) in enumerate(layout, 1)
-            ]
-            columns = ["study_id", "purpose", "item_ids", "ticket", "free_seats", "withheld_seats"]
-            insert_rows(Page, columns, rows)
+            state = Study.State.DRAFT if draft else Study.State.OPEN
+            study = Study.objects.create(name=name, dataset=dataset, state=state, **_fields(design))
+            lay_out(study, design)
+            claim(study)
+            audit.record(study, "Made it, as a draft" if draft else "Made and launched it")
     except IntegrityError:
         raise UserError(f"A study named {name!r} already exists: choose another name.") from None
     return study
 
 
-def first_seats(study: Study) -> int:
-    """The seats that a page of work starts with."""
-    if not study.stop_early:
-        return study.votes_per_item
-    from agreement.stopping import FIRST_VOTES  # Loads pandas, which takes longer than making a study.
-
-    return min(study.votes_per_item, FIRST_VOTES)
+def claim(study: Study) -> None:
+    """Whoever makes a study owns it."""
+    if user_id := acting_user_id():
+        study.members.create(user_id=user_id, role=Member.Role.OWNER)
 
 
-def draw_pages(items: Sequence[tuple[int, str]], design: Design, by_thread: bool) -> list[list[int]]:
-    """A seeded draw from (id, thread) pairs. With `by_thread`, each page keeps to one thread."""
-    draw = random.Random(design.seed)
-    groups: dict[str, list[int]] = defaultdict(list)
-    for item_id, thread in items:
-        groups[thread if by_thread else ""].append(item_id)
-    size = design.items_per_page
-    candidates = []
-    for group in groups.values():
-        draw.shuffle(group)
-        candidates += [group[start : start + size] for start in range(0, len(group), size)]
-    draw.shuffle(candidates)
-    # A short page costs as much as a full one, so short ones only make up the number.
-    candidates.sort(key=len, reverse=True)
+def locked_fields(study: Study) -> set[str]:
+    """A crowd has been told its terms, and a vote or a consent answers what was shown at the time."""
+    if study.publications.exists():
+        return MEANING | TERMS
+    if study.votes.exists():
+        return MEANING
+    return {"consent"} if study.workers.exclude(consented_at=None).exists() else set()
 
-    pages, left = [], design.items or len(items)
-    for page in candidates:
-        if left > 0:
-            pages.append(page[:left])
-            left -= len(page)
-    draw.shuffle(pages)
-    return pages
+
+def redesign(study: Study, design: Design) -> None:
+    with seats.locked(study.id) as study:
+        before = design_of(study)
+        changed = {
+            name for name in design.__struct_fields__ if getattr(design, name) != getattr(before, name)
+        }
+        if locked := sorted(changed & locked_fields(study)):
+            raise UserError(
+                f"{', '.join(locked)} cannot change now that {study} is under way: clone it instead."
+            )
+        for name, value in _fields(design).items():
+            setattr(study, name, value)
+        study.save()
+        if changed & LAYOUT:
+            clear_pages(study)
+            study.workers.update(cursor=0)
+            lay_out(study, design)
+        if changed:
+            audit.record(study, f"Changed {', '.join(sorted(changed))}")
+
+
+def clear_pages(study: Study) -> None:
+    own_items = [
+        i
+        for ids in study.pages.exclude(purpose=Page.Purpose.WORK).values_list("item_ids", flat=True)
+        for i in ids
+    ]
+    study.pages.all().delete()
+    Item.objects.filter(id__in=own_items).delete()
+
+
+def add_votes(study: Study, count: int) -> None:
+    """For every item."""
+    with seats.locked(study.id) as study:
+        if not 0 < count <= MAX_VOTES_PER_ITEM - study.votes_per_item:
+            raise UserError(f"Add at least one vote, up to {MAX_VOTES_PER_ITEM:,} in all for an item.")
+        # New tickets, so that workers who have passed a full page meet it again.
+        tail = F("ticket") + seats.last_ticket(study.id)
+        kept_back = study.work_pages if study.stop_early else study.pages.none()
+        kept_back.update(withheld_seats=F("withheld_seats") + count)
+        opening = study.pages.filter(purpose__in=[Page.Purpose.CHECK] if study.stop_early else Page.PAID)
+        opening.update(free_seats=F("free_seats") + count, ticket=tail)
+        Study.objects.filter(id=study.id).update(votes_per_item=F("votes_per_item") + count)
+        audit.record(study, f"Raised the votes for each item to {study.votes_per_item + count}")
+
+
+def add_items(study: Study, count: int) -> int:
+    """Returns how many the dataset still had."""
+    with seats.locked(study.id) as study:
+        before = study.item_count
+        if count < 1 or not add_pages(study, design_of(study), count):
+            raise UserError(
+                f"Ask for at least one item, of those in {study.dataset} that {study} does not have yet."
+            )
+        study.drawing["more_items"] = [*study.drawing.get("more_items", []), count]
+        study.save(update_fields=["drawing"])
+        audit.record(study, f"Added {study.item_count - before:,} items")
+    return study.item_count - before
+
+
+def clone_as_pilot(study: Study) -> Study:
+    """A small draft with the same design, which can be changed freely."""
+    design = design_of(study)
+    size = min(study.item_count, PILOT_PAGES * study.items_per_page)
+    pilot = msgspec.structs.replace(design, items=size, more_items=[])
+    return create_study(free_name(f"{study.name[:70]}-pilot"), study.dataset, pilot, draft=True)
+
+
+def free_name(wanted: str, among: type[Study] | type[Dataset] = Study) -> str:
+    taken = set(among._base_manager.filter(name__startswith=wanted[:70]).values_list("name", flat=True))
+    candidates = [wanted, *(f"{wanted[:70]}-{number}" for number in range(2, len(taken) + 2))]
+    return next(name for name in candidates if name not in taken)
 
 
 def shortfall(study: Study, design: Design) -> list[str]:
@@ -111,6 +156,13 @@ def shortfall(study: Study, design: Design) -> list[str]:
         unit = "pairs" if study.dataset.kind == Dataset.Kind.PAIRS else "items"
         gave = f"The data gives {study.item_count:,} {unit}, not the {design.items:,} asked for."
         notes.append(f"{gave} {costliest_filter(study.dataset)}".strip())
-    if study.page_count > -(-study.item_count // study.items_per_page):
+    if not design.more_items and study.page_count > -(-study.item_count // study.items_per_page):
         notes.append(f"Some pages hold fewer than {study.items_per_page}, as a page keeps to one thread.")
     return notes
+
+
+def _fields(design: Design) -> dict[str, object]:
+    fields = msgspec.structs.asdict(design) | {
+        "labels": [msgspec.structs.asdict(label) for label in design.labels]
+    }
+    return {"drawing": msgspec.to_builtins({name: fields.pop(name) for name in DRAWING}), **fields}

@@ -8,7 +8,7 @@ import pandas as pd
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from annotation import leasing, seats, sql
+from annotation import audit, leasing, seats, sql
 from annotation.datasets import check_name
 from annotation.frames import frame_of
 from annotation.imported_study import is_imported, make_study, usual_count
@@ -47,6 +47,7 @@ def import_votes(name: str, file: VoteFile, file_name: str) -> Imported:
             found = Study.objects.filter(name=name).first() or make_study(name, votes, file_name)
             with seats.locked(found.id) as study:
                 added = _add(study, votes, notes)
+                audit.record(study, f"Imported {added:,} votes from {file_name}")
     except IntegrityError:
         raise UserError(f"{name} was changed during the import, so nothing was stored: try again.") from None
     workers, items = votes["worker"].nunique(), votes["item"].nunique()

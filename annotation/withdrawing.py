@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
-from annotation import leasing, seats
+from annotation import audit, leasing, seats
 from annotation.models import Assignment, Page, Study, Vote, Worker
 from annotation.voting import vote_status
 
@@ -12,6 +12,7 @@ from annotation.voting import vote_status
 def exclude(study: Study, workers: Iterable[Worker], excluded: bool = True) -> None:
     """Exclusion reopens the workers' seats. It has no bearing on their pay."""
     with seats.locked(study.id):
+        audit.revise(study.id)
         for worker in workers:
             worker.excluded = excluded
             worker.save(update_fields=["excluded"])
@@ -26,6 +27,8 @@ def exclude(study: Study, workers: Iterable[Worker], excluded: bool = True) -> N
 def withdraw(assignments: QuerySet[Assignment], status: str) -> None:
     """Under the study's lock. An empty status puts them back."""
     assignments.update(withdrawn=status)
+    for study_id in set(assignments.values_list("study_id", flat=True)):
+        audit.revise(study_id)
     recount(assignments)
 
 

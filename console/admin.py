@@ -14,6 +14,10 @@ admin.site.site_header = admin.site.site_title = "Turnout"
 
 
 class ReadOnly(admin.ModelAdmin):
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """The admin knows nothing of a study's members."""
+        return request.user.is_superuser
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 

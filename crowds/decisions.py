@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from annotation import leasing, seats, withdrawing
+from annotation import audit, leasing, seats, withdrawing
 from annotation.models import Study, Worker
 from crowds.catalogue import crowd_class, crowd_of
 from crowds.ledger import conclude, intend
@@ -89,6 +89,7 @@ def resolve(entry: Entry, happened: bool) -> None:
     if entry.state != Entry.State.UNKNOWN or entry.action != Action.BONUS:
         raise UserError(f"{entry} is not a bonus with an unknown outcome.")
     state = Entry.State.DONE if happened else Entry.State.CANCELLED
+    audit.record(entry.publication.study, f"Marked the bonus {entry} as {'paid' if happened else 'not paid'}")
     conclude(crowd_of(entry.publication), entry, state, error="" if happened else "Marked as not paid.")
 
 

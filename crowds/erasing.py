@@ -3,8 +3,10 @@
 import secrets
 
 from django.db import connection
+from django.db.models import Value
+from django.db.models.functions import Replace
 
-from annotation import seats, withdrawing
+from annotation import audit, seats, withdrawing
 from annotation.models import Worker
 from crowds.models import Entry, Submission
 from crowds.submissions import erased_id
@@ -34,6 +36,11 @@ def erase(worker: Worker) -> None:
             )
         entries.update(reason="", error="", remote_id="")
         nobody = f"erased-{secrets.token_hex(6)}"
+        study.events.update(what=Replace("what", Value(worker.pseudonym), Value(nobody)))
+        audit.record(study, f"Erased a worker, now {nobody}")
+        # Stored figures name them too.
+        if hasattr(study, "summary"):
+            study.summary.delete()
         Worker(
             id=worker.id,
             study=study,

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import Count
 
-from annotation import seats
+from annotation import audit, seats
 from annotation.models import Study
 from crowds import ledger
 from crowds.base import Quote
@@ -26,7 +26,7 @@ def propose(
     if stray := sorted(set(given) - set(kind.OPTIONS)):
         raise UserError(f"The option {stray[0].replace('_', '-')} does not apply to {crowd}.")
     if study.state != Study.State.OPEN:
-        raise UserError(f"The study {study} is {study.state}: open it first.")
+        raise UserError(f"The study {study} is {study.state}: launch or resume it first.")
     publication = study.publications.filter(crowd=crowd).first()
     if not publication:
         defaults = {name: option.default for name, option in kind.OPTIONS.items()}
@@ -75,6 +75,10 @@ def publish(publication: Publication, quote: Quote, budget: int | None = None, d
         most = committed + quote.further_cost
         publication.budget = max(publication.budget, most) if budget is None else budget
         publication.save(update_fields=["budget", "state"])
+        audit.record(
+            study,
+            f"Published {quote.summary} to {publication.crowd}, for {written(quote.cost, study.currency)}",
+        )
         return start_sync(publication)
 
 
@@ -85,6 +89,7 @@ def halt(publication: Publication, action: str) -> Job:
         paused = action == Entry.Action.PAUSE
         publication.state = Publication.State.PAUSED if paused else Publication.State.STOPPED
         publication.save(update_fields=["state"])
+        audit.record(publication.study, f"Asked {publication.crowd} to {action}")
         return start_sync(publication)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.db.models import Q
 
+from annotation import audit, seats
 from annotation.models import Study
 from annotation.workers import find_workers
 from crowds import decisions, wages
@@ -25,6 +26,18 @@ ON_NAMES = {
 
 def act(study: Study, action: str, names: Sequence[str] = (), amount: str = "", reason: str = "") -> int:
     """How many things changed. A name is a worker's pseudonym or id, or a submission's id."""
+    with seats.locked(study.id):
+        if changed := _act(study, action, names, amount, reason):
+            named = Q(pseudonym__in=names) | Q(outside_id__in=names) | Q(submissions__remote_id__in=names)
+            whom = ", ".join(study.workers.filter(named).values_list("pseudonym", flat=True).distinct())
+            what = (
+                f"{action.replace('_', ' ').capitalize()} {amount if action in ('bonus', 'top_up') else ''}"
+            )
+            audit.record(study, f"{what.strip()}: {whom or f'{changed:,} in all'}")
+    return changed
+
+
+def _act(study: Study, action: str, names: Sequence[str], amount: str, reason: str) -> int:
     work = Submission.objects.filter(publication__study=study)
     match action:
         case "approve_all":

@@ -66,7 +66,7 @@ def sync_job(publication_id: int, thorough: bool, progress: Progress) -> None:
         row.update(problem=str(mistake))
         raise
     row.update(synced_at=timezone.now(), problem="")
-    if _is_settled(crowd):
+    if is_settled(crowd):
         row.filter(next_sync_at=next_sync).update(next_sync_at=None)
 
 
@@ -84,7 +84,7 @@ def _sync(crowd: Crowd, progress: Progress, thorough: bool) -> None:
     ledger.settle(crowd, progress)
 
 
-def _is_settled(crowd: Crowd) -> bool:
+def is_settled(crowd: Crowd) -> bool:
     undecided = (Submission.Status.WORKING, Submission.Status.SUBMITTED)
     return not (
         crowd.open_places()

@@ -1,5 +1,6 @@
 """The row is the record of a job. Celery's message carries only its id, and may be lost or repeated."""
 
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
@@ -15,6 +16,7 @@ class Job(models.Model):
     UNFINISHED = (State.WAITING, State.RUNNING)
 
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="jobs")
     kind = models.CharField(max_length=40)
     queue = models.CharField(max_length=20)
     title = models.TextField()

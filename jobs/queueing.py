@@ -10,6 +10,7 @@ from django.db import IntegrityError, connection, transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from jobs.acting import acting_user_id
 from jobs.models import Job, Queue
 from jobs.progress import Progress, silent
 from mistakes import UserError
@@ -24,7 +25,13 @@ def enqueue(kind: str, title: str, key: str = "", parent: int | None = None, **a
         try:
             with transaction.atomic():
                 return Job.objects.create(
-                    kind=kind, queue=queue, title=title, key=key, parent_id=parent, arguments=arguments
+                    kind=kind,
+                    queue=queue,
+                    title=title,
+                    key=key,
+                    parent_id=parent,
+                    owner_id=acting_user_id(),
+                    arguments=arguments,
                 )
         except IntegrityError:
             if twin := Job.objects.filter(key=key, state__in=Job.UNFINISHED).first():

@@ -11,6 +11,7 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from jobs.acting import acting_as
 from jobs.models import Job
 from mistakes import UserError
 
@@ -69,7 +70,8 @@ def run(job_id: int) -> None:
     outer = current.set(job_id)
     try:
         _, function = settings.TURNOUT_JOBS[job.kind]
-        result = import_string(function)(progress=attempt.progress, **job.arguments)
+        with acting_as(job.owner_id):
+            result = import_string(function)(progress=attempt.progress, **job.arguments)
         attempt.finish(Job.State.DONE, result=result, progress=1)
     except Stopped:
         pass

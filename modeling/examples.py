@@ -10,13 +10,14 @@ from collections.abc import Sequence
 import pandas as pd
 
 from annotation.frames import counted_votes, crowd_labels, final_labels, frame_of
+from annotation.kinds.pair import OPTIONS
 from annotation.models import Dataset
 from mistakes import UserError
 
 
 def examples_of(dataset: Dataset, labelled: bool = True) -> tuple[pd.DataFrame, str]:
     """The examples, and where their labels came from."""
-    if dataset.kind == Dataset.Kind.PAIRS:
+    if dataset.kind == Dataset.Kind.PAIRS and dataset.questions.exists():
         questions = frame_of(
             dataset.questions.order_by("id"),
             key="key",
@@ -38,12 +39,32 @@ def examples_of(dataset: Dataset, labelled: bool = True) -> tuple[pd.DataFrame, 
         text="text",
         label="truth",
         split="split",
+        options="options",
     )
     items["prior"] = [prior_of(json.loads(context)) for context in items["prior"]]
-    if not labelled or (items["label"] != "").any():
-        return items, "the dataset's labels"
-    labels, source = _crowd_labels(dataset)
-    return items.assign(label=items["id"].map(labels).fillna("")), source
+    source = "the dataset's labels"
+    if labelled and (items["label"] == "").all():
+        labels, source = _crowd_labels(dataset)
+        items["label"] = items["id"].map(labels).fillna("")
+    return (_sides(items) if dataset.kind == Dataset.Kind.PAIRS else items).drop(columns="options"), source
+
+
+def _sides(pairs: pd.DataFrame) -> pd.DataFrame:
+    """Each text of a pair as an example: "1" if it was chosen, "0" if the other was."""
+    options, threads = (
+        pairs["options"].map(json.loads),
+        pairs["thread"].where(pairs["thread"] != "", pairs["key"]),
+    )
+    sides = [
+        pairs.assign(
+            key=[pair[place]["id"] for pair in options],
+            text=[pair[place]["text"] for pair in options],
+            label=pairs["label"].map({value: "1", OPTIONS[1 - place]: "0"}).fillna(""),
+            thread=threads,
+        )
+        for place, value in enumerate(OPTIONS)
+    ]
+    return pd.concat(sides, ignore_index=True)
 
 
 def prior_of(context: Sequence[Sequence[str]]) -> str:

@@ -12,6 +12,7 @@ from modeling.predicting import load_model
 
 MAX_WORDS = 80
 ANSWERED = {"1": "Answered", "0": "Not answered"}
+CHOSEN = {"1": "Chosen", "0": "Passed over"}
 
 
 def explain_job(dataset_id: int, prior: str, text: str, progress: Progress) -> dict[str, Any]:
@@ -34,7 +35,7 @@ def explain(run: Run, prior: str, text: str) -> dict[str, Any]:
     scores = load_model(run).scores(examples)
     top = int(scores[0].argmax())
     falls = scores[0, top] - scores[1:, top]
-    names = ANSWERED if run.dataset.kind == Dataset.Kind.PAIRS else {}
+    names = ANSWERED if run.dataset.has_threads else CHOSEN if run.dataset.kind == Dataset.Kind.PAIRS else {}
     return {
         "run": str(run),
         "label": names.get(run.labels[top], run.labels[top]),

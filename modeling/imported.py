@@ -1,10 +1,13 @@
 """Stores the labels of a model that was run elsewhere, as a run without a job."""
 
+from typing import Any
+
 import pandas as pd
 from django.db import transaction
+from django.utils import timezone
 
-from annotation.matching import as_options, item_ids
-from annotation.models import Dataset
+from annotation.matching import as_options, item_ids, respelled
+from annotation.models import Dataset, Study
 from annotation.sql import insert_rows
 from mistakes import UserError
 from modeling.models import Prediction, Run
@@ -44,6 +47,7 @@ def import_predictions(dataset: Dataset, name: str, frame: pd.DataFrame, source:
             model=name,
             labels=sorted(set(labels)),
             metrics={},
+            finished_at=timezone.now(),
             taught_by=f"imported from {source}",
         )
         rows = zip([run.id] * len(frame), frame["id"].tolist(), labels, confidences, strict=True)
@@ -64,3 +68,31 @@ def _confidences(cells: pd.Series) -> list[float | None]:
     if len(wrong := cells[cells.notna() & (cells != "") & ~numbers.between(0, 1)]):
         raise UserError(f"A confidence is a number from 0 to 1, such as 0.85, and {wrong.iloc[0]} is not.")
     return [None if pd.isna(number) else float(number) for number in numbers]
+
+
+def import_models(
+    study: Study, votes: pd.DataFrame, notes: list[str], file_name: str, name: str | None
+) -> dict[str, Any]:
+    """A run for each model in the column `worker`, or for the one that is named."""
+    runs = []
+    votes["label"] = respelled(study, votes["label"])
+    if "score" in votes and "confidence" not in votes:
+        label_count = max(votes["label"].nunique(), len(set(study.label_values) - {study.discard_label}))
+        pairs = study.dataset.kind == "pairs"
+        votes["confidence"] = confidence_from_score(votes["score"], 2 if pairs else label_count)
+    models = {str(model): frame for model, frame in votes.groupby("worker", sort=False)}
+    if name and len(models) > 1 and name not in models:
+        raise UserError(f"{file_name} has no model {name!r}, only {', '.join(list(models)[:20])}.")
+    if name:
+        models = {name: models.get(name, votes)}
+
+    with transaction.atomic():
+        for model, frame in models.items():
+            run = import_predictions(study.dataset, model, frame, file_name)
+            stored = run.predictions.count()
+            runs.append({"run": run.id, "model": model, "predictions": stored})
+            if stored < len(frame):
+                notes.append(f"{model}: items not in the dataset were left out: {len(frame) - stored:,}.")
+            if strange := [label for label in run.labels if label not in study.label_values]:
+                notes.append(f"{model}: these are not labels of {study}: {', '.join(strange[:8])}.")
+    return {"runs": runs, "predictions": sum(run["predictions"] for run in runs), "notes": notes}

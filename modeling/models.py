@@ -22,6 +22,7 @@ class Run(models.Model):
     # Where its training labels came from, in words.
     taught_by = models.TextField(blank=True)
     metrics = models.JSONField(null=True)
+    finished_at = models.DateTimeField(null=True)
     curve = models.JSONField(default=list)
     notes = models.JSONField(default=list)
 

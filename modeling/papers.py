@@ -40,6 +40,8 @@ class Paper(Protocol):
 
 
 def start_tables(dataset: Dataset, seed: int, settings: dict[str, Any]) -> Job:
+    if dataset.kind == Dataset.Kind.PAIRS and not dataset.has_threads:
+        raise UserError(f"The papers' tables are for AMAs and for texts, and {dataset} holds other pairs.")
     return enqueue(
         "tables", f"The paper's tables for {dataset}", dataset_id=dataset.id, seed=seed, settings=settings
     )

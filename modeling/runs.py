@@ -16,7 +16,7 @@ MAX_CALLS = 1000
 
 
 def start_run(dataset: Dataset, model: str, seed: int = 0, settings: dict[str, Any] | None = None) -> Run:
-    model = BEST[dataset.kind] if model == "best" else model
+    model = BEST[dataset.kind if dataset.has_threads else "texts"] if model == "best" else model
     if model not in models_for(dataset):
         raise UserError(
             f"{dataset} has no model named {model!r}: choose from best, {', '.join(models_for(dataset))}."
@@ -69,7 +69,8 @@ def with_job(run: Run, kind: str, title: str, **arguments: Any) -> Run:
 
 
 def models_for(dataset: Dataset) -> dict[str, Entry]:
-    return {name: entry for name, entry in MODELS.items() if entry.only in ("", dataset.kind)}
+    kind = dataset.kind if dataset.has_threads else "texts"
+    return {name: entry for name, entry in MODELS.items() if entry.only in ("", kind)}
 
 
 def job_of(run: Run) -> Job:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from django.db import transaction
+from django.utils import timezone
 
 from annotation.kinds.pair import OPTIONS
 from annotation.models import Dataset
@@ -47,6 +48,7 @@ def store_predictions(run: Run, examples: pd.DataFrame, scores: np.ndarray) -> N
 
 def replace_predictions(run: Run, predictions: Sequence[tuple[int, str, float | None]]) -> None:
     with transaction.atomic():
+        run.finished_at = timezone.now()
         run.save()
         run.predictions.all().delete()
         insert_rows(
@@ -65,7 +67,7 @@ def _choose_in_pairs(
 ) -> tuple[list[tuple[int, str, float]], float | None]:
     """The likelier question of each pair, and how often that was the answered one."""
     chance = dict(zip(questions["key"], answered.clip(1e-9, 1 - 1e-9).tolist(), strict=True))
-    predictions, right = [], 0
+    predictions, right = [], []
     for item_id, options, truth in dataset.items.values_list("id", "options", "truth"):
         if all(option["id"] in chance for option in options):
             a, b = (chance[option["id"]] for option in options)
@@ -73,5 +75,5 @@ def _choose_in_pairs(
             # Which question is A was drawn at random, so an exact tie is settled by a fair coin.
             label = OPTIONS[a_not_b < 0.5]
             predictions.append((item_id, label, max(a_not_b, 1 - a_not_b)))
-            right += label == truth
-    return predictions, right / len(predictions) if predictions else None
+            right += [label == truth] * (truth in [*OPTIONS])
+    return predictions, sum(right) / len(right) if right else None

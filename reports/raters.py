@@ -24,10 +24,10 @@ def raters_of(study: Study, truth: pd.Series, crowd: pd.Series, simulated: bool)
 
     def add(name: str, kind: str, rows: pd.DataFrame, note: str = "") -> None:
         rows = rows[rows.index.isin(truth.index)]
-        if len(rows):
-            raters.append(
-                Rater(name, kind, as_study_labels(study, rows["label"]), rows.get("confidence"), note)
-            )
+        labels = as_study_labels(study, rows["label"])
+        # Labels from another task on the same dataset would only show as no agreement at all.
+        if labels.isin(study.label_values).any():
+            raters.append(Rater(name, kind, labels, rows.get("confidence"), note))
 
     add(study.dataset.truth_name or "Dataset label", "truth", truth[truth != ""].to_frame("label"))
     for expert in study.workers.filter(crowd=Worker.EXPERTS).order_by("id"):

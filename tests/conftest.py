@@ -55,6 +55,20 @@ def staff(client, django_user_model):
     return client
 
 
+@pytest.fixture
+def console(staff, site, browser):
+    """Opens a tab in which the researcher is logged in."""
+
+    def new_tab(**options):
+        page = browser(base_url=site, **options)
+        page.context.add_cookies(
+            [{"name": "sessionid", "value": staff.cookies["sessionid"].value, "url": site}]
+        )
+        return page
+
+    return new_tab
+
+
 @pytest.fixture(scope="session")
 def _server(django_db_setup):
     with serving("--no-workers", "--processes", "4") as server:

@@ -54,6 +54,11 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
+AUTHENTICATION_BACKENDS = ["console.accounts.LimitedLogins"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword")
+]
 ROOT_URLCONF = "turnout.urls"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
@@ -112,6 +117,9 @@ TURNOUT_JOBS = {
     "tables": ("compute", "modeling.papers.tables_job"),
     "cell": ("compute", "modeling.papers.cell_job"),
     "explain": ("quick", "modeling.explaining.explain_job"),
+    "summarise": ("quick", "reports.summaries.summarise_job"),
+    "upload": ("quick", "console.uploads.upload_job"),
+    "long upload": ("compute", "console.uploads.upload_job"),
     "sync": ("crowds", "crowds.syncing.sync_job"),
 }
 # Functions that a queue's worker calls every few seconds, to enqueue what is due.

@@ -1,7 +1,7 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from annotation.models import Item, Study
 
@@ -16,9 +16,12 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True)
 class TaskKind:
+    title: str
     dataset_kind: str
     # An item's choices, in the order given.
     choices: Callable[[Study, Item, str], list[Choice]]
+    # The fields of a design that a new study of this kind starts from.
+    start: dict[str, Any]
     # The orders in which they may stand.
     orders: tuple[str, ...] = ("",)
 

@@ -8,4 +8,9 @@ def choices(study: Study, item: Item, order: str) -> list[Choice]:
     return [Choice(label["value"], label["name"], label["help"]) for label in study.labels]
 
 
-KIND = TaskKind(Dataset.Kind.TEXTS, choices)
+KIND = TaskKind(
+    "Choose a label",
+    Dataset.Kind.TEXTS,
+    choices,
+    start={"question": "Which label fits best?", "labels": ["Yes", "No"]},
+)

@@ -4,10 +4,18 @@ from annotation.kinds.base import Choice, TaskKind
 from annotation.models import Dataset, Item, Study
 
 OPTIONS = "AB"
+TIE = "tie"
 
 
 def choices(study: Study, item: Item, order: str) -> list[Choice]:
-    return [Choice(value, item.options[OPTIONS.index(value)]["text"], is_post=True) for value in order]
+    texts = [Choice(value, item.options[OPTIONS.index(value)]["text"], is_post=True) for value in order]
+    return texts + [Choice(TIE, label["name"], label["help"]) for label in study.labels[len(OPTIONS) :]]
 
 
-KIND = TaskKind(Dataset.Kind.PAIRS, choices, orders=("AB", "BA"))
+KIND = TaskKind(
+    "Choose between two texts",
+    Dataset.Kind.PAIRS,
+    choices,
+    start={"question": "Which is better?"},
+    orders=("AB", "BA"),
+)

@@ -1,5 +1,7 @@
 import annotation.models.study
 import django.db.models.deletion
+import jobs.acting
+from django.conf import settings
 from django.db import migrations, models
 
 
@@ -8,6 +10,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -27,6 +30,7 @@ class Migration(migrations.Migration):
                 ('fingerprint', models.CharField(blank=True, editable=False, max_length=64)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('storing_at', models.DateTimeField(editable=False, null=True)),
+                ('owner', models.ForeignKey(default=jobs.acting.acting_user_id, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='datasets', to=settings.AUTH_USER_MODEL)),
             ],
         ),
         migrations.CreateModel(
@@ -63,8 +67,9 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.SlugField(max_length=80, unique=True)),
-                ('state', models.CharField(choices=[('open', 'Open'), ('paused', 'Paused'), ('closed', 'Closed')], default='open', max_length=10)),
+                ('state', models.CharField(choices=[('draft', 'Draft'), ('open', 'Open'), ('paused', 'Paused'), ('closed', 'Closed'), ('archived', 'Archived')], default='open', max_length=10)),
                 ('link', models.CharField(default=annotation.models.study.new_link, max_length=32, unique=True)),
+                ('revision', models.PositiveIntegerField(default=0)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('kind', models.CharField(max_length=10)),
                 ('title', models.CharField(max_length=128)),
@@ -79,6 +84,7 @@ class Migration(migrations.Migration):
                 ('method', models.CharField(default='majority', max_length=20)),
                 ('items_per_page', models.PositiveSmallIntegerField()),
                 ('lease_seconds', models.PositiveIntegerField(help_text='How long a worker may hold a page')),
+                ('drawing', models.JSONField(default=dict)),
                 ('seed', models.BigIntegerField(default=0)),
                 ('item_count', models.PositiveIntegerField(default=0)),
                 ('page_count', models.PositiveIntegerField(default=0)),
@@ -122,6 +128,26 @@ class Migration(migrations.Migration):
                 ('withheld_seats', models.PositiveSmallIntegerField(db_default=0, default=0)),
                 ('settled', models.BooleanField(db_default=False, default=False)),
                 ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='pages', to='annotation.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Member',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('role', models.PositiveSmallIntegerField(choices=[(1, 'Viewer'), (2, 'Collaborator'), (3, 'Owner')])),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='memberships', to=settings.AUTH_USER_MODEL)),
+                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='members', to='annotation.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Event',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('about', models.TextField()),
+                ('by', models.TextField()),
+                ('what', models.TextField()),
+                ('at', models.DateTimeField(auto_now_add=True)),
+                ('study', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='events', to='annotation.study')),
             ],
         ),
         migrations.CreateModel(
@@ -186,7 +212,7 @@ class Migration(migrations.Migration):
                 ('sampled', models.BooleanField(null=True)),
                 ('assignment', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='votes', to='annotation.assignment')),
                 ('item', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='votes', to='annotation.item')),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='votes', to='annotation.study')),
+                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='votes', to='annotation.study')),
                 ('worker', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='votes', to='annotation.worker')),
             ],
         ),
@@ -234,12 +260,20 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=('study', 'ticket'), name='ticket_once'),
         ),
         migrations.AddConstraint(
+            model_name='member',
+            constraint=models.UniqueConstraint(fields=('study', 'user'), name='member_once'),
+        ),
+        migrations.AddConstraint(
             model_name='thread',
             constraint=models.UniqueConstraint(fields=('dataset', 'key'), name='thread_once'),
         ),
         migrations.AddConstraint(
             model_name='worker',
             constraint=models.UniqueConstraint(fields=('study', 'crowd', 'outside_id'), name='worker_once'),
+        ),
+        migrations.AddIndex(
+            model_name='vote',
+            index=models.Index(fields=['study', 'id'], name='votes_in_order'),
         ),
         migrations.AddConstraint(
             model_name='vote',

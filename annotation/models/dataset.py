@@ -2,6 +2,8 @@
 
 from django.db import models
 
+from jobs.acting import acting_user_id
+
 
 class CompleteDatasets(models.Manager["Dataset"]):
     def get_queryset(self) -> models.QuerySet["Dataset"]:
@@ -15,6 +17,9 @@ class Dataset(models.Model):
 
     name = models.SlugField(max_length=80, unique=True)
     kind = models.CharField(max_length=10, choices=Kind)
+    owner = models.ForeignKey(
+        "auth.User", models.SET_NULL, null=True, default=acting_user_id, related_name="datasets"
+    )
     # Whose labels `Item.truth` holds, as reports name them: "AMA host", "Dataset label".
     truth_name = models.CharField(max_length=80, blank=True)
     files = models.JSONField(default=list)
@@ -38,6 +43,11 @@ class Dataset(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def has_threads(self) -> bool:
+        """True of AMAs, whose pages each keep to one thread."""
+        return self.kind == self.Kind.PAIRS and self.threads.exists()
 
 
 class Thread(models.Model):

@@ -15,14 +15,18 @@ def new_link() -> str:
 
 class Study(models.Model):
     class State(models.TextChoices):
+        DRAFT = "draft"
         OPEN = "open"
         PAUSED = "paused"
         CLOSED = "closed"
+        ARCHIVED = "archived"
 
     name = models.SlugField(max_length=80, unique=True)
     dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="studies")
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     link = models.CharField(max_length=32, unique=True, default=new_link)
+    # Raised by each change that is not a new vote, so that stored figures are known to be out of date.
+    revision = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
     kind = models.CharField(max_length=10)
@@ -43,6 +47,8 @@ class Study(models.Model):
     method = models.CharField(max_length=20, default="majority")
     items_per_page = models.PositiveSmallIntegerField()
     lease_seconds = models.PositiveIntegerField(help_text="How long a worker may hold a page")
+    # The parts of its design that say which items are on its pages.
+    drawing = models.JSONField(default=dict)
     seed = models.BigIntegerField(default=0)
     item_count = models.PositiveIntegerField(default=0)
     page_count = models.PositiveIntegerField(default=0)

@@ -108,7 +108,7 @@ class Vote(models.Model):
         PRACTICE = "practice"
         QUIZ = "quiz"
 
-    study = models.ForeignKey(Study, models.CASCADE, related_name="votes")
+    study = models.ForeignKey(Study, models.CASCADE, related_name="votes", db_index=False)
     item = models.ForeignKey(Item, models.PROTECT, related_name="votes")
     worker = models.ForeignKey(Worker, models.CASCADE, related_name="votes", db_index=False)
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="votes", null=True)
@@ -122,6 +122,7 @@ class Vote(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["worker", "item"], name="one_vote_per_item")]
+        indexes = [models.Index(fields=["study", "id"], name="votes_in_order")]
 
     def __str__(self) -> str:
         return self.label

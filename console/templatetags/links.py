@@ -7,6 +7,9 @@ from django.utils.html import format_html
 
 register = template.Library()
 
+# Pages that belong under another's tab.
+WITHIN = {"try": ["tried"], "crowds": ["publish", "invitations"], "review": ["decide"]}
+
 
 @register.simple_tag(takes_context=True)
 def address(context: template.Context, path: str) -> str:
@@ -21,7 +24,7 @@ def tab(context: template.Context, route: str, title: str, of: Any = None) -> st
     path = reverse(route, args=[(of or context["study"]).name])
     current = (
         format_html(' aria-current="{}"', "page")
-        if context["request"].path.rstrip("0123456789/") == path.rstrip("0123456789/")
+        if context["request"].resolver_match.url_name in (route, *WITHIN.get(route, []))
         else ""
     )
     return format_html('<a href="{}"{}>{}</a>', path, current, title)

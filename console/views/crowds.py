@@ -1,13 +1,14 @@
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.display import sample_page
 from annotation.invitations import INVITED
 from annotation.models import Study
-from console.access import staff_page
+from annotation.sharing import Role
+from console.access import page_of
 from crowds.catalogue import CROWDS, crowd_class
 from crowds.models import Entry
 from crowds.money import from_decimal
@@ -18,9 +19,8 @@ from mistakes import UserError
 ENTRIES_SHOWN = 50
 
 
-@staff_page
-def crowds_page(request: HttpRequest, name: str) -> HttpResponse:
-    study = get_object_or_404(Study, name=name)
+@page_of(Study, see=Role.COLLABORATOR)
+def crowds_page(request: HttpRequest, study: Study) -> HttpResponse:
     published = {publication.crowd: standing(publication) for publication in study.publications.all()}
     entries = Entry.objects.filter(publication__study=study).select_related("submission__worker")
     context = {
@@ -47,13 +47,17 @@ class PublishForm(forms.Form):
             self.fields[name] = field
 
 
-@staff_page
-def publish_page(request: HttpRequest, name: str, crowd: str) -> HttpResponse:
+@page_of(Study, see=Role.COLLABORATOR)
+def publish_page(request: HttpRequest, study: Study, crowd: str) -> HttpResponse:
     """The options stay in the address, so that what is confirmed is what was quoted."""
-    study = get_object_or_404(Study, name=name)
+    if crowd not in CROWDS:
+        raise Http404
     form = PublishForm(request.GET)
     if not study.publications.filter(crowd=crowd).exists():
         form.add_options(crowd)
+        # The install's keys go to the endpoint, so not everyone may choose it.
+        if request.user.is_superuser:
+            form.fields["endpoint"] = forms.CharField(required=False, help_text="Empty for the default")
     context = {"study": study, "form": form, "listing": CROWDS[crowd], **sample_page(study)}
     try:
         if form.is_valid():
@@ -71,10 +75,9 @@ def publish_page(request: HttpRequest, name: str, crowd: str) -> HttpResponse:
     return render(request, "console/publish.html", context)
 
 
-@staff_page
+@page_of(Study, see=Role.COLLABORATOR)
 @require_POST
-def steer(request: HttpRequest, name: str, crowd: str) -> HttpResponse:
-    study = get_object_or_404(Study, name=name)
+def steer(request: HttpRequest, study: Study, crowd: str) -> HttpResponse:
     publication = get_object_or_404(study.publications, crowd=crowd)
     action = request.POST.get("action", "")
     if action in (Entry.Action.PAUSE, Entry.Action.STOP, Entry.Action.DELETE):

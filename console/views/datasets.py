@@ -1,22 +1,28 @@
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import redirect, render
 
 from annotation.models import Dataset
-from console.access import staff_page
+from annotation.sharing import Role, datasets_of, studies_of
+from console.access import page_of, staff_page
+from console.lifecycle import delete_dataset
+from mistakes import UserError
 
 ITEMS_TO_A_PAGE = 25
 
 
-@staff_page
-def dataset_page(request: HttpRequest, name: str) -> HttpResponse:
-    return render(request, "console/dataset.html", {"dataset": get_object_or_404(Dataset, name=name)})
+@page_of(Dataset)
+def dataset_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
+    return render(
+        request,
+        "console/dataset.html",
+        {"dataset": dataset, "studies": studies_of(request.user).filter(dataset=dataset)},
+    )
 
 
-@staff_page
-def items_page(request: HttpRequest, name: str) -> HttpResponse:
-    dataset = get_object_or_404(Dataset, name=name)
+@page_of(Dataset)
+def items_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     items, sought = dataset.items.order_by("id"), request.GET.get("q", "").replace("\0", "").strip()
     if sought:
         texts = ["options__0__text", "options__1__text"] if dataset.kind == Dataset.Kind.PAIRS else ["text"]
@@ -30,3 +36,24 @@ def items_page(request: HttpRequest, name: str) -> HttpResponse:
     return render(
         request, "console/items.html", {"dataset": dataset, "page": page, "rows": rows, "sought": sought}
     )
+
+
+@staff_page
+def datasets_page(request: HttpRequest) -> HttpResponse:
+    datasets = datasets_of(request.user).only("name", "kind", "item_count").order_by("-id")
+    return render(
+        request, "console/datasets.html", {"page": Paginator(datasets, 100).get_page(request.GET.get("page"))}
+    )
+
+
+@page_of(Dataset, see=Role.OWNER)
+def delete_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
+    if request.method != "POST":
+        goes = {"items": dataset.item_count, "model runs": dataset.runs.count()}
+        return render(
+            request, "console/delete.html", {"subject": dataset, "goes": goes.items(), "back": "dataset"}
+        )
+    if request.POST.get("name") != dataset.name:
+        raise UserError("Type the name exactly, to show that you mean it.")
+    delete_dataset(dataset)
+    return redirect("home")

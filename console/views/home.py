@@ -1,22 +1,44 @@
-from django.db.models import Count, Exists, OuterRef, Subquery
+from django.core.paginator import Paginator
+from django.db.models import F, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotation.models import Dataset, Study, Vote, Worker
-from console.access import staff_page
-from jobs.models import Job
+from annotation.models import Study
+from annotation.sharing import datasets_of, studies_of
+from console.access import jobs_of, staff_page
+from crowds.models import Entry
+from reports import summaries
+
+STUDIES_TO_A_PAGE, DATASETS_SHOWN, JOBS_SHOWN = 24, 12, 6
+HOUSEKEEPING = ("sync", "summarise", "explain", "cell")
 
 
 @staff_page
 def home(request: HttpRequest) -> HttpResponse:
-    counted = Vote.objects.filter(study=OuterRef("id"), status=Vote.Status.COUNTED).values("study")
-    studies = Study.objects.order_by("-id").annotate(
-        vote_count=Subquery(counted.annotate(n=Count("id")).values("n")),
-        simulated=Exists(Worker.objects.filter(study=OuterRef("id"), simulated=True)),
+    studies, archived = studies_of(request.user), "archived" in request.GET
+    listed = (studies.filter if archived else studies.exclude)(state=Study.State.ARCHIVED)
+    page = Paginator(listed.order_by("-id").values_list("id", flat=True), STUDIES_TO_A_PAGE).get_page(
+        request.GET.get("page")
     )
+    shown = list(summaries.with_stamps(Study.objects.filter(id__in=list(page))).order_by("-id"))
+    payments = Entry.objects.filter(
+        publication__study__in=shown, action__in=Entry.PAYMENTS, state=Entry.State.DONE
+    )
+    spent = dict(payments.values_list("publication__study").annotate(total=Sum(F("amount") + F("fee"))))
+    if stale := [study for study in shown if study.last_vote and not summaries.is_fresh(study)]:
+        summaries.refresh_later(stale)
+    jobs = jobs_of(request.user).exclude(kind__in=HOUSEKEEPING).only("title", "state")
     context = {
-        "studies": studies,
-        "datasets": Dataset.objects.order_by("-id"),
-        "jobs": Job.objects.order_by("-id")[:8],
+        "page": page,
+        "rows": [
+            (s, summaries.votes_now(s), s.item_count * s.votes_per_item, spent.get(s.id, 0)) for s in shown
+        ],
+        "stale": bool(stale),
+        "archived": archived,
+        "has_archive": studies.filter(state=Study.State.ARCHIVED).exists(),
+        "datasets": datasets_of(request.user)
+        .only("name", "kind", "item_count")
+        .order_by("-id")[:DATASETS_SHOWN],
+        "jobs": jobs.order_by("-id")[:JOBS_SHOWN],
     }
     return render(request, "console/home.html", context)

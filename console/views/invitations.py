@@ -1,20 +1,17 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.invitations import invite, revoke
 from annotation.models import Study
 from annotation.workers import find_workers, work_path
-from console.access import staff_page
+from console.access import page_of
 
 
-@staff_page
+@page_of(Study)
 @require_POST
-@never_cache
-def invitations(request: HttpRequest, name: str) -> HttpResponse:
-    study = get_object_or_404(Study, name=name)
+def invitations(request: HttpRequest, study: Study) -> HttpResponse:
     if pseudonym := request.POST.get("revoke"):
         revoke(study, find_workers(study, [pseudonym]))
         messages.success(request, "That link no longer works. Invite the same name again for a new one.")

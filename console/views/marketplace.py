@@ -7,10 +7,9 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from console.access import staff_page
+from console.access import superuser_page
 from marketplace import accounts, earnings
 from marketplace.models import Key, Worker
 from marketplace.views.access import origin
@@ -19,8 +18,7 @@ from mistakes import UserError
 WORKERS_SHOWN = 100
 
 
-@never_cache
-@staff_page
+@superuser_page
 def marketplace_page(request: HttpRequest) -> HttpResponse:
     """Its forms post here, so that a new secret is shown once and is never put in a cookie."""
     shown: dict[str, Any] = {}
@@ -39,7 +37,7 @@ def marketplace_page(request: HttpRequest) -> HttpResponse:
     return render(request, "console/marketplace.html", context | shown)
 
 
-@staff_page
+@superuser_page
 @require_POST
 def revoke_key(request: HttpRequest, access_key_id: str) -> HttpResponse:
     accounts.revoke_key(access_key_id)
@@ -47,7 +45,7 @@ def revoke_key(request: HttpRequest, access_key_id: str) -> HttpResponse:
     return redirect("marketplace")
 
 
-@staff_page
+@superuser_page
 @require_POST
 def record_paid(request: HttpRequest, code: str, earned: int) -> HttpResponse:
     worker = get_object_or_404(Worker, code=code)
@@ -58,7 +56,7 @@ def record_paid(request: HttpRequest, code: str, earned: int) -> HttpResponse:
     return redirect("marketplace")
 
 
-@staff_page
+@superuser_page
 def payouts(request: HttpRequest) -> HttpResponse:
     return HttpResponse(
         earnings.payout_csv(earnings.unpaid()),

@@ -4,12 +4,14 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.models import Dataset, Study
-from console.access import staff_page
+from annotation.models import Dataset
+from annotation.sharing import Role, datasets_of, studies_of
+from console.access import jobs_of, page_of, permitted
 from jobs.models import Job
 from jobs.queueing import enqueue, is_served
 from mistakes import UserError
@@ -21,11 +23,12 @@ from modeling.runs import MAX_CALLS, find_run, job_of, models_for, start_applyin
 RUNS_SHOWN, CURVES_SHOWN = 50, 6
 
 
-@staff_page
-def models_page(request: HttpRequest, name: str) -> HttpResponse:
-    dataset = get_object_or_404(Dataset, name=name)
+@page_of(Dataset)
+def models_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     runs = list(dataset.runs.select_related("job").order_by("-id")[:RUNS_SHOWN])
-    others = Run.objects.exclude(dataset=dataset).filter(job__kind="train", job__state=Job.State.DONE)
+    others = Run.objects.exclude(dataset=dataset).filter(
+        dataset__in=datasets_of(request.user), job__kind="train", job__state=Job.State.DONE
+    )
     context = {
         "dataset": dataset,
         "runs": runs,
@@ -34,31 +37,37 @@ def models_page(request: HttpRequest, name: str) -> HttpResponse:
         "models": models_for(dataset),
         "usual_model": "logreg" if dataset.kind == Dataset.Kind.PAIRS else "svm",
         "other_runs": others.select_related("dataset").order_by("-id")[:RUNS_SHOWN],
-        "tables": Job.objects.filter(kind="tables", arguments__dataset_id=dataset.id)
+        "tables": jobs_of(request.user)
+        .filter(kind="tables", arguments__dataset_id=dataset.id)
         .defer("result")
         .order_by("-id")[:5],
-        "studies": dataset.studies.only("name", "dataset"),
+        "studies": studies_of(request.user).filter(dataset=dataset).only("name", "dataset"),
         "llm_endpoint": settings.TURNOUT_LLM_ENDPOINT,
         "max_calls": MAX_CALLS,
     }
     return render(request, "console/models.html", context)
 
 
-@staff_page
+@page_of(Dataset)
 @require_POST
-def train(request: HttpRequest, name: str) -> HttpResponse:
-    dataset, form = get_object_or_404(Dataset, name=name), request.POST
-    changes, seed = split_settings(form.get("settings", "").split(";")), _number(form.get("seed") or "0")
+def train(request: HttpRequest, dataset: Dataset) -> HttpResponse:
+    form = request.POST
+    changes, seed = split_settings(form.get("settings", "").split(";")), whole_number(form.get("seed") or "0")
+    # A setting can name a file on the server.
+    if changes and not request.user.is_superuser:
+        raise PermissionDenied("Only a superuser can change a model's settings here.")
     match form.get("action"):
         case "tables":
             job = start_tables(dataset, seed, changes)
         case "apply":
-            job = job_of(start_applying(find_run(form.get("run", "")), dataset))
+            source = find_run(form.get("run", ""))
+            permitted(Dataset, source.dataset.name, request.user, Role.VIEWER)
+            job = job_of(start_applying(source, dataset))
         case "rate":
-            study = get_object_or_404(Study, dataset=dataset, name=form.get("study"))
+            study = get_object_or_404(studies_of(request.user), dataset=dataset, name=form.get("study"))
             endpoint = settings.TURNOUT_LLM_ENDPOINT if form.get("where") == "endpoint" else ""
             job = job_of(
-                start_rating(study, form.get("llm", ""), endpoint, _number(form.get("max_calls", "")))
+                start_rating(study, form.get("llm", ""), endpoint, whole_number(form.get("max_calls", "")))
             )
         case _:
             job = job_of(start_run(dataset, form.get("model", ""), seed, changes))
@@ -72,25 +81,24 @@ class QuestionForm(forms.Form):
     text = forms.CharField(label="Question", max_length=1000, widget=forms.Textarea({"rows": 2}))
 
 
-@staff_page
-def try_page(request: HttpRequest, name: str, number: int | None = None) -> HttpResponse:
+@page_of(Dataset, change=Role.VIEWER)
+def try_page(request: HttpRequest, dataset: Dataset, number: int | None = None) -> HttpResponse:
     """Models answer in a job, so that the web process never loads one."""
-    dataset = get_object_or_404(Dataset, name=name)
     job = (
-        get_object_or_404(Job, id=number, kind="explain", arguments__dataset_id=dataset.id)
+        get_object_or_404(jobs_of(request.user), id=number, kind="explain", arguments__dataset_id=dataset.id)
         if number
         else None
     )
     form = QuestionForm(request.POST or None, initial=job.arguments if job else None)
     if form.is_valid():
         job = enqueue("explain", f"Try a question on {dataset}", dataset_id=dataset.id, **form.cleaned_data)
-        return redirect("tried", name=name, number=job.id)
+        return redirect("tried", name=dataset.name, number=job.id)
     context = {"dataset": dataset, "form": form, "job": job, "unserved": job and not is_served(job.queue)}
     return render(request, "console/try.html", context)
 
 
-def _number(text: str) -> int:
-    if not (text.isascii() and text.isdigit()):
+def whole_number(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 12):
         raise UserError(f"{text!r} is not a whole number.")
     return int(text)
 

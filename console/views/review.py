@@ -5,31 +5,33 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.models import Remark, Study
+from annotation.sharing import Role
 from annotation.workers import find_workers
-from console.access import staff_page
+from console.access import page_of
 from crowds import decisions, wages
 from crowds.erasing import erase
 from crowds.models import Entry
 from crowds.money import from_decimal
 from crowds.publishing import standing
 from crowds.review import act
+from reports.summaries import stored
+from reports.workers import worker_rows
 
-WORKERS_TO_A_PAGE = 200
+WORKERS_TO_A_PAGE = 100
 REMARKS_SHOWN = 100
 
 
-@staff_page
-def review_page(request: HttpRequest, name: str) -> HttpResponse:
-    from reports.workers import worker_rows
-
-    study = get_object_or_404(Study, name=name)
-    publications, rows = list(study.publications.all()), worker_rows(study)
+@page_of(Study, see=Role.COLLABORATOR)
+def review_page(request: HttpRequest, study: Study) -> HttpResponse:
+    quality, job = stored(study, "workers")
+    publications, rows = list(study.publications.all()), worker_rows(study, quality or {})
     crowds = [standing(publication) for publication in publications]
     unknown = Entry.objects.filter(publication__in=publications, action="bonus", state="unknown").exclude(
         remote_id=""
     )
     context = {
         "study": study,
+        "job": job,
         "workers": Paginator(rows, WORKERS_TO_A_PAGE).get_page(request.GET.get("page")),
         "flagged": sum(bool(row["flags"]) for row in rows),
         "crowds": crowds,
@@ -46,10 +48,10 @@ def review_page(request: HttpRequest, name: str) -> HttpResponse:
     return render(request, "console/review.html", context)
 
 
-@staff_page
+@page_of(Study, see=Role.COLLABORATOR)
 @require_POST
-def decide(request: HttpRequest, name: str) -> HttpResponse:
-    study, form = get_object_or_404(Study, name=name), request.POST
+def decide(request: HttpRequest, study: Study) -> HttpResponse:
+    form = request.POST
     action, names = form.get("action", ""), form.getlist("worker")
     if action in ("was_paid", "was_not_paid"):
         entry = get_object_or_404(Entry, publication__study=study, key=form.get("entry"))

@@ -29,6 +29,7 @@ class Migration(migrations.Migration):
                 ('labels', models.JSONField(default=list)),
                 ('taught_by', models.TextField(blank=True)),
                 ('metrics', models.JSONField(null=True)),
+                ('finished_at', models.DateTimeField(null=True)),
                 ('curve', models.JSONField(default=list)),
                 ('notes', models.JSONField(default=list)),
                 ('dataset', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='runs', to='annotation.dataset')),

@@ -4,9 +4,12 @@ async function keepFresh(element) {
     await new Promise((resume) => setTimeout(resume, element.dataset.refresh));
     if (document.hidden) continue;
     try {
-      const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+      const reply = await fetch(location.href);
+      if (reply.redirected) return location.replace(reply.url);
+      const page = new DOMParser().parseFromString(await reply.text(), "text/html");
       const fresh = page.getElementById(element.id);
-      if (fresh && !fresh.isEqualNode(element)) {
+      // A part that is in use is left alone until the next round.
+      if (fresh && !fresh.isEqualNode(element) && !element.querySelector(":focus-visible")) {
         element.replaceWith(fresh);
         element = fresh;
       }
@@ -19,4 +22,12 @@ document.querySelectorAll("[data-refresh]").forEach(keepFresh);
 document.addEventListener("change", ({ target }) => {
   if (!target.dataset.all) return;
   for (const box of target.form.querySelectorAll(`[name=${target.dataset.all}]`)) box.checked = target.checked;
+});
+
+// Copies a link. Where the clipboard is denied, it is selected instead.
+document.addEventListener("click", async ({ target }) => {
+  if (!target.dataset.copy) return;
+  const source = document.getElementById(target.dataset.copy);
+  getSelection().selectAllChildren(source);
+  await navigator.clipboard?.writeText(source.textContent).then(() => { target.textContent = "Copied"; }, () => {});
 });

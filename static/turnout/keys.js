@@ -4,7 +4,10 @@ document.addEventListener("keydown", (event) => {
   const item = event.target.closest?.(".item");
   const typing = event.target.matches?.("textarea, select, input:not([type=radio], [type=checkbox])");
   if (!item || typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  const choice = /^[1-9]$/.test(event.key) && item.querySelectorAll(".choice input")[event.key - 1];
+  // On a scale, a key chooses the point with that number, which need not be its place.
+  const choices = [...item.querySelectorAll(".choice input")];
+  const choice = /^\d$/.test(event.key) &&
+    (item.matches(".scale") ? choices.find(({ value }) => value === event.key) : choices[event.key - 1]);
   if (!choice) return;
   event.preventDefault();
   choice.click();

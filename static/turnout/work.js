@@ -12,6 +12,7 @@
     try { return localStorage.getItem(key); } catch { return null; }
   }
   function remember(key, value) {
+    if (location.pathname.endsWith("/preview/")) return;
     try { value ? localStorage.setItem(key, value) : localStorage.removeItem(key); } catch {}
   }
 

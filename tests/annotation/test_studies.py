@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.design import preset
-from annotation.studies import draw_pages
+from annotation.layout import draw_pages
 from tests.support.studies import pair_study, text_study
 
 

@@ -30,7 +30,7 @@ def behaviour(kind, draw):
 
 
 def test_the_study_fills_everyone_is_paid_once_and_the_bad_are_flagged(
-    prolific, turnout, http, staff, site, browser
+    prolific, turnout, http, site, console
 ):
     draw = random.Random(0)
     gold = [
@@ -73,8 +73,7 @@ def test_the_study_fills_everyone_is_paid_once_and_the_bad_are_flagged(
     print(f"{len(kinds)} simulated workers, {len(bad)} bad: precision {precision:.2f}, recall {recall:.2f}")
     assert precision >= 0.7 and recall >= 0.7
 
-    page = browser(viewport=PHONE)
-    page.context.add_cookies([{"name": "sessionid", "value": staff.cookies["sessionid"].value, "url": site}])
+    page = console(viewport=PHONE)
     for path in ("crowds/", "review/?wage=20"):
         page.goto(f"{site}/studies/study/{path}")
         assert_accessible(page)

@@ -28,7 +28,7 @@ def test_the_file_that_predict_writes(turnout, tmp_path, staff):
     result = turnout("import_predictions", "study", tmp_path / "mine.csv")
     assert predictions() == [("t0", "RQ", 0.75), ("t1", other, 0.875)]
     assert "mine: items not in the dataset were left out: 1." in result["notes"]
-    assert "Imported from mine.csv" in staff.get("/datasets/study/").text
+    assert "Imported from mine.csv" in staff.get("/datasets/study/models/").text
     with pytest.raises(CommandError, match="no model to apply"):
         turnout("predict", Run.objects.get().id, tmp_path / "mine.csv", "--out", tmp_path / "out.csv")
 

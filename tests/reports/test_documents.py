@@ -38,9 +38,7 @@ def test_the_report_draws_its_conclusions_in_words(voted, turnout):
     report = turnout("report", "study")
     said = "\n".join(report["conclusions"])
     assert "agreement beyond chance" in report["headline"]
-    assert (
-        "of 60 pairs: not clearly above chance (50%, p = 1.000)" in said
-    )
+    assert "of 60 pairs: not clearly above chance (50%, p = 1.000)" in said
     assert "good_&_<b> matches AMA host more often than coin, by 50.0 points (p < 0.001)" in said
     assert "good_&_<b> passes the alternative" in said and "coin fails the alternative" in said
     assert "The confidence of good_&_<b> follows" in said

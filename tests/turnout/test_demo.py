@@ -33,6 +33,7 @@ def test_from_the_demo_to_a_report(demo, browser):
     page.keyboard.press("Enter")
     for name, raters in {"demo-ama": ["AMA host", "logreg"], "demo-tweets": ["svm"]}.items():
         page.get_by_role("link", name=name, exact=True).first.click()
+        page.get_by_role("link", name="Report", exact=True).click()
         for rater in [*raters, "Crowd (simulated)", "Expert (simulated)"]:
             expect(page.get_by_role("group", name="Raters")).to_contain_text(rater)
         assert_accessible(page)

@@ -12,6 +12,7 @@ from annotation.studies import create_study
 from jobs.progress import Progress
 from jobs.queueing import wait_for
 from modeling.runs import job_of, start_run
+from reports.summaries import stored
 from turnout.demo.crowd import simulate
 
 MODELS = {"demo-ama": "logreg", "demo-tweets": "svm"}
@@ -28,6 +29,7 @@ def load_demo(progress: Progress) -> list[Study]:
         if not study.dataset.runs.filter(metrics__isnull=False).exists():
             progress(0.5, "Training the demo's models")
             wait_for(job_of(start_run(study.dataset, MODELS[study.name])))
+        stored(study, "report", exact=True)
     return list(studies)
 
 

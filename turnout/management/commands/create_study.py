@@ -2,11 +2,14 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
+from django.db import transaction
 
 from annotation.checks import read_checks
 from annotation.datasets import find_dataset
-from annotation.design import METHODS, preset, preset_names
+from annotation.design import METHODS, PRESETS, changed, preset_names
 from annotation.studies import create_study, shortfall
+from annotation.study_file import read_study_file
+from mistakes import UserError
 from tabular.files import read_text
 from turnout.command import Result, TurnoutCommand
 
@@ -34,8 +37,11 @@ FILES = {"instructions": "Markdown", "consent": "Markdown, which workers must ag
 class Command(TurnoutCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
-        parser.add_argument("--dataset", required=True)
-        parser.add_argument("--preset", required=True, choices=preset_names())
+        parser.add_argument("--dataset", help="a study file may name its own")
+        source = parser.add_mutually_exclusive_group(required=True)
+        source.add_argument("--preset", choices=preset_names())
+        source.add_argument("--file", type=Path, help="a study file, as `study_file` writes")
+        parser.add_argument("--check", action="store_true", help="only say what it would make")
         for name, meaning in CHANGES.items():
             parser.add_argument(f"--{name.replace('_', '-')}", type=int, metavar="N", help=meaning)
         for name, meaning in TEXTS.items():
@@ -70,10 +76,17 @@ class Command(TurnoutCommand):
         changes |= {name: read_text(options[name]) for name in FILES if options[name]}
         changes["stop_early"] = options["stop_early"]
         changes["method"] = options["method"] or ("best" if options["stop_early"] else None)
-        design = preset(
-            options["preset"], checks=options["checks"] and read_checks(options["checks"]), **changes
-        )
-        made = create_study(study, find_dataset(dataset), design)
+        changes["checks"] = options["checks"] and read_checks(options["checks"])
+        path = options["file"] or PRESETS / f"{options['preset']}.toml"
+        source = read_study_file(read_text(path), path.name)
+        if not (dataset or source.dataset):
+            raise UserError("Name the dataset, with --dataset.")
+        found = find_dataset(dataset or source.dataset)
+        source.check_against(found)
+        design = changed(source.design, **changes)
+        with transaction.atomic():
+            made = create_study(study, found, design)
+            transaction.set_rollback(options["check"])
         return {
             "study": made.name,
             "items": made.item_count,
@@ -81,7 +94,7 @@ class Command(TurnoutCommand):
             "votes_per_item": made.votes_per_item,
             "stop_early": made.stop_early,
             "method": made.method,
-            "path": made.path,
+            "path": None if options["check"] else made.path,
             "notes": shortfall(made, design),
         }
 
@@ -90,4 +103,6 @@ class Command(TurnoutCommand):
         made = "{study} is open: {items:,} items on {pages:,} pages, {votes} each.".format(
             votes=votes, **result
         )
+        if not result["path"]:
+            return "\n".join([made.replace(" is open:", " would have"), *result["notes"]])
         return "\n".join([made, *result["notes"], f"Its link is {result['path']} under `turnout serve`."])

@@ -1,0 +1,101 @@
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Field, Query, Router, Schema, Status
+
+from annotation.datasets import store_dataset
+from annotation.item_table import draft_from
+from annotation.models import Dataset
+from annotation.sharing import Role, datasets_of, role_in
+from console.access import permitted
+from console.api.jobs import JobOut
+from console.api.paging import Page, Paging, page_of_rows
+from mistakes import UserError
+from modeling.runs import job_of, start_run
+from tabular.table import from_rows
+
+router = Router(tags=["datasets"])
+
+
+class DatasetOut(Schema):
+    name: str
+    kind: str
+    item_count: int
+    funnel: list[dict[str, Any]]
+    notes: list[str]
+
+
+class DatasetIn(Schema):
+    name: str
+    items: list[dict[str, str | int | None]] = Field(
+        min_length=1, description="Rows, as in a table for import_items"
+    )
+    columns: dict[str, str] = Field(
+        {}, description="Their keys for id, text, other, prior, label, split and thread"
+    )
+    context: list[str] = []
+
+
+class ItemOut(Schema):
+    item: str
+    thread: str
+    context: list[list[str]]
+    text: str
+    options: list[dict[str, str]]
+    truth: str
+    split: str
+
+
+class RunIn(Schema):
+    model: str
+    seed: int = 0
+
+
+class RunOut(Schema):
+    run: int
+    model: str
+    metrics: dict[str, Any] | None
+
+
+@router.get("/datasets", response=Page[DatasetOut])
+def list_datasets(request: HttpRequest, paging: Query[Paging]) -> Any:
+    return page_of_rows(request, datasets_of(request.user), paging, *DatasetOut.model_fields)
+
+
+@router.post("/datasets", response={201: DatasetOut})
+def create_dataset(request: HttpRequest, given: DatasetIn) -> Any:
+    taken = Dataset.objects.filter(name=given.name.replace("\0", "")).first()
+    if taken and not role_in(taken, request.user):
+        raise UserError(f"The name {given.name} is taken.")
+    header = list(dict.fromkeys(key for item in given.items for key in item))
+    rows = [
+        [str("" if item.get(key) is None else item[key]).replace("\0", "") for key in header]
+        for item in given.items
+    ]
+    table = from_rows("items", [header, *rows], header)
+    return Status(
+        201, store_dataset(given.name, draft_from(table, ["the API"], given.columns, given.context))
+    )
+
+
+@router.get("/datasets/{name}", response=DatasetOut)
+def get_dataset(request: HttpRequest, name: str) -> Any:
+    return permitted(Dataset, name, request.user, Role.VIEWER)[0]
+
+
+@router.get("/datasets/{name}/items", response=Page[ItemOut])
+def list_items(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
+    items = permitted(Dataset, name, request.user, Role.VIEWER)[0].items.all()
+    return page_of_rows(request, items, paging, *list(ItemOut.model_fields)[1:], item="key")
+
+
+@router.get("/datasets/{name}/runs", response=Page[RunOut])
+def list_runs(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
+    runs = permitted(Dataset, name, request.user, Role.VIEWER)[0].runs.all()
+    return page_of_rows(request, runs, paging, "model", "metrics", run="pk")
+
+
+@router.post("/datasets/{name}/runs", response={202: JobOut})
+def train(request: HttpRequest, name: str, given: RunIn) -> Any:
+    dataset, _ = permitted(Dataset, name, request.user, Role.COLLABORATOR)
+    return Status(202, job_of(start_run(dataset, given.model, given.seed)))

@@ -1,0 +1,178 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from django.http import HttpRequest
+from ninja import Field, Query, Router, Schema, Status
+
+from annotation import studies
+from annotation.design import changed, checked, preset
+from annotation.models import Dataset, Study
+from annotation.sharing import Role, studies_of
+from console import lifecycle
+from console.access import permitted
+from console.api.paging import Page, Paging, page_of_rows
+from console.views.downloads import table_file
+from modeling.models import Prediction
+from reports.summaries import stored
+
+router = Router(tags=["studies"])
+
+
+class StudyRow(Schema):
+    name: str
+    title: str
+    state: str
+    kind: str
+    item_count: int
+    page_count: int
+    votes_per_item: int
+
+
+class StudyOut(StudyRow):
+    dataset: str = Field(alias="dataset.name")
+    labels: list[dict[str, str]]
+    path: str | None = Field(
+        None, alias="shown_path", description="Of the workers' link; not shown to viewers"
+    )
+
+
+class StudyIn(Schema):
+    name: str
+    dataset: str
+    preset: str | None = None
+    design: dict[str, Any] = Field(
+        {}, description="The settings of a study file; with a preset, changes to it"
+    )
+    draft: bool = False
+
+
+class Move(Schema):
+    action: Literal["launch", "pause", "resume", "close", "archive", "restore"]
+
+
+class VoteOut(Schema):
+    item: str
+    worker: str
+    label: str
+    status: str = Field(description="Only counted votes are in the crowd's figures")
+    simulated: bool
+    thread: str
+    shown: str
+    seconds: float | None
+    submitted_at: datetime | None
+
+
+class PredictionIn(Schema):
+    item: str | int
+    label: str | int
+    confidence: float | None = None
+
+
+class PredictionsIn(Schema):
+    model: str
+    predictions: list[PredictionIn]
+
+
+class PredictionOut(Schema):
+    run: int
+    model: str
+    item: str
+    label: str
+    confidence: float | None
+
+
+def _study(request: HttpRequest, name: str, needed: int = Role.VIEWER) -> Any:
+    study, role = permitted(Study, name, request.user, needed)
+    vars(study)["shown_path"] = study.path if role >= Role.COLLABORATOR else None
+    return study
+
+
+@router.get("/studies", response=Page[StudyRow])
+def list_studies(request: HttpRequest, paging: Query[Paging]) -> Any:
+    return page_of_rows(request, studies_of(request.user), paging, *StudyRow.model_fields)
+
+
+@router.post("/studies", response={201: StudyOut})
+def create_study(request: HttpRequest, given: StudyIn) -> Any:
+    dataset, _ = permitted(Dataset, given.dataset, request.user, Role.COLLABORATOR)
+    design = changed(preset(given.preset), **given.design) if given.preset else checked(given.design)
+    return Status(201, _study(request, studies.create_study(given.name, dataset, design, given.draft).name))
+
+
+@router.get("/studies/{name}", response=StudyOut)
+def get_study(request: HttpRequest, name: str) -> Any:
+    return _study(request, name)
+
+
+@router.post("/studies/{name}/state", response=StudyOut)
+def move_study(request: HttpRequest, name: str, given: Move) -> Any:
+    lifecycle.move(study := _study(request, name, Role.COLLABORATOR), given.action)
+    return study
+
+
+@router.get("/studies/{name}/votes", response=Page[VoteOut])
+def list_votes(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
+    votes = _study(request, name).votes.exclude(status__in=["check", "practice", "quiz"])
+    related = {
+        "item": "item__key",
+        "thread": "item__thread",
+        "worker": "worker__pseudonym",
+        "simulated": "worker__simulated",
+    }
+    return page_of_rows(
+        request,
+        votes,
+        paging,
+        "label",
+        "status",
+        "shown",
+        "seconds",
+        submitted_at="assignment__submitted_at",
+        **related,
+    )
+
+
+@router.get("/studies/{name}/export/{table}.{suffix}")
+def export(
+    request: HttpRequest,
+    name: str,
+    table: str,
+    suffix: Literal["csv", "xlsx", "jsonl"],
+    real_ids: bool = False,
+) -> Any:
+    """A whole table as a file: votes, labels, workers, pairs, checks, remarks or ledger."""
+    return table_file(request, _study(request, name), table, suffix, real_ids)
+
+
+@router.get("/studies/{name}/report", response=dict[str, Any])
+def get_report(request: HttpRequest, name: str) -> Any:
+    """The same as `turnout report --json`."""
+    return stored(_study(request, name), "report", exact=True)[0]
+
+
+@router.get("/studies/{name}/predictions", response=Page[PredictionOut])
+def list_predictions(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
+    predictions = Prediction.objects.filter(run__dataset_id=_study(request, name).dataset_id)
+    return page_of_rows(
+        request,
+        predictions,
+        paging,
+        "label",
+        "confidence",
+        run="run_id",
+        model="run__model",
+        item="item__key",
+    )
+
+
+@router.post("/studies/{name}/predictions", response={201: dict[str, Any]})
+def add_predictions(request: HttpRequest, name: str, given: PredictionsIn) -> Any:
+    """Replaces those that were sent under the same model's name."""
+    import pandas as pd
+
+    from modeling.imported import import_models
+
+    study = _study(request, name, Role.COLLABORATOR)
+    rows = [(given.model, str(p.item), str(p.label), p.confidence) for p in given.predictions]
+    frame = pd.DataFrame(rows, columns=["worker", "item", "label", "confidence"])
+    return Status(201, import_models(study, frame, [], "the API", given.model))

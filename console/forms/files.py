@@ -1,0 +1,147 @@
+"""What there is to ask about uploaded files before they are read."""
+
+import re
+from dataclasses import fields
+from typing import Any
+
+from django import forms
+
+from annotation.item_table import draft_from
+from annotation.models import Dataset, Study
+from mistakes import UserError
+from tabular import Table
+
+ROWS_LOOKED_AT = 200
+
+
+class NamedForm(forms.Form):
+    name = forms.RegexField(
+        r"^[A-Za-z0-9_][A-Za-z0-9_-]*\Z",
+        max_length=80,
+        error_messages={"invalid": "Use letters, digits, hyphens and underscores."},
+    )
+    among: type[Dataset] | type[Study] = Dataset
+
+    def clean_name(self) -> str:
+        if self.among.objects.filter(name=self.cleaned_data["name"]).exists():
+            raise forms.ValidationError("That name is taken.")
+        return self.cleaned_data["name"]
+
+    def options(self) -> dict[str, Any]:
+        return self.cleaned_data
+
+
+class FiltersForm(NamedForm):
+    """A field for each setting of an importer, as its command has a flag for each."""
+
+    def __init__(self, *arguments: Any, settings: type[Any], **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        kinds = {bool: forms.BooleanField, int: forms.IntegerField, float: forms.FloatField}
+        self.lists = [s.name for s in fields(settings) if isinstance(s.default, tuple)]
+        for setting in sorted(fields(settings), key=lambda setting: setting.type is bool):
+            purpose = setting.metadata["help"][0].upper() + setting.metadata["help"][1:]
+            field = kinds.get(setting.type, forms.CharField)(required=setting.type in (int, float))  # type: ignore[arg-type]
+            field.initial = "" if setting.name in self.lists else setting.default
+            field.label, field.help_text = (purpose, "") if setting.type is bool else (None, purpose)
+            self.fields[setting.name] = field
+
+    def options(self) -> dict[str, Any]:
+        return self.cleaned_data | {
+            name: self.cleaned_data[name].replace(",", " ").split() for name in self.lists
+        }
+
+
+class VoteColumns(forms.Form):
+    item = forms.CharField(label="Item column", required=False, empty_value=None)
+    worker = forms.CharField(label="Worker column", required=False, empty_value=None)
+    label = forms.CharField(
+        label="Label column",
+        required=False,
+        empty_value=None,
+        help_text="Leave these empty to have them guessed",
+    )
+
+
+class VotesForm(NamedForm, VoteColumns):
+    among = Study
+
+
+class ColumnsForm(NamedForm):
+    text = forms.ChoiceField(label="Text to judge")
+    other = forms.ChoiceField(
+        label="Second text", required=False, help_text="To have workers choose between the two"
+    )
+    label = forms.ChoiceField(label="Known label", required=False, help_text="Never shown to workers")
+    id = forms.ChoiceField(label="Id", required=False, help_text="Without one, the rows are numbered")
+    thread = forms.ChoiceField(label="Conversation", required=False)
+    split = forms.ChoiceField(label="Train or test split", required=False)
+    context = forms.MultipleChoiceField(
+        label="Also show", required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def __init__(self, *arguments: Any, table: Table, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self.table = table
+        self.initial.update(guess_columns(table))
+        for name, field in self.fields.items():
+            if isinstance(field, forms.ChoiceField):
+                field.choices = [("", "None")] * (name not in ("text", "context")) + [
+                    (h, h) for h in table.header if h
+                ]
+
+    def clean(self) -> None:
+        if not self.errors:
+            options = self.options()
+            try:
+                self.draft = draft_from(self.table, [], options["columns"], options["context"])
+            except UserError as mistake:
+                raise forms.ValidationError(
+                    str(mistake).replace("use --number-rows", "choose no id")
+                ) from None
+
+    def options(self) -> dict[str, Any]:
+        columns = dict(self.cleaned_data)
+        return {
+            "name": columns.pop("name"),
+            "context": columns.pop("context"),
+            "columns": columns | {"prior": ""},
+        }
+
+
+def guess_columns(table: Table) -> dict[str, Any]:
+    """A first guess, which the researcher sees in the preview. It ticks no context that might be an answer."""
+    sample = {
+        name: [row[at] for row in table.rows[:ROWS_LOOKED_AT]] for at, name in enumerate(table.header) if name
+    }
+    length = {name: sum(map(len, cells)) / max(len(cells), 1) for name, cells in sample.items()}
+    few = [
+        name
+        for name, cells in sample.items()
+        if len(set(cells)) <= max(len(cells) // 4, 3) and length[name] < 30
+    ]
+
+    def named(pattern: str, among: Any = sample) -> list[str]:
+        return [name for name in among if re.search(pattern, name)]
+
+    label = named(r"^label$") or named(r"label|class|type|category|gold|truth|winner|rating|sentiment", few)
+    wordy = sorted(set(sample) - set(label[:1]), key=lambda name: -length[name])
+    context = named(
+        r"prior|context|preceding|previous|parent|prompt|title",
+        [n for n in sample if length[n] > 5 and n in wordy],
+    )
+    sides = [(a, a[:-1] + "b") for a in named(r"(^|_)a$", wordy) if a[:-1] + "b" in wordy]
+    free = [name for name in wordy if name not in context]
+    text, other = (
+        sides[0]
+        if sides
+        else ((named(r"question|text|sentence|tweet|utterance", free) or free or wordy or label)[0], "")
+    )
+    ids = [name for name in named(r"^id$") if len(set(table.column(name)) - {""}) == len(table.rows)]
+    found = {"label": label, "id": ids, "thread": named(r"^thread(_id)?$"), "split": named(r"^split$")}
+    context = [name for name in context + named("^question$") * bool(other) if name != text]
+    return {
+        "text": text,
+        "other": other,
+        "context": context,
+        **{role: names[0] for role, names in found.items() if names},
+    }

@@ -1,0 +1,36 @@
+from django.contrib.auth.models import User
+from django.contrib.auth.views import PasswordChangeView
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotation.models import Event
+from console.access import staff_page, superuser_page
+from console.accounts import add_researcher, create_token
+from console.models import Token
+
+EVENTS_TO_A_PAGE = 50
+
+
+@staff_page
+def account_page(request: HttpRequest) -> HttpResponse:
+    """Its forms post here, so that a new token is shown once and is never put in a cookie."""
+    tokens = Token.objects.filter(user_id=request.user.pk or 0).order_by("id")
+    secret = create_token(request.user, request.POST["name"]) if "name" in request.POST else None
+    if (revoked := request.POST.get("revoke", "")).isdecimal():
+        tokens.filter(id=int(revoked)).delete()
+    return render(request, "console/account.html", {"tokens": tokens, "secret": secret})
+
+
+@superuser_page
+def researchers_page(request: HttpRequest) -> HttpResponse:
+    username = request.POST.get("username")
+    context = {
+        "added": username and (username, add_researcher(username)),
+        "researchers": User.objects.filter(is_staff=True).order_by("username"),
+        "page": Paginator(Event.objects.order_by("-id"), EVENTS_TO_A_PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "console/researchers.html", context)
+
+
+password_page = staff_page(PasswordChangeView.as_view(success_url="/", template_name="console/password.html"))

@@ -1,0 +1,41 @@
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
+
+from annotation.models import Study
+from annotation.sharing import Role, role_in
+from console.access import page_of
+from reports.card import data_card
+from reports.documents import report_file
+from reports.exports import TABLES, export_table
+from reports.summaries import stored
+from tabular.writing import FORMATS
+
+
+@page_of(Study)
+def report(request: HttpRequest, study: Study, suffix: str) -> HttpResponse:
+    return attachment(
+        report_file(stored(study, "report", exact=True)[0], suffix), f"{study.name}-report.{suffix}"
+    )
+
+
+@page_of(Study)
+def export(request: HttpRequest, study: Study, table: str, suffix: str) -> HttpResponse:
+    if (table, suffix) == ("card", "md"):
+        return attachment(data_card(study).encode(), f"{study.name}.card.md")
+    return table_file(request, study, table, suffix, "real_ids" in request.GET)
+
+
+def table_file(request: HttpRequest, study: Study, table: str, suffix: str, real_ids: bool) -> HttpResponse:
+    if table not in TABLES or suffix not in FORMATS:
+        raise Http404
+    if real_ids and role_in(study, request.user) < Role.COLLABORATOR:
+        raise PermissionDenied("Viewers get pseudonyms only.")
+    sheet = export_table(study, table, real_ids)
+    card = data_card(study, sheet.header) if suffix == "xlsx" else ""
+    return attachment(FORMATS[suffix](sheet, card), f"{study.name}-{table}.{suffix}")
+
+
+def attachment(content: bytes, name: str) -> HttpResponse:
+    disposition = content_disposition_header(True, name) or ""
+    return HttpResponse(content, "application/octet-stream", headers={"Content-Disposition": disposition})

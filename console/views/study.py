@@ -1,0 +1,90 @@
+"""A study's own page: what a draft would cost and show, and how an open one is going."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation import studies
+from annotation.models import Study
+from annotation.sharing import Role, share
+from console import lifecycle
+from console.access import page_of
+from console.views.models import whole_number
+from crowds import ledger
+from mistakes import UserError
+from reports import outlook, summaries
+
+EVENTS_TO_A_PAGE = 50
+
+
+@page_of(Study)
+def study_page(request: HttpRequest, study: Study) -> HttpResponse:
+    if study.state == Study.State.DRAFT:
+        return render(
+            request, "console/draft.html", {"study": study, "forecast": outlook.forecast(study), "step": 4}
+        )
+    study = stamped = summaries.with_stamps(Study.objects.filter(id=study.id)).get()
+    if stamped.last_vote and not summaries.is_fresh(stamped):
+        summaries.refresh_later([study])
+    votes, pace = summaries.votes_now(stamped), outlook.pace(study)
+    context = {
+        "study": study,
+        "votes": votes,
+        "total": votes + pace["left"],
+        "pace": pace,
+        "spent": sum(map(ledger.paid, study.publications.all())),
+        "unused_items": study.dataset.item_count - study.item_count,
+    }
+    return render(request, "console/study.html", context)
+
+
+@page_of(Study)
+@require_POST
+def steer(request: HttpRequest, study: Study) -> HttpResponse:
+    match action := request.POST.get("action", ""):
+        case "votes":
+            studies.add_votes(study, whole_number(request.POST.get("count", "")))
+            messages.success(request, "Every item now takes more votes.")
+        case "items":
+            added = studies.add_items(study, whole_number(request.POST.get("count", "")))
+            messages.success(request, f"Added {added:,} items.")
+        case "pilot":
+            study = studies.clone_as_pilot(study)
+        case _:
+            lifecycle.move(study, action)
+    return redirect("study", name=study.name)
+
+
+@page_of(Study, see=Role.COLLABORATOR, change=Role.OWNER)
+def people_page(request: HttpRequest, study: Study) -> HttpResponse:
+    if request.method == "POST":
+        username = request.POST.get("username", "").strip()
+        share(study, username, request.POST.get("role", ""))
+        return (
+            redirect("home")
+            if username == request.user.get_username()
+            else redirect("people", name=study.name)
+        )
+    context = {
+        "study": study,
+        "members": study.members.select_related("user").order_by("-role", "id"),
+        "page": Paginator(study.events.order_by("-id"), EVENTS_TO_A_PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "console/people.html", context)
+
+
+@page_of(Study, see=Role.OWNER)
+def delete_page(request: HttpRequest, study: Study) -> HttpResponse:
+    if request.method != "POST":
+        return render(
+            request,
+            "console/delete.html",
+            {"subject": study, "goes": lifecycle.what_goes(study).items(), "back": "study"},
+        )
+    if request.POST.get("name") != study.name:
+        raise UserError("Type the name exactly, to show that you mean it.")
+    lifecycle.delete_study(study)
+    messages.success(request, f"Deleted {study}. Its dataset is still here.")
+    return redirect("home")

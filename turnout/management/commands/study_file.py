@@ -1,0 +1,23 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotation.studies import find_study
+from annotation.study_file import write_study_file
+from turnout.command import Result, TurnoutCommand
+
+
+class Command(TurnoutCommand):
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("study")
+        parser.add_argument("--out", type=Path, metavar="FILE", help="default: print it")
+
+    def run(self, study: str, out: Path | None, **options: Any) -> Result:
+        text = write_study_file(find_study(study))
+        if out:
+            out.write_text(text, encoding="utf-8")
+        return {"toml": text, "out": out and str(out)}
+
+    def describe(self, result: Result) -> str:
+        return f"Wrote {result['out']}." if result["out"] else result["toml"]
