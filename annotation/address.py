@@ -11,6 +11,8 @@ def remember_address(address: str) -> None:
 
 def local_address() -> str:
     """For calls from this machine: where `turnout serve` last listened, else the public address."""
+    if settings.TURNOUT_INTERNAL_URL:
+        return settings.TURNOUT_INTERNAL_URL
     file = settings.TURNOUT_HOME / "address"
     if address := (file.read_text() if file.exists() else settings.TURNOUT_URL):
         return address

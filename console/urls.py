@@ -63,6 +63,7 @@ urlpatterns = [
     path("account/", accounts.account_page, name="account"),
     path("account/password/", accounts.password_page, name="password"),
     path("people/", accounts.researchers_page, name="researchers"),
+    path("people/check-up/", accounts.doctor_page, name="doctor"),
     path("marketplace/", marketplace.marketplace_page, name="marketplace"),
     path("marketplace/payouts.csv", marketplace.payouts, name="marketplace_payouts"),
     path("marketplace/keys/<slug:access_key_id>/revoke/", marketplace.revoke_key, name="marketplace_revoke"),

@@ -67,6 +67,14 @@ def _move(entry: Entry, state: str, **fields: Any) -> bool:
     return bool(moved)
 
 
+def doubt_open_entries() -> None:
+    """After a restore: what the backup has as still to be sent may have been sent since."""
+    Entry.objects.filter(state=Entry.State.INTENDED).update(state=Entry.State.UNKNOWN)
+    Entry.objects.filter(state=Entry.State.UNKNOWN, action=Entry.Action.BONUS, remote_id="").update(
+        remote_id="restored"
+    )
+
+
 def paid(publication: Publication) -> int:
     """Rewards, bonuses and their fees that the crowd has confirmed."""
     payments = publication.entries.filter(action__in=Entry.PAYMENTS, state=Entry.State.DONE)

@@ -1,3 +1,4 @@
+import hashlib
 import secrets
 
 from django.db import models
@@ -164,4 +165,5 @@ class Entry(models.Model):
 
     @property
     def token(self) -> str:
-        return f"turnout-{self.publication.key}-{self.pk}"
+        """From the key and not the row's id, which a restored backup would give out a second time."""
+        return f"turnout-{self.publication.key}-{hashlib.sha256(self.key.encode()).hexdigest()[:24]}"

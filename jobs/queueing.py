@@ -56,6 +56,10 @@ def retry(job: Job) -> None:
         raise UserError("The same job is already under way.") from None
 
 
+def queues() -> list[str]:
+    return sorted({queue for queue, _ in settings.TURNOUT_JOBS.values()})
+
+
 def is_served(queue: str) -> bool:
     return Queue.objects.filter(name=queue, seen_at__gt=timezone.now() - UNSEEN_AFTER).exists()
 

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import Error, InterfaceError, OperationalError, connection
 from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -34,6 +34,7 @@ class Attempt:
 
     def __init__(self, job: Job) -> None:
         self.row = Job.objects.filter(id=job.id, state=Job.State.RUNNING, attempt=job.attempt)
+        self.job = job
         self.share, self.step = 0.0, ""
         self.over = threading.Event()
 
@@ -47,11 +48,14 @@ class Attempt:
             try:
                 if not self.row.update(heartbeat_at=timezone.now(), progress=self.share, step=self.step):
                     self.over.set()
-            except DatabaseError:
+            except Error:
                 connection.close()
         connection.close()
 
     def finish(self, state: str, **fields: Any) -> None:
+        # Syncs and summaries come every few seconds, and are worth a line only when they fail.
+        routine = self.job.key and state == Job.State.DONE
+        log.log(logging.DEBUG if routine else logging.INFO, "Job %s (%s) is %s", self.job.id, self.job, state)
         self.row.update(state=state, finished_at=timezone.now(), **fields)
 
 
@@ -79,11 +83,12 @@ def run(job_id: int) -> None:
         attempt.finish(Job.State.FAILED, error=str(mistake))
     except MemoryError:
         attempt.finish(Job.State.FAILED, error="It ran out of memory.")
+    except (OperationalError, InterfaceError) as error:
+        # The database is away or its disk is full, which is no fault of the job: it will lapse, and run again.
+        log.warning("Job %s (%s) lost the database: %s", job_id, job, error)
+        connection.close()
     except Exception as error:
-        log.exception("Job %s (%s) failed", job_id, job.kind)
-        if not connection.is_usable():
-            # The database went away, which is no fault of the job: it will lapse, and run again.
-            raise
+        log.exception("Job %s (%s) failed", job_id, job)
         attempt.finish(
             Job.State.FAILED, error=f"It stopped on an unexpected {type(error).__name__}: see the log."
         )

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from importlib.metadata import version
+
+from turnout.home import home_folder
 
 COMMANDS = {
     "demo": "Load both studies with simulated votes, and serve them",
@@ -36,6 +37,9 @@ COMMANDS = {
     "invite_worker": "Make a personal link to the marketplace for each worker",
     "payouts": "List what the marketplace's workers are owed",
     "mturk_run": "Run a boto3 script against the marketplace in place of MTurk",
+    "doctor": "Check the stored votes, payments and jobs, and the set-up",
+    "backup": "Copy everything into one archive, even while workers vote",
+    "restore": "Bring a backup into an empty install",
     "worker": "Run one Celery worker, for a machine that serves no pages",
 }
 
@@ -54,9 +58,19 @@ def main() -> None:
         print(overview())
         return
     if arguments == ["--version"]:
+        from importlib.metadata import version
+
         print(version("turnout"))
         return
+    # What Turnout writes holds workers' data and keys.
+    os.umask(0o077)
     os.environ["DJANGO_SETTINGS_MODULE"] = "turnout.settings"
+    if arguments[0] in ("serve", "demo", "worker"):
+        os.environ.setdefault("TURNOUT_LOG_LEVEL", "INFO")
+    try:
+        home_folder()
+    except OSError as error:
+        sys.exit(f"Cannot use {error.filename} as TURNOUT_HOME: {error.strerror}.")
     from django.core.management import execute_from_command_line
 
     execute_from_command_line(["turnout", *arguments])

@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import OperationalError
 
 from mistakes import UserError
 from turnout.cli import COMMANDS
@@ -52,6 +53,8 @@ class TurnoutCommand(BaseCommand):
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             raise CommandError(f"{place}{error.strerror or error}.") from None
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {str(error).strip().splitlines()[0]}") from None
         except KeyboardInterrupt:
             raise CommandError("Interrupted.", returncode=130) from None
         finally:

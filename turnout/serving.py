@@ -1,5 +1,6 @@
 """Runs the web processes and the Celery workers together, and restarts any that dies."""
 
+import logging
 import multiprocessing
 import os
 import socket
@@ -10,16 +11,13 @@ from http.client import HTTPConnection
 from typing import Any
 
 import django
-from django.conf import settings
 
 from annotation.address import remember_address
 from mistakes import UserError
 
+log = logging.getLogger(__name__)
+
 THREADS_PER_PROCESS = 4
-
-
-def queues() -> list[str]:
-    return sorted({queue for queue, _ in settings.TURNOUT_JOBS.values()})
 
 
 def free_port(host: str, port: int) -> int:
@@ -37,6 +35,8 @@ def serve(host: str, port: int, processes: int, with_workers: bool, ready: Calla
     from granian import Granian
     from granian.constants import Interfaces
 
+    from jobs.queueing import queues
+
     # A forked child would inherit this process's database connection and its threads' locks.
     multiprocessing.set_start_method("spawn", force=True)
     for queue in queues() if with_workers else []:
@@ -53,6 +53,7 @@ def serve(host: str, port: int, processes: int, with_workers: bool, ready: Calla
         websockets=False,
         log_enabled=False,
         respawn_failed_workers=True,
+        respawn_interval=0.1,
         workers_kill_timeout=3,
     )
     try:
@@ -72,6 +73,8 @@ def _keep_working(queue: str) -> None:
         worker = multiprocessing.Process(target=_work, args=[queue], name=f"turnout-{queue}")
         worker.start()
         worker.join()
+        if not _stopping.is_set():
+            log.warning("The %s worker stopped with code %s, and is being restarted", queue, worker.exitcode)
         _stopping.wait(1)
 
 
@@ -80,7 +83,7 @@ def _announce(host: str, port: int, ready: Callable[[str], None]) -> None:
     while True:
         try:
             probe = HTTPConnection(host, port, timeout=30)
-            probe.request("GET", "/login/")
+            probe.request("GET", "/health/")
             probe.getresponse().read()
             probe.close()
             remember_address(f"http://{host}:{port}")

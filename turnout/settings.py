@@ -13,6 +13,8 @@ env = environ.Env()
 TURNOUT_HOME = home_folder()
 # The address that workers use, where it is not this machine's own.
 TURNOUT_URL = env.str("TURNOUT_URL", "").rstrip("/")
+# Where a Celery worker on another machine reaches the web server.
+TURNOUT_INTERNAL_URL = env.str("TURNOUT_INTERNAL_URL", "").rstrip("/")
 
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
 PACKAGE = Path(__file__).resolve().parent
@@ -24,7 +26,15 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("TURNOUT_HOSTS", d
 if TURNOUT_URL:
     ALLOWED_HOSTS.append(urlsplit(TURNOUT_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [TURNOUT_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = TURNOUT_URL.startswith("https:")
+if TURNOUT_URL.startswith("https:"):
+    # Turnout speaks plain HTTP, so an https address means that a proxy or a tunnel stands in front.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = urlsplit(TURNOUT_URL).netloc
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    # Called from beside the server, with no proxy in between.
+    SECURE_REDIRECT_EXEMPT = [r"^health/$", r"^mturk/api/?$"]
+    SECURE_HSTS_SECONDS = 30 * 86_400
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "turnout",
@@ -46,11 +56,12 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "turnout.headers.content_security_policy",
+    "turnout.guards.front_door",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "turnout.guards.upload_limit",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -82,7 +93,7 @@ STATICFILES_DIRS = [ASSETS / "static"]
 # Served from where they were installed, so that there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 600
-MEDIA_ROOT = TURNOUT_HOME / "files"
+MEDIA_ROOT = Path(env.str("TURNOUT_FILES", "") or TURNOUT_HOME / "files")
 
 if env.str("DATABASE_URL", ""):
     DATABASES = {"default": env.db_url("DATABASE_URL")}
@@ -105,6 +116,7 @@ REDIS_URL = env.str("REDIS_URL", "")
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.1}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
@@ -148,9 +160,18 @@ USE_I18N = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "line": {
+            "class": "turnout.guards.WithoutSecrets",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Its warnings name the path of each refused request, and a worker's path is their token.
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        # Its warnings are about each refused request, which anyone can cause.
+        "django": {"handlers": [], "level": "ERROR"},
+        "jobs": {"level": env.str("TURNOUT_LOG_LEVEL", "WARNING").upper()},
+    },
 }

@@ -1,4 +1,5 @@
 import annotation.models.study
+import annotation.models.work
 import django.db.models.deletion
 import jobs.acting
 from django.conf import settings
@@ -194,7 +195,7 @@ class Migration(migrations.Migration):
                 ('exit_url', models.TextField(blank=True)),
                 ('exit_code', models.TextField(blank=True)),
                 ('finished', models.BooleanField(default=False)),
-                ('link_version', models.PositiveIntegerField(default=0)),
+                ('link_version', models.PositiveIntegerField(default=annotation.models.work.new_link_version)),
                 ('device', models.CharField(blank=True, max_length=16)),
                 ('blocked', models.BooleanField(default=False)),
                 ('excluded', models.BooleanField(default=False)),

@@ -1,10 +1,17 @@
 """Who worked, on what, and what they chose."""
 
+import secrets
+
 from django.db import models
 from django.db.models import Q
 
 from annotation.models.dataset import Item
 from annotation.models.study import Page, Study
+
+
+def new_link_version() -> int:
+    """Random, so that after a restore an old address cannot lead to a new worker with the same id."""
+    return secrets.randbelow(10**9)
 
 
 class Worker(models.Model):
@@ -40,7 +47,7 @@ class Worker(models.Model):
     exit_code = models.TextField(blank=True)
     finished = models.BooleanField(default=False)
     # Part of their private address. Raising it revokes the address.
-    link_version = models.PositiveIntegerField(default=0)
+    link_version = models.PositiveIntegerField(default=new_link_version)
     # A keyed hash of network address and browser, to notice one person who comes as several.
     device = models.CharField(max_length=16, blank=True)
     blocked = models.BooleanField(default=False)

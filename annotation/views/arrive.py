@@ -76,5 +76,5 @@ def _from_panel(request: HttpRequest, study: Study) -> Worker:
 
 def _device(request: HttpRequest, study: Study) -> str:
     """Differs from study to study, and cannot be turned back into an address."""
-    headers = [request.headers.get(name, "") for name in ("X-Forwarded-For", "User-Agent", "Accept-Language")]
+    headers = [request.headers.get(name, "") for name in ("User-Agent", "Accept-Language")]
     return salted_hmac("device", repr([study.id, request.META.get("REMOTE_ADDR"), *headers])).hexdigest()[:16]

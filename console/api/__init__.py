@@ -15,11 +15,17 @@ from console.api import datasets, jobs, studies
 from jobs.acting import acting_as
 from mistakes import UserError
 
+MAX_BODY_BYTES = 100 * 10**6
+
 
 class Token(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> Any:
         if user := token_holder(token):
             request.user = user
+            if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_BODY_BYTES:
+                raise UserError(f"A request can be at most {MAX_BODY_BYTES:,} bytes.")
+            # Django's own limit is one for strangers, and too small for a dataset.
+            vars(request).setdefault("_body", request.read())
         return user
 
 

@@ -34,3 +34,10 @@ def researchers_page(request: HttpRequest) -> HttpResponse:
 
 
 password_page = staff_page(PasswordChangeView.as_view(success_url="/", template_name="console/password.html"))
+
+
+@superuser_page
+def doctor_page(request: HttpRequest) -> HttpResponse:
+    from console.doctor import examine
+
+    return render(request, "console/doctor.html", examine())

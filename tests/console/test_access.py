@@ -26,7 +26,7 @@ VALUES = {"name": "hidden", "table": "votes", "suffix": "csv", "crowd": "mturk",
 NEEDS = {
     r"/(new/.*|datasets/|account/.*|api/(datasets|studies|jobs))?": ("stranger", "stranger"),
     r"/admin/(password_change/.*|logout/|jsi18n/)?": ("stranger", "stranger"),
-    r"/(people/|marketplace/.*|admin/.*)": ("superuser", "superuser"),
+    r"/(people/.*|marketplace/.*|admin/.*)": ("superuser", "superuser"),
     r".*/delete/|(/api)?/jobs/.*": ("owner", "owner"),
     r".*/people/": ("collaborator", "owner"),
     r".*/(preview|try)/": ("viewer", "viewer"),

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from jobs.queueing import queues
 from turnout.command import Result, TurnoutCommand
-from turnout.serving import queues
 
 
 class Command(TurnoutCommand):

@@ -1,0 +1,20 @@
+from typing import Any
+
+from console.doctor import examine
+from mistakes import UserError
+from turnout.command import Result, TurnoutCommand
+
+
+class Command(TurnoutCommand):
+    def run(self, **options: Any) -> Result:
+        found = examine()
+        if not found["ok"]:
+            self.show(found)
+            raise UserError(f"Problems found: {len(found['problems'])}.")
+        return found
+
+    def describe(self, result: Result) -> str:
+        lines = [
+            f"{kind.capitalize()}: {line}" for kind in ("problem", "warning") for line in result[f"{kind}s"]
+        ]
+        return "\n".join(lines + ["Votes, seats, payments and jobs are in order."] * result["ok"])

@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotation.models import Study, Vote
+from crowds.ledger import doubt_open_entries
+from turnout.backup import restore
+from turnout.command import Result, TurnoutCommand
+from turnout.database import prepare_database
+
+
+class Command(TurnoutCommand):
+    uses_database = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def run(self, file: Path, **options: Any) -> Result:
+        restore(file)
+        prepare_database()
+        doubt_open_entries()
+        return {"studies": Study.objects.count(), "votes": Vote.objects.count()}
+
+    def describe(self, result: Result) -> str:
+        return "Restored {studies:,} studies, with {votes:,} votes.".format(**result)
