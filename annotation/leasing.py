@@ -50,6 +50,7 @@ def lease_page(study: Study, worker: Worker) -> Lease | None:
         return held
     if worker.stage != Worker.Stage.WORK:
         return _lease_apart(study, worker, worker.stage, now)
+    sql.follow_indexes()
     while True:
         reaped = _reap(study, now)
         if lease := _lease_next(study, worker, now):

@@ -1,9 +1,11 @@
 """A page's seats. They change only here, and only under the study's lock."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
 
+from django.conf import settings
+from django.core.files import locks
 from django.db import connection, transaction
 
 from annotation import sql
@@ -28,11 +30,19 @@ def locked(study_id: int) -> Iterator[Study]:
     """A transaction in which nobody else changes the study's seats. Yields the study as it now stands."""
     # SQLite has no row locks, and needs none: its transactions take the one write lock as they begin.
     row_lock = connection.ops.for_update_sql(no_key=True) if connection.features.has_select_for_update else ""
-    with transaction.atomic():
+    with nullcontext() if row_lock or connection.in_atomic_block else _in_line(), transaction.atomic():
         found = sql.instances(Study, f"SELECT * FROM annotation_study WHERE id = %s {row_lock}", study_id)
         if not found:
             raise Study.DoesNotExist
         yield found[0]
+
+
+@contextmanager
+def _in_line() -> Iterator[None]:
+    """SQLite has a waiting writer sleep and ask again. Those who queue here go on the moment that it is free."""
+    with (settings.TURNOUT_HOME / "voting.lock").open("ab", buffering=0) as line:
+        locks.lock(line, locks.LOCK_EX)
+        yield
 
 
 def take_seat(page_id: int, *, of: Seated = PAGES) -> bool:

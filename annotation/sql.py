@@ -7,9 +7,10 @@ SQLite also uses a partial index only when the statement spells out its conditio
 import json
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import cache
 from typing import Any, TypeVar
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import Model, QuerySet
 
 Row = TypeVar("Row", bound=Model)
@@ -29,7 +30,37 @@ def rows(sql: str, *values: Any) -> list[tuple[Any, ...]]:
 
 
 def instances(model: type[Row], sql: str, *values: Any) -> list[Row]:
-    return list(model._default_manager.raw(sql, _adapted(values)))
+    """As `raw`, which works out anew on every call how to read the columns. All the model's must be selected."""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, _adapted(values))
+        names, found = [column[0] for column in cursor.description], cursor.fetchall()
+    return [_instance(model, dict(zip(names, row, strict=True))) for row in found]
+
+
+def _instance(model: type[Row], row: dict[str, Any]) -> Row:
+    columns, conversions = _reading(model)
+    for name, convert, column in conversions:
+        row[name] = convert(row[name], column, connection)
+    made = model.from_db(DEFAULT_DB_ALIAS, columns, [row.pop(name) for name in columns])
+    vars(made).update(row)
+    return made
+
+
+@cache
+def _reading(model: Any) -> tuple[list[str], list[tuple[str, Any, Any]]]:
+    columns = {field.column: field.cached_col for field in model._meta.concrete_fields}
+    return list(columns), [
+        (name, convert, column)
+        for name, column in columns.items()
+        for convert in connection.ops.get_db_converters(column) + column.get_db_converters(connection)
+    ]
+
+
+def follow_indexes() -> None:
+    """For the rest of the transaction. PostgreSQL would sort all the rows that its statistics have not yet seen."""
+    if connection.vendor == "postgresql":
+        # The price that it puts on a sort which it cannot avoid would set off its compiler.
+        execute("SET LOCAL enable_sort = off; SET LOCAL jit = off")
 
 
 def plain_values(found: QuerySet[Any], *fields: str) -> list[tuple[Any, ...]]:

@@ -67,6 +67,7 @@ def accept(worker: Worker, hit_type: HitType) -> Assignment | None:
             return held[0]
         if Standing(worker).barred_from(hit_type):
             raise UserError(NOT_QUALIFIED)
+        sql.follow_indexes()
         hit = next_hit(worker, hit_type)
         if not (hit and seats.take_seat(hit.id, of=clock.HITS)):
             return None

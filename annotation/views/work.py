@@ -1,5 +1,8 @@
 """A worker's private address: stores what they send, and answers with their next page."""
 
+import threading
+from collections import defaultdict
+
 from django.core.exceptions import BadRequest, ObjectDoesNotExist, PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 
@@ -10,11 +13,20 @@ from annotation.views import screens
 from annotation.views.base import worker_page
 from annotation.workers import read_token
 
+# For speed alone: a second thread would keep the holder of the study's lock waiting for the interpreter.
+_one_at_a_time: dict[int, threading.Lock] = defaultdict(threading.Lock)
+
 
 @worker_page
 def work(request: HttpRequest, token: str) -> HttpResponse:
-    study_id, worker_id, version = read_token(token)
-    form = request.POST
+    (study_id, worker_id, version), form = read_token(token), request.POST
+    with _one_at_a_time[study_id]:
+        return _answer(request, form, study_id, worker_id, version)
+
+
+def _answer(
+    request: HttpRequest, form: QueryDict, study_id: int, worker_id: int, version: int
+) -> HttpResponse:
     try:
         with leasing.turn(study_id, worker_id) as (study, worker):
             if version != worker.link_version:

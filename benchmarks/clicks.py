@@ -1,0 +1,34 @@
+"""From a click on Submit until the next item is painted, in Chromium, by the page's own clock."""
+
+import shutil
+import statistics
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.harness import new_home, serving
+from benchmarks.serving import make_study
+
+CLICK = """() => new Promise((done) => {
+    document.querySelector(".choice input").click();
+    const started = performance.now();
+    new MutationObserver((_, observer) => {
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => done(performance.now() - started)));
+    }).observe(document.querySelector("main").parentNode, { childList: true });
+    document.querySelector("button.primary").click();
+})"""
+
+
+def main() -> None:
+    _, link = make_study(new_home(), 50_000)
+    with serving("--no-workers") as address, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(address + link)
+        page.get_by_role("button", name="Start").click()
+        page.wait_for_selector("#task")
+        times = sorted(page.evaluate(CLICK) for _ in range(100))
+    print(f"Click to next item: median {statistics.median(times):.0f} ms, p95 {times[94]:.0f} ms")
+
+
+if __name__ == "__main__":
+    main()
