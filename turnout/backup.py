@@ -69,7 +69,7 @@ def restore(archive: Path) -> None:
 
 
 def _without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
-    return member.replace(uid=0, gid=0, uname="", gname="")
+    return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
 
 def _postgres(program: str, *arguments: str) -> None:
@@ -78,7 +78,8 @@ def _postgres(program: str, *arguments: str) -> None:
     address = {
         f"PG{name}": str(database[name]) for name in ("HOST", "PORT", "USER", "PASSWORD") if database[name]
     }
-    address |= {"PGSSLMODE": mode for key, mode in database["OPTIONS"].items() if key == "sslmode"}
+    if mode := database["OPTIONS"].get("sslmode"):
+        address["PGSSLMODE"] = mode
     if not shutil.which(program):
         raise UserError(f"Backups of PostgreSQL need {program}: install its client programs.")
     command = [program, f"--dbname={database['NAME']}", *arguments]

@@ -1,0 +1,107 @@
+"""Backups, restores and upgrades, through the commands."""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import tarfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import httpx
+import pytest
+from django.db import connection
+
+from annotation.models import Vote
+from tests.support.processes import TURNOUT, serving
+from tests.support.services import until
+from tests.support.studies import Visitor, text_study
+
+# One backup for each release, of a demo that has been paid for on the marketplace, and what it held.
+RELEASES = sorted(Path(__file__).with_name("releases").glob("*.tar.gz"))
+
+
+def install(home, database=""):
+    return {**os.environ, "TURNOUT_HOME": str(home), "DATABASE_URL": database, "REDIS_URL": ""}
+
+
+def run(env, *arguments):
+    return subprocess.run([*TURNOUT, *map(str, arguments)], env=env, capture_output=True, text=True)
+
+
+def result(env, *arguments):
+    done = run(env, *arguments, "--json")
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_a_backup_taken_while_workers_vote_comes_back_whole(http, tmp_path):
+    study, archive, stop = text_study(5000, items_per_page=2), tmp_path / "backup.tar.gz", threading.Event()
+    visitors = [Visitor(study, http) for _ in range(2)]
+
+    def keep_voting(visitor):
+        while not stop.wait(0.02):
+            visitor.vote()
+
+    with ThreadPoolExecutor() as pool:
+        voting = [pool.submit(keep_voting, visitor) for visitor in visitors]
+        try:
+            before = until(Vote.objects.count)
+            result(os.environ, "backup", archive)
+        finally:
+            stop.set()
+    assert [each.exception() for each in voting] == [None, None]
+
+    database = ""
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("CREATE DATABASE restored")
+        database = os.environ["DATABASE_URL"].rpartition("/")[0] + "/restored"
+    there = install(tmp_path / "there", database)
+    assert before < result(there, "restore", archive)["votes"] <= Vote.objects.count()
+    assert result(there, "doctor")["problems"] == []
+    assert "already has a database" in run(there, "restore", archive).stderr
+    with (
+        serving("--no-workers", "--processes", "1", env=there) as server,
+        httpx.Client(base_url=server["url"], trust_env=False) as client,
+    ):
+        assert Visitor(client=client, path=visitors[0].path).vote().assignment
+
+
+@pytest.mark.install
+def test_a_cut_off_backup_restores_nothing(tmp_path):
+    (cut := tmp_path / "cut.tar.gz").write_bytes(RELEASES[0].read_bytes()[:-5])
+    here = install(tmp_path / "home")
+    assert "is damaged" in run(here, "restore", cut).stderr
+    assert result(here, "restore", RELEASES[0])["studies"]
+
+
+@pytest.mark.install
+@pytest.mark.parametrize("archive", RELEASES, ids=lambda path: path.name)
+def test_a_home_of_each_release_opens_whole(archive, tmp_path):
+    with tarfile.open(archive) as tar:
+        tar.extractall(tmp_path, filter="data")
+    shutil.move(tmp_path / "database.sqlite", tmp_path / "turnout.sqlite3")
+    here, held = install(tmp_path), json.loads(archive.with_suffix("").with_suffix(".json").read_text())
+    assert result(here, "doctor")["problems"] == []
+    for command, then in held.items():
+        now = result(here, *command.split())
+        assert {key: now[key] for key in then} == then, command
+
+
+@pytest.mark.install
+def test_an_upgrade_backs_up_first_and_a_newer_database_is_left_alone(tmp_path):
+    here = install(tmp_path / "home")
+    stored = result(here, "restore", RELEASES[-1])
+    assert run(here, "migrate", "sessions", "zero").returncode == 0
+    assert "Upgrading the database" in run(here, "doctor").stderr
+    [copy] = (tmp_path / "home" / "backups").iterdir()
+    assert result(install(tmp_path / "other"), "restore", copy) == stored
+
+    with closing(sqlite3.connect(tmp_path / "home" / "turnout.sqlite3")) as database, database:
+        database.execute(
+            "INSERT INTO django_migrations (app, name, applied) VALUES ('jobs', '9999', '2099-01-01')"
+        )
+    assert "written by a newer Turnout" in run(here, "doctor").stderr
