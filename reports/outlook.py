@@ -61,14 +61,14 @@ def pace(study: Study) -> dict[str, Any]:
     )
     seats += leases.filter(seated=True).count()
     left = round(seats * study.item_count / max(study.page_count, 1))
-    latest = study.votes.order_by("-id").values_list("assignment__submitted_at", flat=True)[:RECENT_VOTES]
-    times = [at for at in latest if at and now - at < RECENTLY]
+    latest = study.votes.order_by("-id").values_list("assignment__submitted_at", "worker__simulated")
+    times = [at for at, simulated in latest[:RECENT_VOTES] if at and not simulated and now - at < RECENTLY]
     # At least a minute, so that one page's votes do not look like a flood.
     hourly = 3600 * len(times) / max((now - min(times)).total_seconds(), 60) if times else 0
     return {
         "left": left,
         "hourly": round(hourly),
-        "finish": now + timedelta(hours=min(left / hourly, 87_600)) if hourly and left else None,
+        "finish": now + timedelta(hours=min(left / hourly, 87_600), minutes=1) if hourly and left else None,
         "working": list(
             leases.filter(expires_at__gt=now).select_related("worker").order_by("-leased_at")[:50]
         ),

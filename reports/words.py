@@ -63,10 +63,11 @@ def conclusions(report: Report) -> list[str]:
     main = [
         p for p in report["rater_pairs"] if kinds[p["first"]] in ("crowd", "truth") and p["agreement"]["n"]
     ]
+    agreed = (report["krippendorff_alpha"]["low"] or 0) > 0
     return [
         *(against_chance(pair, report["unit"]) for pair in main),
         *(_model_pair(pair) for pair in report["model_pairs"][:6] if pair["p"] is not None),
-        *(sentence for model in report["models"] for sentence in _model(model)),
+        *(sentence for model in report["models"] for sentence in _model(model, agreed)),
         *_position(report["position_bias"]),
     ]
 
@@ -84,7 +85,7 @@ def against_chance(pair: dict[str, Any], unit: str) -> str:
         and agreement["low"] is not None
         and not agreement["low"] <= pair["chance"] <= agreement["high"]
     )
-    side = "above" if agreement["value"] >= pair["chance"] else "below"
+    side = "below" if clear and agreement["value"] < pair["chance"] else "above"
     return f"{found}: {'' if clear else 'not '}clearly {side} chance ({percent(pair['chance'])}, p {p_value(p)})."
 
 
@@ -102,9 +103,14 @@ def _model_pair(pair: dict[str, Any]) -> str:
     )
 
 
-def _model(model: dict[str, Any]) -> Iterator[str]:
+def _model(model: dict[str, Any], workers_agree: bool) -> Iterator[str]:
     test, follows = model["alt_test"], model["confidence"]
-    if test["passes"] is not None:
+    if test["passes"] and not workers_agree:
+        yield (
+            f"{model['name']} passes the alternative annotator test, but so could a guess: "
+            "the workers do not clearly agree beyond chance."
+        )
+    elif test["passes"] is not None:
         yield (
             f"{model['name']} {'passes' if test['passes'] else 'fails'} the alternative annotator test: it could "
             f"replace {percent(test['winning_rate'])} of {counted(test['people'], 'worker')}, and 50% is the mark."

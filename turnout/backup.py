@@ -21,6 +21,8 @@ SECRETS = ("secret_key", "first_password")
 
 def back_up(archive: Path, with_files: bool = True) -> None:
     """Workers can go on voting meanwhile. The archive appears only once it is whole."""
+    if not archive.parent.is_dir():
+        raise UserError(f"There is no folder {archive.parent}.")
     with tempfile.TemporaryDirectory(dir=archive.parent) as scratch:
         dump, draft = Path(scratch, f"database.{connection.vendor}"), Path(scratch, "draft")
         if connection.vendor == "sqlite":

@@ -172,6 +172,8 @@ LOGGING = {
     "loggers": {
         # Its warnings are about each refused request, which anyone can cause.
         "django": {"handlers": [], "level": "ERROR"},
+        "django.security": {"level": "CRITICAL"},
+        "django.security.DisallowedHost": {"level": "ERROR"},
         "jobs": {"level": env.str("TURNOUT_LOG_LEVEL", "WARNING").upper()},
     },
 }

@@ -8,6 +8,7 @@ from django.core.management import CommandError
 
 from annotation.models import Item
 from modeling.models import Prediction, Run
+from reports.words import conclusions
 from tests.support.browser import PHONE, assert_accessible
 from tests.support.studies import Visitor, apple, pair_study, text_study
 
@@ -122,3 +123,13 @@ def test_the_agreement_command_gives_the_reports_figures_from_an_export(voted, t
         next(csv.DictReader((tmp_path / "labels.csv").read_text().splitlines())).items()
         >= {"item": "p0", "label": "A"}.items()
     )
+
+
+def test_a_model_that_only_matches_guessing_workers_is_not_said_to_replace_them(turnout):
+    study, draw = pair_study(60, "study", votes_per_item=3), random.Random(1)
+    for _ in range(3):
+        Visitor(study).finish(lambda choices: draw.choice(sorted(choices)))
+    add_model(study, "coin", lambda n: n % 2)
+    report = turnout("report", "study")
+    report["models"][0]["alt_test"]["passes"] = True
+    assert "so could a guess" in "\n".join(conclusions(report))

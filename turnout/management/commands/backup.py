@@ -20,4 +20,4 @@ class Command(TurnoutCommand):
         return {"file": str(archive), "bytes": archive.stat().st_size}
 
     def describe(self, result: Result) -> str:
-        return "Wrote {file}. It holds the secret key and workers' ids, so keep it private.".format(**result)
+        return "Wrote {file}. It holds keys and workers' ids, so keep it private.".format(**result)

@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.db import transaction
 
+from annotation.address import public_address
 from annotation.checks import read_checks
 from annotation.datasets import find_dataset
 from annotation.design import METHODS, PRESETS, changed, preset_names
@@ -105,4 +106,8 @@ class Command(TurnoutCommand):
         )
         if not result["path"]:
             return "\n".join([made.replace(" is open:", " would have"), *result["notes"]])
-        return "\n".join([made, *result["notes"], f"Its link is {result['path']} under `turnout serve`."])
+        try:
+            link = public_address() + result["path"]
+        except UserError:
+            link = f"{result['path']} under `turnout serve`."
+        return "\n".join([made, *result["notes"], f"Its link is {link}"])
