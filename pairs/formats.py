@@ -54,20 +54,6 @@ def accepted_format(path: Path, accepted: Collection[Format]) -> Format:
     return found
 
 
-def common_format(paths: Sequence[Path], accepted: Collection[Format]) -> Format:
-    """The format that all the files share, which must be one that the caller reads."""
-    if not paths:
-        raise UserError("Name at least one file to import.")
-    formats = [accepted_format(path, accepted) for path in paths]
-    for path, found in zip(paths, formats, strict=True):
-        if found is not formats[0]:
-            raise UserError(
-                f"{paths[0].name} is {formats[0].description} and {path.name} is {found.description}: "
-                "import them as two datasets."
-            )
-    return formats[0]
-
-
 def importer_for(paths: Sequence[str | Path]) -> str:
     """The command that reads these files."""
     with gather(paths) as files:
