@@ -37,12 +37,19 @@ def serve(host: str, port: int, processes: int, with_workers: bool, ready: Calla
 
     from jobs.queueing import queues
 
+    class Server(Granian):  # type: ignore[valid-type,misc]
+        def _respawn_workers(self, workers: list[int], *arguments: Any, **options: Any) -> None:
+            log.warning("%s of the web processes stopped, and will be restarted", len(workers))
+            super()._respawn_workers(workers, *arguments, **options)
+            # Granian would exit for good if a process that it remembers restarting died within seconds.
+            self.respawned_wrks.clear()
+
     # A forked child would inherit this process's database connection and its threads' locks.
     multiprocessing.set_start_method("spawn", force=True)
     for queue in queues() if with_workers else []:
         threading.Thread(target=_keep_working, args=[queue], daemon=True).start()
     threading.Thread(target=_announce, args=[host, port, ready], daemon=True).start()
-    server = Granian(
+    server = Server(
         "turnout.wsgi:application",
         address=host,
         port=port,
