@@ -1,5 +1,6 @@
 """Runs one job: claims it, keeps its heartbeat, and records how it ended."""
 
+import errno
 import logging
 import threading
 from contextvars import ContextVar
@@ -18,6 +19,7 @@ from mistakes import UserError
 log = logging.getLogger(__name__)
 
 BEAT_SECONDS = 0.5
+NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 # The ids of jobs that this process is running, which its own sweep must not take for dead.
 running_here: set[int] = set()
@@ -89,11 +91,16 @@ def run(job_id: int) -> None:
         connection.close()
     except Exception as error:
         log.exception("Job %s (%s) failed", job_id, job)
-        attempt.finish(
-            Job.State.FAILED, error=f"It stopped on an unexpected {type(error).__name__}: see the log."
-        )
+        attempt.finish(Job.State.FAILED, error=_explained(error))
     finally:
         current.reset(outer)
         attempt.over.set()
         heart.join()
         running_here.discard(job_id)
+
+
+def _explained(error: Exception) -> str:
+    # The log may be on the same disk, and so have nothing to show.
+    if isinstance(error, OSError) and error.errno in NO_SPACE:
+        return "The disk is full: free some space, and try again."
+    return f"It stopped on an unexpected {type(error).__name__}: see the log."

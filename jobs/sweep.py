@@ -23,7 +23,8 @@ log = logging.getLogger(__name__)
 MAX_DEATHS = 5
 SWEEP_SECONDS = 0.2
 UPKEEP_SECONDS = 2
-RESEND_SECONDS = 15
+# Only an idle worker sends, so a job that still waits after this long has lost its message.
+RESEND_SECONDS = 2
 
 
 def recover_lapsed(queue: str) -> None:

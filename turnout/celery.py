@@ -6,7 +6,7 @@ import threading
 import warnings
 
 from celery import Celery
-from celery.exceptions import SecurityWarning
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "turnout.settings")
 
@@ -23,6 +23,8 @@ def work(queue: str) -> None:
 
     # The warning is about unpickling as root, and messages here are JSON.
     warnings.simplefilter("ignore", SecurityWarning)
+    # A page about late acknowledgements, which jobs do not use, each time that the broker is lost.
+    warnings.simplefilter("ignore", CPendingDeprecationWarning)
     threading.Thread(target=sweep_forever, args=[queue, send], daemon=True).start()
     app.Worker(
         pool="solo",
