@@ -7,7 +7,9 @@ import socket
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 
 def free_port():
@@ -24,6 +26,46 @@ def until(check, seconds=30):
     return result
 
 
+class Child(NamedTuple):
+    pid: int
+    group: int
+    command: str
+
+
+def _living(*selection):
+    listing = ["ps", "-ww", "-o", "stat=,pid=,pgid=,args=", *selection]
+    rows = [
+        line.split(None, 3)
+        for line in subprocess.run(listing, capture_output=True, text=True).stdout.splitlines()
+    ]
+    # A process whose first thread is a zombie holds its files until the others (l) have gone too.
+    return [
+        Child(int(pid), int(group), command)
+        for state, pid, group, command in rows
+        if "Z" not in state or "l" in state
+    ]
+
+
+def children(pid):
+    return _living("--ppid", str(pid))
+
+
+def kill(pids):
+    """kill -9, and wait until they are gone."""
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+    until(lambda: not _living("-p", ",".join(map(str, pids))))
+
+
+def kill_family(process):
+    """A process of ours and its children. It is stopped first, so that it starts no more."""
+    if process.poll() is None:
+        process.send_signal(signal.SIGSTOP)
+        kill([process.pid, *(child.pid for child in children(process.pid))])
+        process.wait()
+
+
 class Service:
     user = None
     process = None
@@ -35,6 +77,9 @@ class Service:
     def spawn(self, *command):
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         return subprocess.Popen(list(map(str, command)), user=self.user, cwd=self.folder, **quiet)
+
+    def kill(self):
+        kill_family(self.process)
 
     def remove(self):
         if self.process:
@@ -60,6 +105,15 @@ class Postgres(Service):
             self.bin / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", self.port, "-k", ""
         )
         until(lambda: self.spawn(self.bin / "pg_isready", "-h", "127.0.0.1", "-p", self.port).wait() == 0)
+
+    def create_database(self):
+        address = ["-h", "127.0.0.1", "-p", self.port, "-U", "postgres"]
+        assert self.spawn(self.bin / "createdb", *address, "turnout").wait() == 0
+
+    def forbid_writing(self):
+        """Until its next start. Only its own user is sure to be allowed to set its limits."""
+        for pid in [self.process.pid, *(child.pid for child in children(self.process.pid))]:
+            self.spawn("prlimit", "--pid", pid, "--fsize=0", "--core=0").wait()
 
 
 class Redis(Service):
