@@ -38,16 +38,20 @@ def kill_service(service):
 
 def test_nothing_is_lost_or_paid_twice_whatever_is_killed(services, server, traffic):
     draw = random.Random(SEED)
+    # Turnout is slow to start, so where the services take their share of the time it is killed once less.
     faults = [partial(fault, server) for fault in (kill_web, kill_celery, kill_server)]
-    faults += [partial(kill_service, service) for service in services.values()]
+    faults *= KILLS_OF_EACH - bool(services)
+    faults += [partial(kill_service, service) for service in services.values()] * KILLS_OF_EACH
+    draw.shuffle(faults)
+
     until(traffic.publication.hits.filter(state="live").exists, 60)
     kill_celery(server)  # While the HITs are being made.
-    for _ in range(KILLS_OF_EACH):
-        traffic.train()
-        for fault in draw.sample(faults, len(faults)):
-            traffic.wait_for_votes()
-            traffic.pay()
-            time.sleep(draw.uniform(0, 0.2))
-            fault()
+    for number, fault in enumerate(faults):
+        if number % 5 == 0:
+            traffic.train()
+        traffic.wait_for_votes()
+        traffic.pay()
+        time.sleep(draw.uniform(0, 0.2))
+        fault()
     assert_unharmed(traffic, server)
     assert all(voter.refusals for voter in traffic.by_link)
