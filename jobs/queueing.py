@@ -76,6 +76,8 @@ def wait_for(job: Job, progress: Progress = silent) -> Any:
             job.refresh_from_db()
             if job.step and not job.is_finished:
                 progress(job.progress, job.step)
+            elif job.state == Job.State.WAITING and timezone.now() - job.created_at > UNSEEN_AFTER:
+                progress(0, "Waiting for earlier jobs")
     except KeyboardInterrupt:
         cancel(job)
         raise

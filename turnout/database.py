@@ -1,6 +1,8 @@
 """Brings the database up to date, so that no command needs a set-up step before it."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.management import call_command
@@ -8,17 +10,16 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
+from annotation import sql
 from mistakes import UserError
 
 
 def prepare_database() -> None:
     if not _pending()[0]:
         return
-    from filelock import FileLock
-
     from turnout.backup import back_up
 
-    with FileLock(settings.TURNOUT_HOME / "migrate.lock"):
+    with alone():
         is_pending, has_data = _pending()
         if is_pending and has_data:
             archive = (
@@ -28,6 +29,22 @@ def prepare_database() -> None:
             back_up(archive, with_files=False)
             print(f"Upgrading the database. A copy from before is in {archive}.", file=sys.stderr)
         call_command("migrate", verbosity=0, interactive=False)
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """Processes that start together, on however many machines, set the database up one at a time."""
+    if connection.vendor == "sqlite":
+        from filelock import FileLock
+
+        with FileLock(settings.TURNOUT_HOME / "migrate.lock"):
+            yield
+        return
+    sql.execute("SELECT pg_advisory_lock(hashtext('turnout'))")
+    try:
+        yield
+    finally:
+        sql.execute("SELECT pg_advisory_unlock_all()")
 
 
 def _pending() -> tuple[bool, bool]:

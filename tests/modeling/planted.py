@@ -29,6 +29,7 @@ def planted_questions(threads=60, shared_signal=True):
         name="planted", kind="pairs", truth_name="AMA host", item_count=threads * 3
     )
     for thread in range(threads):
+        dataset.threads.create(key=str(thread), title="AMA")
         for n in range(3):
             word = "bees" if shared_signal else f"topic{thread}"
             options = [

@@ -102,6 +102,7 @@ def test_too_few_questions_cannot_be_split():
 def test_the_tables_stand_beside_the_papers_and_mark_what_was_not_run(settings_):
     examples, targets = planted(2100)
     dataset = Dataset.objects.create(name="planted", kind="pairs")
+    dataset.threads.create(key="0", title="AMA")
     Question.objects.bulk_create(
         Question(dataset=dataset, key=n, thread=n // 9, text=text, answered=targets[n] == 1, asked_at=n)
         for n, text in enumerate(examples["text"])

@@ -28,6 +28,14 @@ def install(home, database=""):
     return {**os.environ, "TURNOUT_HOME": str(home), "DATABASE_URL": database, "REDIS_URL": ""}
 
 
+def new_database(name):
+    """Its address, where the tests run on PostgreSQL."""
+    if connection.vendor == "sqlite":
+        return ""
+    connection.cursor().execute(f"CREATE DATABASE {name}")
+    return f"{os.environ['DATABASE_URL'].rpartition('/')[0]}/{name}"
+
+
 def run(env, *arguments):
     return subprocess.run([*TURNOUT, *map(str, arguments)], env=env, capture_output=True, text=True)
 
@@ -55,11 +63,7 @@ def test_a_backup_taken_while_workers_vote_comes_back_whole(http, tmp_path):
             stop.set()
     assert [each.exception() for each in voting] == [None, None]
 
-    database = ""
-    if connection.vendor == "postgresql":
-        connection.cursor().execute("CREATE DATABASE restored")
-        database = os.environ["DATABASE_URL"].rpartition("/")[0] + "/restored"
-    there = install(tmp_path / "there", database)
+    there = install(tmp_path / "there", new_database("restored"))
     assert before < result(there, "restore", archive)["votes"] <= Vote.objects.count()
     assert result(there, "doctor")["problems"] == []
     assert "already has a database" in run(there, "restore", archive).stderr
@@ -105,3 +109,13 @@ def test_an_upgrade_backs_up_first_and_a_newer_database_is_left_alone(tmp_path):
             "INSERT INTO django_migrations (app, name, applied) VALUES ('jobs', '9999', '2099-01-01')"
         )
     assert "written by a newer Turnout" in run(here, "doctor").stderr
+
+
+def test_machines_that_start_together_set_one_database_up_once(transactional_db, tmp_path):
+    database = new_database("together")
+    homes = [install(tmp_path / (f"home{n}" if database else "home"), database) for n in range(2)]
+    with ThreadPoolExecutor() as pool:
+        assert [found["problems"] for found in pool.map(lambda home: result(home, "doctor"), homes)] == [
+            [],
+            [],
+        ]
