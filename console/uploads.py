@@ -12,6 +12,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.urls import reverse
 
 from annotation.item_table import import_items
+from annotation.models import Dataset, Study
 from annotation.studies import find_study
 from jobs.models import Job
 from jobs.progress import Progress
@@ -68,32 +69,29 @@ def upload_job(folder: str, reader: str, options: dict[str, Any], progress: Prog
     return result
 
 
+def _on_to(dataset: Dataset) -> dict[str, Any]:
+    return {"next": reverse("dataset", args=[dataset.name])}
+
+
 def _items(
     files: list[Path], progress: Progress, name: str, columns: dict[str, str], context: list[str]
 ) -> dict[str, Any]:
-    return {"next": reverse("dataset", args=[import_items(name, files, columns, context, progress).name])}
+    return _on_to(import_items(name, files, columns, context, progress))
 
 
 def _reddit(files: list[Path], progress: Progress, name: str, **filters: Any) -> dict[str, Any]:
     from pairs.reddit import RedditSettings, import_reddit
 
-    return {
-        "next": reverse(
-            "dataset", args=[import_reddit(name, files, RedditSettings(**filters), progress).name]
-        )
-    }
+    return _on_to(import_reddit(name, files, RedditSettings(**filters), progress))
 
 
 def _tweets(files: list[Path], progress: Progress, name: str, **filters: Any) -> dict[str, Any]:
     from pairs.tweets import TweetSettings, import_tweets
 
-    return {
-        "next": reverse("dataset", args=[import_tweets(name, files, TweetSettings(**filters), progress).name])
-    }
+    return _on_to(import_tweets(name, files, TweetSettings(**filters), progress))
 
 
 def _votes(files: list[Path], progress: Progress, name: str, is_new: bool, **columns: Any) -> dict[str, Any]:
-    from annotation.models import Study
     from annotation.vote_import import import_votes
     from tabular.votes import read_votes
 

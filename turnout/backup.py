@@ -33,9 +33,9 @@ def back_up(archive: Path, with_files: bool = True) -> None:
             _postgres("pg_dump", "--format=custom", f"--file={dump}")
         with tarfile.open(draft, "w:gz", compresslevel=1) as tar:
             parts = {dump.name: dump, **{name: settings.TURNOUT_HOME / name for name in SECRETS}}
-            for name, path in (
-                parts | {"files/runs": Path(settings.MEDIA_ROOT, "runs")} if with_files else parts
-            ).items():
+            if with_files:
+                parts["files/runs"] = Path(settings.MEDIA_ROOT, "runs")
+            for name, path in parts.items():
                 if path.exists():
                     tar.add(path, name, filter=_without_owner)
         draft.replace(archive)

@@ -37,18 +37,12 @@ class FiltersForm(NamedForm):
     def __init__(self, *arguments: Any, settings: type[Any], **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
         kinds = {bool: forms.BooleanField, int: forms.IntegerField, float: forms.FloatField}
-        self.lists = [s.name for s in fields(settings) if isinstance(s.default, tuple)]
         for setting in sorted(fields(settings), key=lambda setting: setting.type is bool):
             purpose = setting.metadata["help"][0].upper() + setting.metadata["help"][1:]
             field = kinds.get(setting.type, forms.CharField)(required=setting.type in (int, float))  # type: ignore[arg-type]
-            field.initial = "" if setting.name in self.lists else setting.default
+            field.initial = "" if setting.default == () else setting.default
             field.label, field.help_text = (purpose, "") if setting.type is bool else (None, purpose)
             self.fields[setting.name] = field
-
-    def options(self) -> dict[str, Any]:
-        return self.cleaned_data | {
-            name: self.cleaned_data[name].replace(",", " ").split() for name in self.lists
-        }
 
 
 class VoteColumns(forms.Form):

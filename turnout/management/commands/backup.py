@@ -13,7 +13,7 @@ class Command(TurnoutCommand):
         parser.add_argument("file", nargs="?", type=Path, help="default: turnout-DATE-TIME.tar.gz, here")
 
     def run(self, file: Path | None, **options: Any) -> Result:
-        archive = file or Path(f"turnout-{timezone.now():%Y%m%d-%H%M%S}.tar.gz")
+        archive = file or Path()
         if archive.is_dir():
             archive /= f"turnout-{timezone.now():%Y%m%d-%H%M%S}.tar.gz"
         back_up(archive)
