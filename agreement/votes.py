@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from mistakes import UserError
+from errors import UserError
 
 MAX_LABELS = 1000
 MAX_CELLS = 50_000_000

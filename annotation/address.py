@@ -2,7 +2,7 @@
 
 from django.conf import settings
 
-from mistakes import UserError
+from errors import UserError
 
 
 def remember_address(address: str) -> None:

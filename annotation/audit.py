@@ -2,12 +2,12 @@ from django.contrib.auth.models import User
 from django.db.models import F
 
 from annotation.models import Dataset, Event, Study
-from jobs.acting import acting_user_id
+from jobs.current_user import current_user_id
 
 
 def record(subject: Study | Dataset, what: str) -> None:
     """Call in the transaction that does it."""
-    by = User.objects.filter(id=acting_user_id() or 0).values_list("username", flat=True).first()
+    by = User.objects.filter(id=current_user_id() or 0).values_list("username", flat=True).first()
     study = subject if isinstance(subject, Study) else None
     Event.objects.create(study=study, about=subject.name, by=by or "the command line", what=what)
     if study:

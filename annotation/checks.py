@@ -11,7 +11,7 @@ import msgspec
 
 from annotation.design import Check, Design
 from annotation.models import Dataset, Item, Page
-from mistakes import UserError
+from errors import UserError
 
 ATTENTION = "attention-"
 # Starts the thread of a written pair that has its title and intro as its context.

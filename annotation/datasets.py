@@ -9,8 +9,8 @@ import msgspec
 from annotation.drafts import DatasetDraft, FunnelStep
 from annotation.hidden_storing import store_hidden
 from annotation.models import Dataset
+from errors import UserError
 from jobs.progress import Progress, silent
-from mistakes import UserError
 
 
 def check_name(name: str) -> None:

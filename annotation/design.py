@@ -10,7 +10,7 @@ from msgspec import Meta
 from annotation.kinds import KINDS
 from annotation.kinds.pair import OPTIONS, TIE
 from annotation.models import Study
-from mistakes import UserError
+from errors import UserError
 
 PRESETS = Path(__file__).parent / "presets"
 # The fields that say what to put on the pages, and are not stored as they are.

@@ -14,8 +14,8 @@ from django.utils import timezone
 from annotation.drafts import DatasetDraft
 from annotation.models import Dataset, Item, Question, Thread
 from annotation.sql import execute, insert_rows
+from errors import UserError
 from jobs.progress import Progress
-from mistakes import UserError
 
 ROWS_AT_ONCE = 5000
 # SQLite has no queue: a waiting writer sleeps and tries again, and must then find the lock free.

@@ -7,7 +7,7 @@ from annotation.drafts import DatasetDraft, FunnelStep, ItemDraft
 from annotation.models import Dataset, Page, Study
 from annotation.sql import insert_rows
 from annotation.studies import claim, free_name
-from mistakes import UserError
+from errors import UserError
 
 ORIGIN = {"made_from": "votes"}
 MAX_LABELS = 200

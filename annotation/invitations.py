@@ -8,7 +8,7 @@ from annotation import leasing, seats
 from annotation.models import Study, Worker
 from annotation.onboarding import first_stage
 from annotation.workers import admit
-from mistakes import UserError
+from errors import UserError
 
 INVITED = "invited"
 MAX_INVITATIONS = 5000

@@ -7,8 +7,8 @@ from annotation.datasets import check_name, store_dataset
 from annotation.drafts import DatasetDraft, FunnelStep, ItemDraft
 from annotation.kinds.pair import OPTIONS, TIE
 from annotation.models import Dataset
+from errors import UserError
 from jobs.progress import Progress, silent
-from mistakes import UserError
 from tabular import Table, read_tables
 from tabular.table import column_name
 

@@ -13,7 +13,7 @@ from annotation.design import Design
 from annotation.kinds import KINDS
 from annotation.models import Item, Page, Study
 from annotation.sql import insert_rows
-from mistakes import UserError
+from errors import UserError
 
 
 def lay_out(study: Study, design: Design) -> None:

@@ -7,7 +7,7 @@ import pandas as pd
 from annotation.frames import as_study_labels, frame_of
 from annotation.kinds.pair import OPTIONS
 from annotation.models import Dataset, Study
-from mistakes import UserError
+from errors import UserError
 from tabular.votes.cleaning import tidy_label
 
 

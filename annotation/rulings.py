@@ -1,6 +1,6 @@
 from annotation import audit
 from annotation.models import Study
-from mistakes import UserError
+from errors import UserError
 
 
 def adjudicate(study: Study, item_key: str, label: str, by: str) -> None:

@@ -7,7 +7,7 @@ from django.db.models import Max, Q, QuerySet
 
 from annotation import audit, seats
 from annotation.models import Dataset, Member, Study
-from mistakes import UserError
+from errors import UserError
 
 Role = Member.Role
 

@@ -9,12 +9,12 @@ from annotation.datasets import check_name, costliest_filter
 from annotation.design import DRAWING, Design, design_of
 from annotation.layout import add_pages, lay_out
 from annotation.models import Dataset, Item, Member, Page, Study
-from jobs.acting import acting_user_id
-from mistakes import UserError
+from errors import UserError
+from jobs.current_user import current_user_id
 
 # Changing one of these lays the pages out anew.
-LAYOUT = {*DRAWING, "kind", "labels", "items_per_page", "votes_per_item", "stop_early", "seed"}
-MEANING = LAYOUT | {
+PAGE_SETTINGS = {*DRAWING, "kind", "labels", "items_per_page", "votes_per_item", "stop_early", "seed"}
+MEANING = PAGE_SETTINGS | {
     "question",
     "instructions",
     "discard_label",
@@ -62,7 +62,7 @@ def create_study(name: str, dataset: Dataset, design: Design, draft: bool = Fals
 
 def claim(study: Study) -> None:
     """Whoever makes a study owns it."""
-    if user_id := acting_user_id():
+    if user_id := current_user_id():
         study.members.create(user_id=user_id, role=Member.Role.OWNER)
 
 
@@ -88,7 +88,7 @@ def redesign(study: Study, design: Design) -> None:
         for name, value in _fields(design).items():
             setattr(study, name, value)
         study.save()
-        if changed & LAYOUT:
+        if changed & PAGE_SETTINGS:
             clear_pages(study)
             study.workers.update(cursor=0)
             lay_out(study, design)

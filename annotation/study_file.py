@@ -9,7 +9,7 @@ import tomli_w
 
 from annotation.design import BadDesign, Design, checked, design_of
 from annotation.models import Dataset, Study
-from mistakes import UserError
+from errors import UserError
 
 FINGERPRINT_LENGTH = 16
 

@@ -15,7 +15,7 @@ from annotation.imported_study import is_imported, make_study, usual_count
 from annotation.matching import as_options, item_ids, respelled
 from annotation.models import Assignment, Study, Vote, Worker
 from annotation.workers import pseudonym_for
-from mistakes import UserError
+from errors import UserError
 from tabular.votes import VoteFile
 from tabular.votes.columns import ABOUT_ITEM, ABOUT_VOTE
 

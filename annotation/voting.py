@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotation import seats, sql
 from annotation.leasing import Lease, may_work
 from annotation.models import Assignment, Page, Remark, Study, Vote, Worker
-from mistakes import UserError
+from errors import UserError
 
 MAX_REMARK = 2000
 FLAGS = frozenset(Remark.Flag.values)

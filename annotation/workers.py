@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
 from annotation.models import Study, Worker
-from mistakes import UserError
+from errors import UserError
 
 TOKEN_LIFE = timedelta(days=90)
 

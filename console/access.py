@@ -15,9 +15,9 @@ from django.views.decorators.cache import never_cache
 
 from annotation.models import Dataset, Study
 from annotation.sharing import Role, datasets_of, role_in
-from jobs.acting import acting_as
+from errors import UserError
+from jobs.current_user import as_user
 from jobs.models import Job
-from mistakes import UserError
 
 View = Callable[..., HttpResponseBase]
 Subject = TypeVar("Subject", Study, Dataset)
@@ -33,10 +33,10 @@ def staff_page(view: View) -> View:
         if not request.user.is_staff:
             raise PermissionDenied
         try:
-            with acting_as(request.user.pk):
+            with as_user(request.user.pk):
                 return view(request, **arguments)
-        except UserError as mistake:
-            messages.error(request, str(mistake))
+        except UserError as error:
+            messages.error(request, str(error))
             back = request.headers.get("Referer", "") if request.method == "POST" else ""
             return redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) else "home")
 

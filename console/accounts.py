@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from console.models import FailedLogin, Token
-from mistakes import UserError
+from errors import UserError
 
 WINDOW = timedelta(minutes=15)
 # A whole lab may share an address, so that limit is the looser.

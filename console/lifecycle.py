@@ -12,7 +12,7 @@ from crowds.catalogue import crowd_of
 from crowds.models import Entry, Hit, Publication, Submission
 from crowds.publishing import halt
 from crowds.syncing import is_settled
-from mistakes import UserError
+from errors import UserError
 
 State = Study.State
 # By action: the states that it starts from, the one that it leads to, and what it does to paid crowds.

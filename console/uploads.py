@@ -14,10 +14,10 @@ from django.urls import reverse
 from annotation.item_table import import_items
 from annotation.models import Dataset, Study
 from annotation.studies import find_study
+from errors import UserError
 from jobs.models import Job
 from jobs.progress import Progress
 from jobs.queueing import enqueue
-from mistakes import UserError
 from modeling.runs import find_run
 from tabular.writing import Sheet, write_table
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from crowds.models import Entry, Publication
+from errors import UserError
 from jobs.progress import Progress
-from mistakes import UserError
 
 
 class Refused(UserError):

@@ -6,7 +6,7 @@ from django.utils.module_loading import import_string
 
 from crowds.base import Crowd
 from crowds.models import Publication
-from mistakes import UserError
+from errors import UserError
 
 
 class Listing(NamedTuple):

@@ -15,7 +15,7 @@ from annotation.models import Study, Worker
 from crowds.catalogue import crowd_class, crowd_of
 from crowds.ledger import conclude, intend
 from crowds.models import Entry, Publication, Submission
-from mistakes import UserError
+from errors import UserError
 
 MAX_REASON = 1024
 MAX_BONUS = 50_000

@@ -10,7 +10,7 @@ from annotation import audit, seats, withdrawing
 from annotation.models import Worker
 from crowds.models import Entry, Submission
 from crowds.submissions import erased_id
-from mistakes import UserError
+from errors import UserError
 
 
 def erase(worker: Worker) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from mistakes import UserError
+from errors import UserError
 
 SYMBOLS = {"USD": "$", "GBP": "£", "EUR": "€"}
 

@@ -13,8 +13,8 @@ from crowds.models import Entry, Publication
 from crowds.money import written
 from crowds.syncing import start_sync
 from crowds.wages import median_wage
+from errors import UserError
 from jobs.models import Job
-from mistakes import UserError
 
 
 def propose(
@@ -100,7 +100,7 @@ def publications_of(study: Study, crowd: str | None = None) -> list[Publication]
     return list(found)
 
 
-def standing(publication: Publication) -> dict[str, Any]:
+def status_of(publication: Publication) -> dict[str, Any]:
     """Where a publication's work and money stand."""
     crowd, entries = crowd_of(publication), publication.entries
     failed = entries.filter(state=Entry.State.FAILED)

@@ -10,7 +10,7 @@ from annotation.workers import find_workers
 from crowds import decisions, wages
 from crowds.models import Submission
 from crowds.money import from_decimal
-from mistakes import UserError
+from errors import UserError
 
 # Those that take names, and what they count.
 ON_NAMES = {

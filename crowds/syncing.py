@@ -12,10 +12,10 @@ from crowds import ledger
 from crowds.base import Crowd, NoReply
 from crowds.catalogue import crowd_of
 from crowds.models import Entry, Publication, Submission
+from errors import UserError
 from jobs.models import Job
 from jobs.progress import Progress, silent
 from jobs.queueing import enqueue, wait_for
-from mistakes import UserError
 
 PAUSES_AFTER_NO_REPLY = (0.2, 0.5, 1, 2)
 
@@ -62,8 +62,8 @@ def sync_job(publication_id: int, thorough: bool, progress: Progress) -> None:
                 if pause is None:
                     raise
                 time.sleep(pause)
-    except UserError as mistake:
-        row.update(problem=str(mistake))
+    except UserError as error:
+        row.update(problem=str(error))
         raise
     row.update(synced_at=timezone.now(), problem="")
     if is_settled(crowd):

@@ -10,10 +10,10 @@ from django.db import IntegrityError, connection, transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from jobs.acting import acting_user_id
+from errors import UserError
+from jobs.current_user import current_user_id
 from jobs.models import Job, Queue
 from jobs.progress import Progress, silent
-from mistakes import UserError
 
 UNSEEN_AFTER = timedelta(seconds=6)
 
@@ -30,7 +30,7 @@ def enqueue(kind: str, title: str, key: str = "", parent: int | None = None, **a
                     title=title,
                     key=key,
                     parent_id=parent,
-                    owner_id=acting_user_id(),
+                    owner_id=current_user_id(),
                     arguments=arguments,
                 )
         except IntegrityError:

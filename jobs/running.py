@@ -12,9 +12,9 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from jobs.acting import acting_as
+from errors import UserError
+from jobs.current_user import as_user
 from jobs.models import Job
-from mistakes import UserError
 
 log = logging.getLogger(__name__)
 
@@ -76,13 +76,13 @@ def run(job_id: int) -> None:
     outer = current.set(job_id)
     try:
         _, function = settings.TURNOUT_JOBS[job.kind]
-        with acting_as(job.owner_id):
+        with as_user(job.owner_id):
             result = import_string(function)(progress=attempt.progress, **job.arguments)
         attempt.finish(Job.State.DONE, result=result, progress=1)
     except Stopped:
         pass
-    except UserError as mistake:
-        attempt.finish(Job.State.FAILED, error=str(mistake))
+    except UserError as error:
+        attempt.finish(Job.State.FAILED, error=str(error))
     except MemoryError:
         attempt.finish(Job.State.FAILED, error="It ran out of memory.")
     except (OperationalError, InterfaceError) as error:

@@ -2,9 +2,9 @@
 
 from django.conf import settings
 
+from errors import UserError
 from marketplace.launcher import KEY_PREFIX
 from marketplace.models import Key, Requester, Worker, new_code, new_secret
-from mistakes import UserError
 
 BUILT_IN_NAME = "Turnout"
 

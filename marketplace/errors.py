@@ -1,6 +1,6 @@
 """Refusals, as the API words them. Clients branch on the text, so it is part of the protocol."""
 
-from mistakes import UserError
+from errors import UserError
 
 
 class RequestError(UserError):

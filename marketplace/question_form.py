@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from mistakes import UserError
+from errors import UserError
 
 MEDIA = {
     "image": '<img src="{}" alt="{}">',

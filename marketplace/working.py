@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from annotation import seats, sql
+from errors import UserError
 from marketplace import clock
 from marketplace.answers import answer_xml
 from marketplace.models import Assignment, Hit, HitType, Question, Worker
 from marketplace.questions import read_question
 from marketplace.requirements import Standing
-from mistakes import UserError
 
 NOT_QUALIFIED = "You do not meet the requirements of these HITs."
 

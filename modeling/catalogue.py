@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 from django.utils.module_loading import import_string
 
-from mistakes import UserError
+from errors import UserError
 
 if TYPE_CHECKING:
     from modeling.base import Classifier
 
 
-class Entry(NamedTuple):
+class ModelInfo(NamedTuple):
     description: str
     path: str
     # The kind of dataset that it needs, if it cannot take both.
@@ -20,21 +20,21 @@ class Entry(NamedTuple):
 
 
 MODELS = {
-    "logreg": Entry("Bag-of-words logistic regression", "modeling.linear.WordCountLogistic"),
-    "cnn": Entry("CNN on trigrams, with 100 filters", "modeling.ama.cnn.BaselineCnn"),
-    "context_cnn": Entry("Context-aware CNN, on windows of 1 to 5 words", "modeling.ama.cnn.ContextCnn"),
-    "timing": Entry(
+    "logreg": ModelInfo("Bag-of-words logistic regression", "modeling.linear.WordCountLogistic"),
+    "cnn": ModelInfo("CNN on trigrams, with 100 filters", "modeling.ama.cnn.BaselineCnn"),
+    "context_cnn": ModelInfo("Context-aware CNN, on windows of 1 to 5 words", "modeling.ama.cnn.ContextCnn"),
+    "timing": ModelInfo(
         "What was known when the question was asked, and its words", "modeling.ama.timing.Timing", "pairs"
     ),
-    "svm": Entry("Linear SVM on TF-IDF unigrams", "modeling.linear.UnigramSvm"),
-    "svm_features": Entry(
+    "svm": ModelInfo("Linear SVM on TF-IDF unigrams", "modeling.linear.UnigramSvm"),
+    "svm_features": ModelInfo(
         "Linear SVM on word, question and topic features", "modeling.tweets.svm.FeatureSvm", "texts"
     ),
-    "bilstm": Entry("4-layer BiLSTM on word vectors", "modeling.tweets.bilstm.BiLstm", "texts"),
-    "transformer": Entry(
+    "bilstm": ModelInfo("4-layer BiLSTM on word vectors", "modeling.tweets.bilstm.BiLstm", "texts"),
+    "transformer": ModelInfo(
         "A fine-tuned hub model, on the text and its context", "modeling.transformer.Transformer"
     ),
-    "probe": Entry("Logistic regression on a large hub model's inner layers", "modeling.probe.Probe"),
+    "probe": ModelInfo("Logistic regression on a large hub model's inner layers", "modeling.probe.Probe"),
 }
 # What `best` means, by kind of dataset.
 BEST = {"texts": "probe", "pairs": "timing"}

@@ -7,7 +7,7 @@ import pandas as pd
 import torch
 import transformers
 
-from mistakes import UserError
+from errors import UserError
 
 MAX_TOKENS = 192
 

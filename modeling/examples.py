@@ -12,7 +12,7 @@ import pandas as pd
 from annotation.frames import counted_votes, crowd_labels, final_labels, frame_of
 from annotation.kinds.pair import OPTIONS
 from annotation.models import Dataset
-from mistakes import UserError
+from errors import UserError
 
 
 def examples_of(dataset: Dataset, labelled: bool = True) -> tuple[pd.DataFrame, str]:

@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 
 from annotation.models import Dataset
+from errors import UserError
 from jobs.progress import Progress
-from mistakes import UserError
 from modeling.models import Run
 from modeling.predicting import load_model
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import GroupKFold
 
-from mistakes import UserError
+from errors import UserError
 
 FOLDS, COSTLY_FOLDS = 5, 3
 TRAINING_SPLITS = ("train", "training")

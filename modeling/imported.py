@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotation.matching import as_options, item_ids, respelled
 from annotation.models import Dataset, Study
 from annotation.sql import insert_rows
-from mistakes import UserError
+from errors import UserError
 from modeling.models import Prediction, Run
 
 MAX_NAME = 80

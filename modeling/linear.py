@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from mistakes import UserError
+from errors import UserError
 from modeling.base import Classifier
 
 # As in the paper's tokeniser, one-letter words, punctuation and emoji are tokens too.

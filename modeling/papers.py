@@ -5,11 +5,11 @@ from typing import Any, NamedTuple, Protocol
 import msgspec
 
 from annotation.models import Dataset
-from jobs.fanning import fan_out
+from errors import UserError
 from jobs.models import Job
 from jobs.progress import Progress
 from jobs.queueing import enqueue
-from mistakes import UserError
+from jobs.subjobs import run_subjobs
 from modeling.catalogue import load, read_settings
 
 # By kind of dataset: a Paper class.
@@ -50,7 +50,7 @@ def start_tables(dataset: Dataset, seed: int, settings: dict[str, Any]) -> Job:
 def tables_job(dataset_id: int, seed: int, settings: dict[str, Any], progress: Progress) -> dict[str, Any]:
     paper = _paper(dataset_id, seed, settings)
     shared = {"dataset_id": dataset_id, "seed": seed, "settings": settings}
-    jobs = fan_out(
+    jobs = run_subjobs(
         "cell", {title: {**shared, "cell": cell} for title, cell in paper.cells().items()}, progress
     )
     if all(job.result is None for job in jobs.values()):

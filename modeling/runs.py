@@ -6,10 +6,10 @@ from typing import Any
 from django.db import transaction
 
 from annotation.models import Dataset, Study
+from errors import UserError
 from jobs.models import Job
 from jobs.queueing import enqueue
-from mistakes import UserError
-from modeling.catalogue import BEST, MODELS, Entry
+from modeling.catalogue import BEST, MODELS, ModelInfo
 from modeling.models import Run
 
 MAX_CALLS = 1000
@@ -68,7 +68,7 @@ def with_job(run: Run, kind: str, title: str, **arguments: Any) -> Run:
     return run
 
 
-def models_for(dataset: Dataset) -> dict[str, Entry]:
+def models_for(dataset: Dataset) -> dict[str, ModelInfo]:
     kind = dataset.kind if dataset.has_threads else "texts"
     return {name: entry for name, entry in MODELS.items() if entry.only in ("", kind)}
 

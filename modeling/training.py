@@ -6,8 +6,8 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from errors import UserError
 from jobs.progress import Progress
-from mistakes import UserError
 from modeling.base import Classifier
 from modeling.catalogue import model_class, read_settings
 from modeling.examples import examples_of

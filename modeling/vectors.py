@@ -9,7 +9,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from mistakes import UserError
+from errors import UserError
 
 DEFAULT = "sentence-transformers/all-MiniLM-L6-v2"
 

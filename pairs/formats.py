@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from mistakes import UserError
+from errors import UserError
 from tabular.files import gather
 from tabular.kinds import BLUESKY, REPLY_TO, TWEETS_V1, TWEETS_V2, Format, first_objects
 from tabular.reading import table_header

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 import numpy as np
 
+from errors import UserError
 from jobs.progress import Progress
-from mistakes import UserError
 from tabular.files import open_bytes, open_text
 
 BLOCK_BYTES, PIECE_BYTES = 16_000_000, 500_000

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from mistakes import UserError
+from errors import UserError
 
 
 def setting(default: object, purpose: str) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from annotation.display import inlined
-from mistakes import UserError
+from errors import UserError
 from reports.charts import chart_context
 from reports.latex import as_latex
 

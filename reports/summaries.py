@@ -16,7 +16,7 @@ from reports.models import Summary
 
 ON_THE_SPOT = 20_000
 # Raise this when the report changes shape.
-LAYOUT = 1
+REPORT_VERSION = 1
 
 
 def with_stamps(studies: QuerySet[Study]) -> QuerySet[Any]:
@@ -30,7 +30,7 @@ def with_stamps(studies: QuerySet[Study]) -> QuerySet[Any]:
 
 
 def stamp_of(study: Any) -> str:
-    return f"{LAYOUT} {study.last_vote} {study.revision} {study.last_run}"
+    return f"{REPORT_VERSION} {study.last_vote} {study.revision} {study.last_run}"
 
 
 def is_fresh(study: Any) -> bool:
@@ -57,7 +57,7 @@ def stored(study: Study, part: str, exact: bool = False) -> tuple[Any, Job | Non
         else:
             job = refresh_later([study])
     text = (
-        Summary.objects.filter(study=study, stamp__startswith=f"{LAYOUT} ")
+        Summary.objects.filter(study=study, stamp__startswith=f"{REPORT_VERSION} ")
         .values_list(part, flat=True)
         .first()
     )

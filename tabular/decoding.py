@@ -2,7 +2,7 @@
 
 import re
 
-from mistakes import UserError
+from errors import UserError
 
 # Western European text has none of these. Read as Windows-1252, other alphabets and binary files do.
 NOT_WESTERN = re.compile(r"[\0\x80-\x9f]|[^\0-\x7f\s–—‘’“”…]{4}|[a-z][¡-¨ª-¬¯±³¹¼-¿][a-z]")

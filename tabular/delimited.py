@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from itertools import islice
 
-from mistakes import UserError
+from errors import UserError
 from tabular.table import TOP_ROWS, Table, column_name, find_header, from_rows, width
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}

@@ -16,7 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TextIO
 
-from mistakes import UserError
+from errors import UserError
 
 if sys.version_info >= (3, 14):
     from compression import zstd

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from mistakes import UserError
+from errors import UserError
 from tabular.table import Table, column_name
 
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')

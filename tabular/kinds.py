@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mistakes import UserError
+from errors import UserError
 from tabular.files import open_bytes
 from tabular.table import column_name
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from mistakes import UserError
+from errors import UserError
 from tabular.decoding import decode
 from tabular.delimited import header_in, read_delimited
 from tabular.files import gather, open_bytes

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from mistakes import UserError
+from errors import UserError
 
 # How many rows are searched for the header.
 TOP_ROWS = 50

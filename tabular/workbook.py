@@ -6,7 +6,7 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from mistakes import UserError
+from errors import UserError
 from tabular.table import Table, find_header, from_rows, width
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from mistakes import UserError
+from errors import UserError
 
 # What a spreadsheet would run as a formula. A signed number is only a number.
 FORMULA = r"'*(?:[=@\t\r]|[+-](?!\d+(?:\.\d+)?$))"

@@ -14,7 +14,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db import connection
 
-from mistakes import UserError
+from errors import UserError
 
 SECRETS = ("secret_key", "first_password")
 

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError
 
-from mistakes import UserError
+from errors import UserError
 from turnout.cli import COMMANDS
 from turnout.database import prepare_database
 
@@ -48,8 +48,8 @@ class TurnoutCommand(BaseCommand):
             if self.uses_database:
                 prepare_database()
             result = self.run(**options)
-        except UserError as mistake:
-            raise CommandError(str(mistake)) from None
+        except UserError as error:
+            raise CommandError(str(error)) from None
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             raise CommandError(f"{place}{error.strerror or error}.") from None

@@ -11,7 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from annotation import sql
-from mistakes import UserError
+from errors import UserError
 
 
 def prepare_database() -> None:

@@ -13,7 +13,7 @@ from typing import Any
 import django
 
 from annotation.address import remember_address
-from mistakes import UserError
+from errors import UserError
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from agreement.votes import Votes
-from mistakes import UserError
+from errors import UserError
 
 # Rounding each step keeps floating-point noise from growing until it breaks an exact tie.
 DECIMALS = 11

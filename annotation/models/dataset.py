@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from jobs.acting import acting_user_id
+from jobs.current_user import current_user_id
 
 
 class CompleteDatasets(models.Manager["Dataset"]):
@@ -18,7 +18,7 @@ class Dataset(models.Model):
     name = models.SlugField(max_length=80, unique=True)
     kind = models.CharField(max_length=10, choices=Kind)
     owner = models.ForeignKey(
-        "auth.User", models.SET_NULL, null=True, default=acting_user_id, related_name="datasets"
+        "auth.User", models.SET_NULL, null=True, default=current_user_id, related_name="datasets"
     )
     # Whose labels `Item.truth` holds, as reports name them: "AMA host", "Dataset label".
     truth_name = models.CharField(max_length=80, blank=True)

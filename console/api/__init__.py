@@ -12,8 +12,8 @@ from ninja.security import HttpBearer
 
 from console.accounts import token_holder
 from console.api import datasets, jobs, studies
-from jobs.acting import acting_as
-from mistakes import UserError
+from errors import UserError
+from jobs.current_user import as_user
 
 MAX_BODY_BYTES = 100 * 10**6
 
@@ -32,7 +32,7 @@ class Token(HttpBearer):
 def as_its_user(operation: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(operation)
     def run(request: HttpRequest, **arguments: Any) -> Any:
-        with acting_as(request.user.pk):
+        with as_user(request.user.pk):
             return operation(request, **arguments)
 
     return run

@@ -9,8 +9,8 @@ from annotation.models import Dataset
 from annotation.sharing import Role, datasets_of, role_in
 from console.access import permitted
 from console.api.jobs import JobOut
-from console.api.paging import Page, Paging, page_of_rows
-from mistakes import UserError
+from console.api.paging import Paging, Results, page_of_rows
+from errors import UserError
 from modeling.runs import job_of, start_run
 from tabular.table import from_rows
 
@@ -57,7 +57,7 @@ class RunOut(Schema):
     metrics: dict[str, Any] | None
 
 
-@router.get("/datasets", response=Page[DatasetOut])
+@router.get("/datasets", response=Results[DatasetOut])
 def list_datasets(request: HttpRequest, paging: Query[Paging]) -> Any:
     return page_of_rows(request, datasets_of(request.user), paging, *DatasetOut.model_fields)
 
@@ -83,13 +83,13 @@ def get_dataset(request: HttpRequest, name: str) -> Any:
     return permitted(Dataset, name, request.user, Role.VIEWER)[0]
 
 
-@router.get("/datasets/{name}/items", response=Page[ItemOut])
+@router.get("/datasets/{name}/items", response=Results[ItemOut])
 def list_items(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
     items = permitted(Dataset, name, request.user, Role.VIEWER)[0].items.all()
     return page_of_rows(request, items, paging, *list(ItemOut.model_fields)[1:], item="key")
 
 
-@router.get("/datasets/{name}/runs", response=Page[RunOut])
+@router.get("/datasets/{name}/runs", response=Results[RunOut])
 def list_runs(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
     runs = permitted(Dataset, name, request.user, Role.VIEWER)[0].runs.all()
     return page_of_rows(request, runs, paging, "model", "metrics", run="pk")

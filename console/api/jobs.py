@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Schema
 
 from console.access import jobs_of, own_job
-from console.api.paging import Page, Paging, page_of_rows
+from console.api.paging import Paging, Results, page_of_rows
 from jobs.queueing import cancel
 
 router = Router(tags=["jobs"])
@@ -21,7 +21,7 @@ class JobOut(Schema):
     error: str
 
 
-@router.get("/jobs", response=Page[JobOut])
+@router.get("/jobs", response=Results[JobOut])
 def list_jobs(request: HttpRequest, paging: Query[Paging]) -> Any:
     return page_of_rows(request, jobs_of(request.user), paging, *list(JobOut.model_fields)[1:], id="pk")
 

@@ -14,7 +14,7 @@ class Paging(Schema):
     limit: int = Field(1000, ge=1, le=10_000)
 
 
-class Page(Schema, Generic[Row]):
+class Results(Schema, Generic[Row]):
     results: list[Row]
     next: str | None = Field(description="The address of the next page, if there is one")
 

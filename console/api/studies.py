@@ -10,7 +10,7 @@ from annotation.models import Dataset, Study
 from annotation.sharing import Role, studies_of
 from console import lifecycle
 from console.access import permitted
-from console.api.paging import Page, Paging, page_of_rows
+from console.api.paging import Paging, Results, page_of_rows
 from console.views.downloads import table_file
 from modeling.models import Prediction
 from reports.summaries import stored
@@ -87,7 +87,7 @@ def _study(request: HttpRequest, name: str, needed: int = Role.VIEWER) -> Any:
     return study
 
 
-@router.get("/studies", response=Page[StudyRow])
+@router.get("/studies", response=Results[StudyRow])
 def list_studies(request: HttpRequest, paging: Query[Paging]) -> Any:
     return page_of_rows(request, studies_of(request.user), paging, *StudyRow.model_fields)
 
@@ -110,7 +110,7 @@ def move_study(request: HttpRequest, name: str, given: Move) -> Any:
     return study
 
 
-@router.get("/studies/{name}/votes", response=Page[VoteOut])
+@router.get("/studies/{name}/votes", response=Results[VoteOut])
 def list_votes(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
     votes = _study(request, name).votes.exclude(status__in=["check", "practice", "quiz"])
     related = {
@@ -150,7 +150,7 @@ def get_report(request: HttpRequest, name: str) -> Any:
     return stored(_study(request, name), "report", exact=True)[0]
 
 
-@router.get("/studies/{name}/predictions", response=Page[PredictionOut])
+@router.get("/studies/{name}/predictions", response=Results[PredictionOut])
 def list_predictions(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
     predictions = Prediction.objects.filter(run__dataset_id=_study(request, name).dataset_id)
     return page_of_rows(

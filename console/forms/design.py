@@ -12,7 +12,7 @@ from annotation.checks import read_checks
 from annotation.design import BadDesign, Design, checked
 from annotation.kinds.pair import TIE
 from crowds.money import as_decimal, from_decimal
-from mistakes import UserError
+from errors import UserError
 
 SECTIONS = {
     "The task": ["name", "title", "question", "labels", "tie", "instructions"],
@@ -140,8 +140,8 @@ class DesignForm(forms.Form):
         for name in set(self.changed_data) - {"name"}:
             try:
                 fields |= self._read(name, self.cleaned_data[name])
-            except UserError as mistake:
-                self.add_error(name, str(mistake))
+            except UserError as error:
+                self.add_error(name, str(error))
         try:
             self.design = checked(fields)
         except BadDesign as bad:

@@ -8,7 +8,7 @@ from django import forms
 
 from annotation.item_table import draft_from
 from annotation.models import Dataset, Study
-from mistakes import UserError
+from errors import UserError
 from tabular import Table
 
 ROWS_LOOKED_AT = 200
@@ -88,10 +88,8 @@ class ColumnsForm(NamedForm):
             options = self.options()
             try:
                 self.draft = draft_from(self.table, [], options["columns"], options["context"])
-            except UserError as mistake:
-                raise forms.ValidationError(
-                    str(mistake).replace("use --number-rows", "choose no id")
-                ) from None
+            except UserError as error:
+                raise forms.ValidationError(str(error).replace("use --number-rows", "choose no id")) from None
 
     def options(self) -> dict[str, Any]:
         columns = dict(self.cleaned_data)

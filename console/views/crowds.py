@@ -12,16 +12,16 @@ from console.access import page_of
 from crowds.catalogue import CROWDS, crowd_class
 from crowds.models import Entry
 from crowds.money import from_decimal
-from crowds.publishing import halt, propose, publish, standing
+from crowds.publishing import halt, propose, publish, status_of
 from crowds.syncing import start_sync
-from mistakes import UserError
+from errors import UserError
 
 ENTRIES_SHOWN = 50
 
 
 @page_of(Study, see=Role.COLLABORATOR)
 def crowds_page(request: HttpRequest, study: Study) -> HttpResponse:
-    published = {publication.crowd: standing(publication) for publication in study.publications.all()}
+    published = {publication.crowd: status_of(publication) for publication in study.publications.all()}
     entries = Entry.objects.filter(publication__study=study).select_related("submission__worker")
     context = {
         "study": study,
@@ -70,8 +70,8 @@ def publish_page(request: HttpRequest, study: Study, crowd: str) -> HttpResponse
                     raise UserError("The cost has changed since you saw it. Nothing was published.")
                 publish(publication, quote, budget, draft="draft" in request.POST)
                 return redirect("crowds", name=study.name)
-    except UserError as mistake:
-        context["problem"] = str(mistake)
+    except UserError as error:
+        context["problem"] = str(error)
     return render(request, "console/publish.html", context)
 
 

@@ -7,7 +7,7 @@ from annotation.models import Dataset
 from annotation.sharing import Role, datasets_of, studies_of
 from console.access import page_of, staff_page
 from console.lifecycle import delete_dataset
-from mistakes import UserError
+from errors import UserError
 
 ITEMS_TO_A_PAGE = 25
 

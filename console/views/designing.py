@@ -20,7 +20,7 @@ from console.access import page_of
 from console.forms.design import DesignForm
 from console.forms.files import VoteColumns
 from console.views.downloads import attachment
-from mistakes import UserError
+from errors import UserError
 
 MOST_LABELS_OFFERED = 12
 
@@ -58,8 +58,8 @@ def design_page(request: HttpRequest, dataset: Dataset, task: str = "") -> HttpR
     if form.is_valid():
         try:
             study = create_study(form.cleaned_data["name"], dataset, form.design, draft=True)
-        except UserError as mistake:
-            form.add_error(None, str(mistake))
+        except UserError as error:
+            form.add_error(None, str(error))
         else:
             for note in shortfall(study, form.design):
                 messages.info(request, note)
@@ -76,8 +76,8 @@ def settings_page(request: HttpRequest, study: Study) -> HttpResponse:
     if form.is_valid():
         try:
             redesign(study, form.design)
-        except UserError as mistake:
-            form.add_error(None, str(mistake))
+        except UserError as error:
+            form.add_error(None, str(error))
         else:
             messages.success(request, "Saved.")
             return redirect("study", name=study.name)

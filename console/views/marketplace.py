@@ -10,10 +10,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from console.access import superuser_page
+from errors import UserError
 from marketplace import accounts, earnings
 from marketplace.models import Key, Worker
 from marketplace.views.access import origin
-from mistakes import UserError
 
 WORKERS_SHOWN = 100
 

@@ -12,9 +12,9 @@ from django.views.decorators.http import require_POST
 from annotation.models import Dataset
 from annotation.sharing import Role, datasets_of, studies_of
 from console.access import jobs_of, page_of, permitted
+from errors import UserError
 from jobs.models import Job
 from jobs.queueing import enqueue, is_served
-from mistakes import UserError
 from modeling.catalogue import split_settings
 from modeling.models import Run
 from modeling.papers import start_tables

@@ -12,7 +12,7 @@ from crowds import decisions, wages
 from crowds.erasing import erase
 from crowds.models import Entry
 from crowds.money import from_decimal
-from crowds.publishing import standing
+from crowds.publishing import status_of
 from crowds.review import act
 from reports.summaries import stored
 from reports.workers import worker_rows
@@ -25,7 +25,7 @@ REMARKS_SHOWN = 100
 def review_page(request: HttpRequest, study: Study) -> HttpResponse:
     quality, job = stored(study, "workers")
     publications, rows = list(study.publications.all()), worker_rows(study, quality or {})
-    crowds = [standing(publication) for publication in publications]
+    crowds = [status_of(publication) for publication in publications]
     unknown = Entry.objects.filter(publication__in=publications, action="bonus", state="unknown").exclude(
         remote_id=""
     )

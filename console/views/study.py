@@ -13,7 +13,7 @@ from console import lifecycle
 from console.access import page_of
 from console.views.models import whole_number
 from crowds import ledger
-from mistakes import UserError
+from errors import UserError
 from reports import outlook, summaries
 
 EVENTS_TO_A_PAGE = 50

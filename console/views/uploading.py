@@ -15,7 +15,7 @@ from annotation.study_file import read_study_file
 from console import uploads
 from console.access import jobs_of, page_of, permitted, staff_page
 from console.forms.files import ColumnsForm, FiltersForm, NamedForm, VoteColumns, VotesForm
-from mistakes import UserError
+from errors import UserError
 from pairs.settings import RedditSettings, TweetSettings
 from tabular import read_tables
 from tabular.files import read_text
@@ -50,8 +50,8 @@ def read_page(request: HttpRequest, token: str, reader: str) -> HttpResponse:
         if files[0].suffix == ".toml":
             return _from_study_file(request, files[0])
         reader, form = _form_for(request, files, reader, context)
-    except UserError as mistake:
-        return render(request, "console/new.html", {"problem": str(mistake)})
+    except UserError as error:
+        return render(request, "console/new.html", {"problem": str(error)})
     if form.is_valid() and "preview" not in request.POST:
         options = form.options() | {"is_new": True} if reader == "import_votes" else form.options()
         return redirect(

@@ -14,7 +14,7 @@ from django.conf import settings
 
 from annotation.address import local_address
 from crowds.base import NoReply, Refused
-from mistakes import UserError
+from errors import UserError
 
 MARKETPLACE = "marketplace"
 FORMER_ENDPOINTS = {

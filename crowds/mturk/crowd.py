@@ -18,8 +18,8 @@ from crowds.money import from_decimal
 from crowds.mturk import fetching, questions
 from crowds.mturk.calls import Calls
 from crowds.mturk.client import MARKETPLACE, Client, endpoint_named
+from errors import UserError
 from jobs.progress import Progress
-from mistakes import UserError
 
 Action = Entry.Action
 # At this many assignments the fee doubles, and a HIT that was made with fewer can never reach it.

@@ -10,7 +10,7 @@ import httpx
 from django.conf import settings
 
 from crowds.base import NoReply, NotYet, Refused
-from mistakes import UserError
+from errors import UserError
 
 PAUSES_BETWEEN_READS = (0.5, 1, 2)
 

@@ -17,8 +17,8 @@ from crowds.prolific import participants, terms
 from crowds.prolific.calls import Calls
 from crowds.prolific.client import Client
 from crowds.submissions import KnownSubmissions
+from errors import UserError
 from jobs.progress import Progress
-from mistakes import UserError
 
 Action = Entry.Action
 ORDERS = (Action.DRAFT, Action.EXTEND)

@@ -12,7 +12,7 @@ from annotation.address import public_address
 from annotation.models import Page, Study, Worker
 from crowds.models import Publication
 from crowds.prolific.client import Client
-from mistakes import UserError
+from errors import UserError
 
 # For an hour, in minor units: Prolific's minimum, and what it recommends.
 WAGES = {"USD": (800, 1200), "GBP": (600, 900)}

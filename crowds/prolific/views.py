@@ -12,7 +12,7 @@ from annotation.workers import work_path
 from crowds.base import Refused
 from crowds.models import Publication
 from crowds.prolific.participants import enrol
-from mistakes import UserError
+from errors import UserError
 
 NOT_YOURS = "This link does not match a submission of yours. Please open the study from Prolific."
 

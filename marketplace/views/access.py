@@ -10,9 +10,9 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
+from errors import UserError
 from marketplace import clock
 from marketplace.models import Worker
-from mistakes import UserError
 
 COOKIE = "turnout_worker"
 COOKIE_SECONDS = 90 * 24 * 3600
@@ -33,9 +33,9 @@ def signed_in(view: View) -> View:
         clock.catch_up()
         try:
             return view(request, worker, **arguments)
-        except UserError as mistake:
+        except UserError:
             return render(
-                request, "marketplace/closing.html", {"worker": worker, "heading": mistake}, status=403
+                request, "marketplace/closing.html", {"worker": worker, "heading": error}, status=403
             )
 
     return checked

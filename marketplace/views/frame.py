@@ -12,12 +12,12 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_safe
 
+from errors import UserError
 from marketplace import working
 from marketplace.frames import PREVIEW, SANDBOX, pointed_here
 from marketplace.models import Question
 from marketplace.questions import read_question
 from marketplace.views.access import origin
-from mistakes import UserError
 
 MOST_FIELDS = 10_000
 
@@ -62,8 +62,8 @@ def external_submit(request: HttpRequest) -> HttpResponse:
         working.submit(code, fields)
     except Question.DoesNotExist:
         return _outcome(400, "The task sent no assignmentId that this marketplace knows.")
-    except UserError as mistake:
-        return _outcome(409, str(mistake))
+    except UserError as error:
+        return _outcome(409, str(error))
     return _outcome(200)
 
 

@@ -8,12 +8,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from errors import UserError
 from marketplace import working
 from marketplace.frames import Frame, frame_for
 from marketplace.models import Assignment, HitType, Worker
 from marketplace.requirements import Standing
 from marketplace.views.access import origin, signed_in
-from mistakes import UserError
 
 OFFERS_SHOWN = 50
 TASK_POLICY = "default-src 'self'; frame-src http: https:; object-src 'none'; base-uri 'none'"

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mistakes import UserError
+from errors import UserError
 
 # Of each 21 questions in a row, ten train, one validates and ten test: 100k, 10k and 100k in all.
 TRAIN, VALID, TEST = range(3)

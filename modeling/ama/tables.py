@@ -10,8 +10,8 @@ from msgspec import Meta
 from sklearn.metrics import roc_auc_score
 
 from annotation.models import Dataset
+from errors import UserError
 from jobs.progress import Progress
-from mistakes import UserError
 from modeling.ama.cnn import ContextCnn
 from modeling.ama.splits import Splits, evenly, split_over_time
 from modeling.catalogue import model_class, read_settings

@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import SplineTransformer
 
-from mistakes import UserError
+from errors import UserError
 from modeling.base import Classifier
 
 FACTS = ["thread_age", "questions", "posts", "host_posts", "host_idle", "answers", "seen_questions"]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import httpx
 from django.conf import settings
 
-from mistakes import UserError
+from errors import UserError
 
 Ask = Callable[[str], str]
 TIMEOUT_SECONDS = 120

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from mistakes import UserError
+from errors import UserError
 from modeling.tweets.settings import resource_lines
 
 # None is also an ordinary word, since they are matched in either case.

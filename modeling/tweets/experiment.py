@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import precision_recall_fscore_support
 
+from errors import UserError
 from jobs.progress import Progress
-from mistakes import UserError
 from modeling.base import Classifier
 from modeling.holdout import TRAINING_SPLITS
 from modeling.metrics import measure

@@ -14,7 +14,7 @@ from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 from sklearn.preprocessing import normalize
 
-from mistakes import UserError
+from errors import UserError
 from modeling.tweets.lexicons import WordLists
 from modeling.tweets.preprocessing import EMOJI, EMOTICON, Token, is_word
 from modeling.tweets.reader import PARTS, Reader

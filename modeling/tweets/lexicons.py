@@ -9,7 +9,7 @@ import numpy as np
 from textblob.en import sentiment
 from wordfreq import top_n_list
 
-from mistakes import UserError
+from errors import UserError
 from modeling.tweets.settings import resource_file, resource_lines
 from modeling.vectors import DEFAULT, word_vectors
 from tabular import read_table

@@ -8,8 +8,8 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils.logging import disable_progress_bar
 
+from errors import UserError
 from jobs.progress import Progress
-from mistakes import UserError
 from modeling.neural import batches, device, has_fast_bfloat16
 
 BATCH, MOST_TOKENS = 64, 128

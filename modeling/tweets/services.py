@@ -6,8 +6,8 @@ from typing import Any
 
 import httpx
 
+from errors import UserError
 from jobs.progress import Progress
-from mistakes import UserError
 from modeling.cache import keep, recall
 
 TIMEOUT, TRIES, LONGEST_WAIT = 20, 4, 300

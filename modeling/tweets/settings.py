@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from mistakes import UserError
+from errors import UserError
 from modeling.base import NoSettings
 from modeling.vectors import DEFAULT
 

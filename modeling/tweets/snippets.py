@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 from urllib.parse import urlsplit
 
+from errors import UserError
 from jobs.progress import Progress
-from mistakes import UserError
 from modeling.tweets.preprocessing import URL_OR_HASHTAG
 from modeling.tweets.services import Service
 from modeling.tweets.settings import resource_file

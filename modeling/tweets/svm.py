@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.special import softmax
 from sklearn.svm import LinearSVC
 
-from mistakes import UserError
+from errors import UserError
 from modeling.base import Classifier
 from modeling.tweets.features import BEST_COMBINATION, Group, make_group, side_by_side
 from modeling.tweets.reader import Reader

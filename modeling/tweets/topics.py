@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from errors import UserError
 from jobs.progress import Progress
-from mistakes import UserError
 from modeling.cache import keep, recall
 from modeling.catalogue import load
 from modeling.tweets.services import Service

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from mistakes import UserError
+from errors import UserError
 from pairs.reddit.posts import Batch, Post, post_frame
 from tabular.files import read_text
 

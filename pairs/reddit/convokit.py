@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from mistakes import UserError
+from errors import UserError
 from pairs.json_lines import BadLines, decode_block, read_blocks
 from pairs.reddit.corpus import MAX_SECONDS
 from pairs.reddit.posts import Batch, Post, post_frame

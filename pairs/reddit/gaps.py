@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import numpy as np
 import polars as pl
 
-from pairs.reddit.sifting import comment_number
+from pairs.reddit.condensing import comment_number
 
 LARGEST_ID = 36**8
 MINUTE, HOUR = 60, 3600

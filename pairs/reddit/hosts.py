@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from pairs.reddit.sifting import account
+from pairs.reddit.condensing import account
 
 MENTION = r"(?i)(?:^|[^\w])u/(?:[\w-]|\\_){3,}"
 # An intro also names those whom it thanks, but they do not go about answering the questions.

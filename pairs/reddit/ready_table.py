@@ -7,8 +7,8 @@ from pathlib import Path
 import polars as pl
 
 from annotation.drafts import FunnelStep
+from errors import UserError
 from jobs.progress import Progress
-from mistakes import UserError
 from pairs.reddit.corpus import Corpus, Part
 from pairs.reddit.markup import readable, with_readable_headings
 from pairs.text import nul_notes

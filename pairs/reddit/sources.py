@@ -3,18 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from errors import UserError
 from jobs.progress import Progress
-from mistakes import UserError
 from pairs.formats import CONVOKIT, REDDIT_API, REDDIT_DUMP, TABLE, accepted_format
 from pairs.json_lines import by_size
 from pairs.reddit.api import read_api
+from pairs.reddit.condensing import condense
 from pairs.reddit.convokit import read_convokit, without_companions
 from pairs.reddit.corpus import Corpus
 from pairs.reddit.dump import read_dump
 from pairs.reddit.dump_table import read_dump_table
 from pairs.reddit.posts import POST, Batch
 from pairs.reddit.ready_table import HEADINGS, read_ready_tables
-from pairs.reddit.sifting import sift
 from pairs.reddit.threads import assemble
 from pairs.settings import RedditSettings
 from tabular.kinds import Format
@@ -50,4 +50,4 @@ def read_corpus(files: Sequence[Path], settings: RedditSettings, progress: Progr
         for path, reading in by_size(list(formats), progress)
         for batch in READERS[formats[path]](path, reading, notes)
     )
-    return assemble(sift(batches, settings), settings, notes)
+    return assemble(condense(batches, settings), settings, notes)

@@ -8,46 +8,48 @@ from typing import Any
 import polars as pl
 
 from annotation.drafts import FunnelStep
-from mistakes import UserError
+from errors import UserError
 from pairs.background import in_background
 from pairs.funnel import objections, one_per_id
+from pairs.reddit.condensing import Condensed, account, in_sample
 from pairs.reddit.corpus import AMA_SUBREDDITS, GONE, Corpus, Part
 from pairs.reddit.filters import reddit_filters
 from pairs.reddit.gaps import collection_stops, unfetched_comments, with_doubts
 from pairs.reddit.hosts import host_accounts
 from pairs.reddit.markup import with_readable_headings
-from pairs.reddit.sifting import Sifted, account, in_sample
 from pairs.settings import RedditSettings
 
 POSTS_IN_A_PART = 400_000
 FRAMES_AT_ONCE = 8
 
 
-def assemble(sifted: Sifted, settings: RedditSettings, notes: list[str]) -> Corpus:
-    read = sum(frame.height for frame in sifted.comments + sifted.with_text)
-    passed_over = sifted.other_comments.total()
+def assemble(condensed: Condensed, settings: RedditSettings, notes: list[str]) -> Corpus:
+    read = sum(frame.height for frame in condensed.comments + condensed.with_text)
+    passed_over = condensed.other_comments.total()
     if not read:
-        raise UserError(why_empty(sifted, settings))
+        raise UserError(why_empty(condensed, settings))
     funnel = [FunnelStep(step="Read from the files", unit="posts", removed=0, left=read + passed_over)]
     if passed_over:
         step = FunnelStep(step="In another subreddit", unit="posts", removed=passed_over, left=read)
-        funnel.append(step | {"examples": largest_others(sifted)})
+        funnel.append(step | {"examples": largest_others(condensed)})
 
-    threads = thread_frame(sifted)
-    notes = notes + sorted(set(sifted.notes))
+    threads = thread_frame(condensed)
+    notes = notes + sorted(set(condensed.notes))
     if untitled := threads["started_at"].null_count():
         notes.append(
             f"The submission is missing for {untitled:,} of the {threads.height:,} threads read. They have "
             "no intro, and their host and title are taken from the comments where these show them."
         )
-    check_hosts(sifted, settings.host)
-    timing = pl.concat(frame.select("thread", "asked_at") for frame in sifted.comments + sifted.with_text)
-    stops, unfetched = collection_stops(timing), unfetched_comments(sifted.unfetched)
+    check_hosts(condensed, settings.host)
+    timing = pl.concat(
+        frame.select("thread", "asked_at") for frame in condensed.comments + condensed.with_text
+    )
+    stops, unfetched = collection_stops(timing), unfetched_comments(condensed.unfetched)
     del timing
     count = read // POSTS_IN_A_PART + 1
     shelf = pl.col("thread") % count
-    no_comments = sifted.with_text[0].clear()
-    with_text, plain = shelved(sifted.with_text, shelf), shelved(sifted.comments, shelf)
+    no_comments = condensed.with_text[0].clear()
+    with_text, plain = shelved(condensed.with_text, shelf), shelved(condensed.comments, shelf)
 
     def part(number: int) -> Part:
         pieces = [no_comments, *with_text.pop(number, []), *plain.pop(number, [])]
@@ -80,28 +82,28 @@ def shelved(frames: list[pl.DataFrame], shelf: pl.Expr) -> dict[int, list[pl.Dat
     return shelves
 
 
-def check_hosts(sifted: Sifted, names: Sequence[str]) -> None:
+def check_hosts(condensed: Condensed, names: Sequence[str]) -> None:
     for name in names:
         wanted = pl.col("account") == account(pl.lit(name.rpartition(":")[2]))
-        if not any(frame.select(wanted.any()).item() for frame in sifted.comments + sifted.with_text):
+        if not any(frame.select(wanted.any()).item() for frame in condensed.comments + condensed.with_text):
             raise UserError(f"--host names {name}, who wrote no comment in these files: check the spelling.")
 
 
-def thread_frame(sifted: Sifted) -> pl.DataFrame:
+def thread_frame(condensed: Condensed) -> pl.DataFrame:
     """The threads that have comments."""
-    submissions = pl.concat(sifted.submissions).with_columns(pl.col("num_comments").max().over("id"))
+    submissions = pl.concat(condensed.submissions).with_columns(pl.col("num_comments").max().over("id"))
     loss = pl.col("host").is_null().cast(pl.Int8) + pl.col("intro").fill_null("").is_in(GONE)
     submissions = one_per_id(submissions, loss).drop("thread_key").rename({"id": "thread"})
     subreddit = pl.coalesce("subreddit", "subreddit_right").str.to_lowercase().replace("", None)
     return with_readable_headings(
-        pl.concat(sifted.hints)
+        pl.concat(condensed.hints)
         .group_by("thread")
         .agg(pl.all().min())
         .join(submissions, on="thread", how="left")
         .with_columns(
             title=pl.coalesce("title", pl.col("slug").str.replace_all("_", " ")),
             in_ama_subreddit=subreddit.is_in(AMA_SUBREDDITS).fill_null(True),
-            tree=pl.col("thread_key").is_in(sifted.trees),
+            tree=pl.col("thread_key").is_in(condensed.trees),
         )
         .drop("slug", "subreddit", "subreddit_right")
     )
@@ -140,19 +142,19 @@ def joined(
     return Part(threads, with_doubts(posts, threads, unfetched, stops, settings.max_missing_percent))
 
 
-def why_empty(sifted: Sifted, settings: RedditSettings) -> str:
-    submissions = sum(frame.height for frame in sifted.submissions)
-    if sifted.other_comments or (sifted.other_submissions and not submissions):
+def why_empty(condensed: Condensed, settings: RedditSettings) -> str:
+    submissions = sum(frame.height for frame in condensed.submissions)
+    if condensed.other_comments or (condensed.other_submissions and not submissions):
         wanted = ", ".join(f"r/{name}" for name in settings.subreddit) or "r/IAmA, r/AMA or r/casualiama"
         return (
             f"These files hold no comments from {wanted}; most of their posts are from "
-            f"{', '.join(largest_others(sifted))}, which --subreddit can choose."
+            f"{', '.join(largest_others(condensed))}, which --subreddit can choose."
         )
     if submissions:
         return f"These files hold submissions only ({submissions:,}): name the files of their comments too."
     return "These files hold no posts."
 
 
-def largest_others(sifted: Sifted) -> list[str]:
-    counts = sifted.other_comments or sifted.other_submissions
+def largest_others(condensed: Condensed) -> list[str]:
+    counts = condensed.other_comments or condensed.other_submissions
     return [f"r/{name}" for name in sorted(counts, key=lambda name: (-counts[name], name))[:3]]

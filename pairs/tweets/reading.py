@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 import polars as pl
 
+from errors import UserError
 from jobs.progress import Progress
-from mistakes import UserError
 from pairs.formats import BLUESKY, TABLE, TWEETS_V1, TWEETS_V2, accepted_format
 from pairs.json_lines import read_batches
 from pairs.text import cleaned

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from mistakes import UserError
+from errors import UserError
 from pairs.tweets.record import Post
 from tabular import Table, read_table
 from tabular.kinds import REPLY_TO

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mistakes import UserError
+from errors import UserError
 from tabular.json_rows import as_typed
 from tabular.table import Table
 

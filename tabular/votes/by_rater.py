@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from mistakes import UserError
+from errors import UserError
 from tabular.json_rows import as_typed
 from tabular.table import Table
 from tabular.votes.answers import label_of

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mistakes import UserError
+from errors import UserError
 from tabular.table import ROUNDED_NUMBER, Table
 from tabular.writing import FORMULA
 

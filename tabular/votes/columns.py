@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from mistakes import UserError
+from errors import UserError
 from tabular.table import Table, column_name
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mistakes import UserError
+from errors import UserError
 from tabular.reading import read_table
 from tabular.votes import by_rater, label_studio, label_studio_flat, long, mturk, wide
 from tabular.votes.cleaning import VoteFile, clean

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from mistakes import UserError
+from errors import UserError
 from tabular.table import Table, column_name
 from tabular.votes.cleaning import tidy_label
 from tabular.votes.columns import ABOUT_ITEM, ITEM, LABEL, WORKER, Wanted, choose, extras, present

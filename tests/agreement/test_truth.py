@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from agreement.truth import METHODS, infer
 from agreement.votes import Votes
 from benchmarks.vote_sets import read_sets
-from mistakes import UserError
+from errors import UserError
 
 MODELS = ["dawid_skene", "best"]
 

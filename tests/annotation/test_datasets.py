@@ -7,7 +7,7 @@ from django.utils import timezone
 from annotation.datasets import costliest_filter, find_dataset, store_dataset
 from annotation.drafts import DatasetDraft, ItemDraft, QuestionDraft, ThreadDraft
 from annotation.models import Dataset, Item, Question
-from mistakes import UserError
+from errors import UserError
 
 pytestmark = pytest.mark.django_db
 

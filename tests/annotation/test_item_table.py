@@ -5,7 +5,7 @@ import pytest
 from annotation.drafts import ItemDraft
 from annotation.item_table import read_items
 from annotation.models import Item
-from mistakes import UserError
+from errors import UserError
 
 
 @pytest.fixture

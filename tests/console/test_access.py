@@ -10,9 +10,9 @@ from django.urls import get_resolver
 from annotation.models import Event, Study
 from annotation.sharing import share
 from console.accounts import TRIES_FOR_A_NAME, create_token
-from jobs.acting import acting_as
+from errors import UserError
+from jobs.current_user import as_user
 from jobs.queueing import enqueue
-from mistakes import UserError
 from tests.support.studies import Visitor, text_study
 
 pytestmark = pytest.mark.django_db
@@ -51,7 +51,7 @@ def world():
         for role in ROLES[1:]
     }
     User.objects.filter(username="superuser").update(is_superuser=True)
-    with acting_as(users["owner"].id):
+    with as_user(users["owner"].id):
         study = text_study(1, "hidden", "A secret question {}?", title="A secret title")
         job = enqueue("train", "A secret job")
     Visitor(study).vote()

@@ -10,9 +10,9 @@ from annotation.design import changed, design_of
 from annotation.models import Dataset, Event, Study
 from annotation.studies import add_items, redesign
 from console.forms.files import guess_columns
+from errors import UserError
 from jobs.models import Job
 from jobs.queueing import wait_for
-from mistakes import UserError
 from reports import summaries
 from tabular import read_table
 from tests.support.studies import Visitor, text_study

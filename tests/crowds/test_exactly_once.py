@@ -9,8 +9,8 @@ from crowds import decisions
 from crowds.models import Entry, Publication, Submission
 from crowds.publishing import propose, publish
 from crowds.syncing import sync_now
+from errors import UserError
 from jobs.queueing import wait_for
-from mistakes import UserError
 from tests.crowds.hits import age_request_tokens, do_hits, remote_bonuses, remote_hits
 from tests.support.marketplace import MarketWorker
 from tests.support.services import until

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from annotation.voting import BadAnswers
 from crowds.money import as_decimal, from_decimal
 from crowds.mturk.questions import html_question, read_answer
-from mistakes import UserError
+from errors import UserError
 from tests.support.studies import pair_study, text_study
 
 

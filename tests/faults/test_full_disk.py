@@ -6,8 +6,8 @@ import resource
 import pytest
 from django.db import connection
 
+from errors import UserError
 from jobs.queueing import enqueue, wait_for
-from mistakes import UserError
 from tests.faults.checks import assert_unharmed
 from tests.support.services import until
 

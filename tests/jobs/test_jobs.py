@@ -4,11 +4,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from errors import UserError
 from jobs import running
 from jobs.models import Job
 from jobs.queueing import cancel, enqueue, wait_for
 from jobs.sweep import MAX_DEATHS, recover_lapsed
-from mistakes import UserError
 from modeling.runs import start_run
 from tests.modeling.planted import planted_texts
 from tests.support.services import until

@@ -4,8 +4,8 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from annotation.models import Dataset, Question
+from errors import UserError
 from jobs.queueing import wait_for
-from mistakes import UserError
 from modeling.ama.cnn import BaselineCnn, ContextCnn
 from modeling.ama.splits import split_over_time
 from modeling.papers import start_tables

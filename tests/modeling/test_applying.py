@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from annotation.models import Item
+from errors import UserError
 from jobs.models import Job
 from jobs.queueing import wait_for
-from mistakes import UserError
 from modeling.models import Run
 from modeling.vectors import word_vectors
 from tests.modeling.planted import planted_texts

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 from django.core.management import CommandError
 
-from mistakes import UserError
+from errors import UserError
 from modeling.imported import import_predictions
 from modeling.models import Prediction, Run
 from tests.support.studies import pair_study, text_study

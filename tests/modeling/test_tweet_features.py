@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from errors import UserError
 from jobs.progress import silent
-from mistakes import UserError
 from modeling.tweets.acronyms import BUILT_IN, read_acronyms
 from modeling.tweets.features import make_group
 from modeling.tweets.lexicons import specific_words, subjective_words

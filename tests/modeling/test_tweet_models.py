@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 import torch
 
+from errors import UserError
 from jobs.progress import silent
 from jobs.queueing import wait_for
-from mistakes import UserError
 from modeling.catalogue import model_class, read_settings
 from modeling.papers import start_tables
 from modeling.tweets.bilstm import Network

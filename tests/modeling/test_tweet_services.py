@@ -7,8 +7,8 @@ from urllib.parse import parse_qs, urlsplit
 import pandas as pd
 import pytest
 
+from errors import UserError
 from jobs.progress import silent
-from mistakes import UserError
 from modeling.tweets import services, snippets, topics
 from modeling.tweets.reader import Reader
 from modeling.tweets.settings import Resources

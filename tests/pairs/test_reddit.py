@@ -6,7 +6,7 @@ import pytest
 
 from annotation.datasets import costliest_filter
 from annotation.models import Dataset, Item
-from mistakes import UserError
+from errors import UserError
 from pairs.reddit import RedditSettings, import_reddit
 
 pytestmark = pytest.mark.django_db

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotation.models import Dataset
-from mistakes import UserError
+from errors import UserError
 from pairs.json_lines import BadLines, Block, decode_block
 from pairs.reddit.dump import regular_posts
 from pairs.reddit.posts import Post, post_frame
@@ -196,11 +196,11 @@ def test_the_tables_and_examples_describe_the_corpus(lines):
 
 
 def test_order_and_the_size_of_blocks_and_parts_change_nothing(lines, monkeypatch):
-    monkeypatch.setattr("pairs.reddit.sifting.SAMPLE_SIZE", 20)
+    monkeypatch.setattr("pairs.reddit.condensing.SAMPLE_SIZE", 20)
     posts = list(many_threads())
     whole = build(lines(posts))
     monkeypatch.setattr("pairs.json_lines.BLOCK_BYTES", 1000)
-    monkeypatch.setattr("pairs.reddit.sifting.ROWS_AT_ONCE", 10)
+    monkeypatch.setattr("pairs.reddit.condensing.ROWS_AT_ONCE", 10)
     monkeypatch.setattr("pairs.reddit.threads.POSTS_IN_A_PART", 8)
     random.Random(0).shuffle(posts)
     split = build(lines(posts), name="split")

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from errors import UserError
 from jobs.progress import silent
-from mistakes import UserError
 from pairs.formats import importer_for
 from pairs.tweets import TweetSettings, import_tweets
 from pairs.tweets.building import draft_question_tweets

@@ -1,7 +1,7 @@
 import pytest
 
 from annotation.models import Item
-from mistakes import UserError
+from errors import UserError
 from pairs.tweets import TweetSettings, import_tweets
 
 pytestmark = pytest.mark.django_db

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mistakes import UserError
+from errors import UserError
 from tabular import Table
 from tabular.dates import times
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from mistakes import UserError
+from errors import UserError
 from tabular import read_table, read_tables
 from tabular.files import gather, open_bytes
 from tabular.votes import read_votes

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from mistakes import UserError
+from errors import UserError
 from tabular import read_table
 from tabular.files import zstd
 

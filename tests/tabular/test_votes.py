@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mistakes import UserError
+from errors import UserError
 from tabular.votes import read_votes
 from tabular.writing import Sheet, write_table
 

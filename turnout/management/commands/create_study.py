@@ -10,7 +10,7 @@ from annotation.datasets import find_dataset
 from annotation.design import METHODS, PRESETS, changed, preset_names
 from annotation.studies import create_study, shortfall
 from annotation.study_file import read_study_file
-from mistakes import UserError
+from errors import UserError
 from tabular.files import read_text
 from turnout.command import Result, TurnoutCommand
 

@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.core.management.base import CommandParser
 
 from console.accounts import create_token
-from mistakes import UserError
+from errors import UserError
 from turnout.command import Result, TurnoutCommand
 from turnout.first_login import USERNAME, first_login
 

@@ -1,7 +1,7 @@
 from typing import Any
 
 from console.doctor import examine
-from mistakes import UserError
+from errors import UserError
 from turnout.command import Result, TurnoutCommand
 
 

@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from annotation.models import Worker
 from crowds.erasing import erase
-from mistakes import UserError
+from errors import UserError
 from turnout.command import Result, TurnoutCommand
 
 

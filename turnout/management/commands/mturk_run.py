@@ -8,9 +8,9 @@ from django.core.management.base import CommandError, CommandParser
 from django.urls import reverse
 
 from annotation.address import local_address
+from errors import UserError
 from marketplace.accounts import working_key
 from marketplace.launcher import script_environment
-from mistakes import UserError
 from turnout.command import Result, TurnoutCommand
 
 

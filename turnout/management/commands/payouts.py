@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.db import transaction
 
+from errors import UserError
 from marketplace import earnings
 from marketplace.money import dollars
-from mistakes import UserError
 from turnout.command import Result, TurnoutCommand
 
 

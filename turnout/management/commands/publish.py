@@ -10,9 +10,9 @@ from crowds.base import Quote
 from crowds.catalogue import CROWDS, crowd_class
 from crowds.money import from_decimal, written
 from crowds.publishing import propose, publish
-from mistakes import UserError
+from errors import UserError
 from turnout.command import Result, TurnoutCommand
-from turnout.standing import after_sync, describe_standing
+from turnout.crowd_status import after_sync, describe_status
 
 OPTIONS = {name: (crowd, option) for crowd in CROWDS for name, option in crowd_class(crowd).OPTIONS.items()}
 
@@ -62,7 +62,7 @@ class Command(TurnoutCommand):
         return {**result, **quoted, "published": result["published"] - before, "confirmed": True}
 
     def describe(self, result: Result) -> str:
-        return describe_standing(result) if result["confirmed"] else "Nothing was published. --yes confirms."
+        return describe_status(result) if result["confirmed"] else "Nothing was published. --yes confirms."
 
 
 def preview(study: Study, quote: Quote, endpoint: str) -> str:

@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 from annotation.studies import find_study
 from crowds.review import ON_NAMES, act
 from turnout.command import Result, TurnoutCommand
-from turnout.standing import after_sync, describe_standing
+from turnout.crowd_status import after_sync, describe_status
 
 
 class Command(TurnoutCommand):
@@ -43,7 +43,7 @@ class Command(TurnoutCommand):
 
     def describe(self, result: Result) -> str:
         if result["action"]:
-            return f"{result['action']}: {result['changed']:,} changed.\n{describe_standing(result)}".strip()
+            return f"{result['action']}: {result['changed']:,} changed.\n{describe_status(result)}".strip()
         lines = [f"{'worker':<26}{'pages':>6}{'gold':>8}{'agrees':>8}{'s/item':>8}  work"]
         for row in result["workers"]:
             gold = f"{row['gold_right']}/{row['gold_seen']}" if row["gold_seen"] else "-"
@@ -56,4 +56,4 @@ class Command(TurnoutCommand):
             name = row.get("outside_id", row["worker"])
             lines.append(f"{name:<26}{row['pages']:>6}{gold:>8}{agrees:>8}{seconds:>8}  {', '.join(state)}")
             lines += [f"  ! {flag}" for flag in row["flags"]]
-        return "\n".join([*lines, describe_standing(result)]).strip()
+        return "\n".join([*lines, describe_status(result)]).strip()

@@ -6,7 +6,7 @@ from annotation.studies import find_study
 from crowds.catalogue import CROWDS
 from crowds.publishing import halt, publications_of
 from turnout.command import Result, TurnoutCommand
-from turnout.standing import after_sync, describe_standing
+from turnout.crowd_status import after_sync, describe_status
 
 
 class Command(TurnoutCommand):
@@ -26,4 +26,4 @@ class Command(TurnoutCommand):
         return after_sync(publications, self.progress)
 
     def describe(self, result: Result) -> str:
-        return describe_standing(result)
+        return describe_status(result)

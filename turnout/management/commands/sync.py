@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 from annotation.studies import find_study
 from crowds.publishing import publications_of
 from turnout.command import Result, TurnoutCommand
-from turnout.standing import after_sync, describe_standing
+from turnout.crowd_status import after_sync, describe_status
 
 
 class Command(TurnoutCommand):
@@ -18,4 +18,4 @@ class Command(TurnoutCommand):
         return {**result, "votes": found.votes.filter(status="counted").count()}
 
     def describe(self, result: Result) -> str:
-        return f"{describe_standing(result)}\nThe study has {result['votes']:,} counted votes."
+        return f"{describe_status(result)}\nThe study has {result['votes']:,} counted votes."

@@ -25,7 +25,7 @@ ROWS_AT_ONCE = 50_000
 
 
 @dataclass
-class Sifted:
+class Condensed:
     submissions: list[pl.DataFrame] = field(default_factory=list)
     comments: list[pl.DataFrame] = field(default_factory=list)
     # The comments that keep their text. They are not in `comments`.
@@ -39,25 +39,27 @@ class Sifted:
     other_submissions: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
 
-    def add(self, other: "Sifted") -> None:
+    def add(self, other: "Condensed") -> None:
         for name, held in vars(self).items():
             held += getattr(other, name)
 
 
-def sift(batches: Iterable[Batch], settings: RedditSettings) -> Sifted:
+def condense(batches: Iterable[Batch], settings: RedditSettings) -> Condensed:
+    """Read all the batches, and keep what later steps need of them."""
+
     def with_count() -> Iterator[tuple[Batch, int]]:
         for batch in larger(batches):
             yield batch, kept
 
-    whole, kept = Sifted(), 0
-    for some in in_background(lambda pair: sift_batch(*pair, settings), with_count()):
+    whole, kept = Condensed(), 0
+    for some in in_background(lambda pair: condense_batch(*pair, settings), with_count()):
         whole.add(some)
         kept += some.comments[0].height + some.with_text[0].height
     return whole
 
 
 def larger(batches: Iterable[Batch]) -> Iterator[Batch]:
-    """Sifting has a fixed cost for each batch, and a folder may have a file for each thread."""
+    """Join small batches: each has a fixed cost, and a folder may have a file for each thread."""
     held: list[Batch] = []
     rows = 0
     for batch in chain(batches, [None]):
@@ -71,12 +73,12 @@ def larger(batches: Iterable[Batch]) -> Iterator[Batch]:
 
 
 def in_sample(comments: int) -> pl.Expr:
-    """The sample of more comments lies within that of fewer, so the order of the files makes no difference."""
+    """Whether a comment keeps its text. Samples nest, so the order of the files makes no difference."""
     return pl.col("id").hash() <= (2**64 - 1) * SAMPLE_SIZE // max(comments, SAMPLE_SIZE)
 
 
 def comment_number(key: pl.Expr) -> pl.Expr:
-    """Reddit counts its comments in base 36. An id of another kind gets a hash, which is far larger."""
+    """A comment's id as a number. Reddit counts in base 36; any other id gets a hash, which is far larger."""
     like_reddits = key.str.len_bytes().is_between(6, 8)
     return (
         pl.when(like_reddits)
@@ -87,17 +89,20 @@ def comment_number(key: pl.Expr) -> pl.Expr:
 
 
 def account(author: pl.Expr) -> pl.Expr:
-    """“[deleted]” is many people, so it is nobody's account."""
+    """An author as a number. “[deleted]” is many people, so it is nobody's account."""
     return pl.when(~author.is_in(GONE)).then(author.str.to_lowercase().hash())
 
 
-def sift_batch(batch: Batch, kept_before: int, settings: RedditSettings) -> Sifted:
-    posts, sifted = batch.posts, Sifted(unfetched=list(batch.unfetched), trees=list(batch.trees))
+def condense_batch(batch: Batch, kept_before: int, settings: RedditSettings) -> Condensed:
+    posts, condensed = batch.posts, Condensed(unfetched=list(batch.unfetched), trees=list(batch.trees))
     is_comment, wanted = pl.col("link_id").is_not_null(), settings.subreddit or AMA_SUBREDDITS
     found = posts["subreddit"].unique().drop_nulls()
     if others := [name for name in found if name and name.lower() not in wanted and "all" not in wanted]:
         elsewhere = pl.col("subreddit").is_in(others).fill_null(False)
-        for counts, kind in ((sifted.other_comments, is_comment), (sifted.other_submissions, ~is_comment)):
+        for counts, kind in (
+            (condensed.other_comments, is_comment),
+            (condensed.other_submissions, ~is_comment),
+        ):
             counts.update(dict(posts.filter(elsewhere & kind)["subreddit"].value_counts().iter_rows()))
         posts = posts.filter(~elsewhere)
 
@@ -149,16 +154,16 @@ def sift_batch(batch: Batch, kept_before: int, settings: RedditSettings) -> Sift
         ]
     )
     text, noted = readable(comments["text"])
-    sifted.notes = nul_notes(comments.select("text"), submissions)
+    condensed.notes = nul_notes(comments.select("text"), submissions)
     filters = reddit_filters(settings)
     comments = judged(comments.with_columns(text=text, edit_noted=noted), filters)
     comments = comments.drop("author", "distinguished", "body", "may_ask", "edit_noted")
     needs_text = comments.select((objections(comments, filters) == 0) | in_sample(kept_before)).to_series()
-    sifted.submissions.append(compact(submissions))
-    sifted.hints.append(compact(hints))
-    sifted.with_text.append(compact(comments.filter(needs_text)))
-    sifted.comments.append(comments.drop("key", "text").filter(~needs_text).rechunk())
-    return sifted
+    condensed.submissions.append(compact(submissions))
+    condensed.hints.append(compact(hints))
+    condensed.with_text.append(compact(comments.filter(needs_text)))
+    condensed.comments.append(comments.drop("key", "text").filter(~needs_text).rechunk())
+    return condensed
 
 
 def compact(frame: pl.DataFrame) -> pl.DataFrame:

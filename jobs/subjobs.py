@@ -10,10 +10,10 @@ from jobs.queueing import enqueue
 from jobs.sweep import recover_lapsed
 
 
-def fan_out(kind: str, parts: dict[str, dict[str, Any]], progress: Progress) -> dict[str, Job]:
-    """Call from a job. Returns the finished parts by title; after a crash, those that are done stay done.
+def run_subjobs(kind: str, parts: dict[str, dict[str, Any]], progress: Progress) -> dict[str, Job]:
+    """Run the parts of the current job, and return them by title once they have finished.
 
-    The caller works through the parts too, so that one worker is enough.
+    After a crash, those that are done stay done. The caller works through the parts too, so that one worker is enough.
     """
     parent = running.current.get()
     known = {job.title: job for job in Job.objects.filter(parent_id=parent)}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from crowds.models import Publication
 from crowds.money import written
-from crowds.publishing import standing
+from crowds.publishing import status_of
 from crowds.syncing import sync_now
 from jobs.progress import Progress
 from turnout.command import Result
@@ -13,14 +13,15 @@ from turnout.command import Result
 def after_sync(
     publications: Sequence[Publication], progress: Progress, thorough: bool = False, sync: bool = True
 ) -> Result:
+    """Sync the publications, and return the status of each, with totals."""
     for publication in publications if sync else []:
         sync_now(publication, progress, thorough)
-    crowds = [standing(publication) for publication in publications]
+    crowds = [status_of(publication) for publication in publications]
     totals = {name: sum(crowd[name] for crowd in crowds) for name in ("published", "cost", "paid", "failed")}
     return {**totals, "crowds": crowds}
 
 
-def describe_standing(result: Result) -> str:
+def describe_status(result: Result) -> str:
     lines = []
     for crowd in result["crowds"]:
         paid, cost, budget = (written(crowd[name], crowd["currency"]) for name in ("paid", "cost", "budget"))

@@ -1,0 +1,22 @@
+"""On whose behalf the present work is done. A page, an API call or a job sets it; a command does not."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_user_id: ContextVar[int | None] = ContextVar("user_id", default=None)
+
+
+def current_user_id() -> int | None:
+    """The id of the researcher for whom this work is done, or None on the command line."""
+    return _user_id.get()
+
+
+@contextmanager
+def as_user(user_id: int | None) -> Iterator[None]:
+    """Do the enclosed work on behalf of this researcher."""
+    before = _user_id.set(user_id)
+    try:
+        yield
+    finally:
+        _user_id.reset(before)
