@@ -36,10 +36,10 @@ def fill(votes: int) -> tuple[str, str]:
     from django.contrib.auth.models import User
     from django.test import Client
 
-    from annotation.datasets import find_dataset
-    from annotation.design import preset
+    from annotation.datasets.storing import find_dataset
     from annotation.models import Study
-    from annotation.studies import create_study
+    from annotation.studies.design import preset
+    from annotation.studies.editing import create_study
 
     for number in range(99):
         create_study(f"s{number}", find_dataset("items"), preset("tweets"))

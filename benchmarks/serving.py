@@ -57,8 +57,8 @@ def make_study(home: Path, items: int) -> tuple[str, str]:
 def make_veteran(name: str, pages: int) -> str:
     """The address of a worker who has done so many pages."""
     from annotation import sql
-    from annotation.studies import find_study
-    from annotation.workers import admit, work_path
+    from annotation.studies.editing import find_study
+    from annotation.work.workers import admit, work_path
 
     worker = admit(find_study(name), "link", "veteran", simulated=True, cursor=pages, pages_done=pages)
     done = f"annotation_page p WHERE p.study_id = {worker.study_id} AND p.ticket <= {pages}"

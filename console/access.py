@@ -14,7 +14,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
 from annotation.models import Dataset, Study
-from annotation.sharing import Role, datasets_of, role_in
+from annotation.studies.sharing import Role, datasets_of, role_in
 from errors import UserError
 from jobs.current_user import as_user
 from jobs.models import Job

@@ -11,9 +11,9 @@ from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.urls import reverse
 
-from annotation.item_table import import_items
+from annotation.datasets.from_table import import_items
 from annotation.models import Dataset, Study
-from annotation.studies import find_study
+from annotation.studies.editing import find_study
 from errors import UserError
 from jobs.models import Job
 from jobs.progress import Progress
@@ -92,7 +92,7 @@ def _tweets(files: list[Path], progress: Progress, name: str, **filters: Any) ->
 
 
 def _votes(files: list[Path], progress: Progress, name: str, is_new: bool, **columns: Any) -> dict[str, Any]:
-    from annotation.vote_import import import_votes
+    from annotation.imports.votes import import_votes
     from tabular.votes import read_votes
 
     progress(0, "Reading the votes")

@@ -10,8 +10,9 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from annotation import audit, leasing, seats, withdrawing
 from annotation.models import Study, Worker
+from annotation.studies import audit
+from annotation.work import exclusion, leasing, seats
 from crowds.catalogue import crowd_class, crowd_of
 from crowds.ledger import conclude, intend
 from crowds.models import Entry, Publication, Submission
@@ -79,7 +80,7 @@ def block(study: Study, workers: Iterable[Worker], reason: str, blocked: bool = 
 
 def exclude(study: Study, workers: Iterable[Worker], excluded: bool = True) -> int:
     changing = [worker for worker in workers if worker.excluded != excluded]
-    withdrawing.exclude(study, changing, excluded)
+    exclusion.exclude(study, changing, excluded)
     study.publications.update(next_sync_at=timezone.now())
     return len(changing)
 

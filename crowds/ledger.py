@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import F, Sum
 from django.utils import timezone
 
-from annotation import seats
+from annotation.work import seats
 from crowds.base import Crowd, NotYet, Refused
 from crowds.models import Entry, Publication, Submission
 from crowds.submissions import set_status

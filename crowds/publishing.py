@@ -4,8 +4,9 @@ from typing import Any
 
 from django.db.models import Count
 
-from annotation import audit, seats
 from annotation.models import Study
+from annotation.studies import audit
+from annotation.work import seats
 from crowds import ledger
 from crowds.base import Quote
 from crowds.catalogue import crowd_class, crowd_of

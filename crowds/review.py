@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from django.db.models import Q
 
-from annotation import audit, seats
 from annotation.models import Study
-from annotation.workers import find_workers
+from annotation.studies import audit
+from annotation.work import seats
+from annotation.work.workers import find_workers
 from crowds import decisions, wages
 from crowds.models import Submission
 from crowds.money import from_decimal

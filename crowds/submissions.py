@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from annotation.models import Assignment, Vote
-from annotation.withdrawing import withdraw
+from annotation.work.exclusion import withdraw
 from crowds.models import Entry, Submission
 
 # Work that is not paid for is not counted, and its seats open again.

@@ -6,8 +6,8 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from annotation import adaptive, leasing, seats
 from annotation.models import Study
+from annotation.work import adaptive, leasing, seats
 from crowds import ledger
 from crowds.base import Crowd, NoReply
 from crowds.catalogue import crowd_of

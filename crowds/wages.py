@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 
 from django.db.models import Sum
 
-from annotation import seats
 from annotation.models import Study, Worker
+from annotation.work import seats
 from crowds.decisions import enter_bonus
 from crowds.models import Entry, Publication, Submission
 

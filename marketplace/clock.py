@@ -12,7 +12,8 @@ from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
-from annotation import seats, sql
+from annotation import sql
+from annotation.work import seats
 from marketplace.models import Assignment, Hit
 
 HITS = seats.Seated("marketplace_hit", "hit_type_id")

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from annotation import seats, sql
+from annotation import sql
+from annotation.work import seats
 from errors import UserError
 from marketplace import clock
 from marketplace.answers import answer_xml

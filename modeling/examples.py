@@ -9,9 +9,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from annotation.frames import counted_votes, crowd_labels, final_labels, frame_of
-from annotation.kinds.pair import OPTIONS
 from annotation.models import Dataset
+from annotation.questions.pair import OPTIONS
+from annotation.studies.frames import counted_votes, crowd_labels, final_labels, frame_of
 from errors import UserError
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.matching import as_options, item_ids, respelled
+from annotation.imports.matching import as_options, item_ids, respelled
 from annotation.models import Dataset, Study
 from annotation.sql import insert_rows
 from errors import UserError

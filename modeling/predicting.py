@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annotation.item_table import read_items
+from annotation.datasets.from_table import read_items
 from annotation.models import Dataset
 from jobs.progress import Progress, silent
 from modeling.base import Classifier

@@ -9,8 +9,8 @@ import pandas as pd
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.kinds.pair import OPTIONS
 from annotation.models import Dataset
+from annotation.questions.pair import OPTIONS
 from annotation.sql import insert_rows
 from modeling.holdout import Fold
 from modeling.models import Prediction, Run

@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from errors import UserError
+from pairs.signatures import BLUESKY, REPLY_TO, TWEETS_V1, TWEETS_V2
 from tabular.files import gather
-from tabular.kinds import BLUESKY, REPLY_TO, TWEETS_V1, TWEETS_V2, Format, first_objects
+from tabular.kinds import Format, first_objects
 from tabular.reading import table_header
 
 REDDIT_DUMP = Format(

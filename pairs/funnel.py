@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from annotation.drafts import FunnelStep
+from annotation.datasets.drafts import FunnelStep
 
 EXAMPLE_LENGTH = 160
 

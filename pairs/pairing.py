@@ -6,7 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from annotation.drafts import ItemDraft, QuestionDraft
+from annotation.datasets.drafts import ItemDraft, QuestionDraft
 
 
 def nearest_pairs(places: Sequence[float], answered: Sequence[bool], max_gap: float) -> list[tuple[int, int]]:

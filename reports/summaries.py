@@ -66,8 +66,8 @@ def stored(study: Study, part: str, exact: bool = False) -> tuple[Any, Job | Non
 
 def remake(study: Any) -> None:
     """`study` has its stamp from before the figures are read, so that a vote in between makes them stale."""
-    from reports.figures import build_report
-    from reports.quality import worker_quality
+    from reports.figures.quality import worker_quality
+    from reports.figures.report import build_report
 
     report = build_report(study)
     fields = {

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,11 +28,6 @@ NOT_DATA = {
 BEFORE_AN_OBJECT = re.compile(r"[\s\[\],\ufeff]*(?=\{)")
 # The first object of most files ends within the smaller size.
 HEAD_SIZES = (65_536, 16_000_000)
-REPLY_TO = (
-    *("reply_to", "reply_to_id", "replyto", "in_reply_to", "in_reply_to_id", "in_reply_to_tweet_id"),
-    *("in_reply_to_status_id", "inreplytotweetid", "reply_to_status_id", "parent", "parent_id"),
-    "referenced_tweets.replied_to.id",
-)
 
 
 class Format(NamedTuple):
@@ -40,45 +35,13 @@ class Format(NamedTuple):
     # Whether one JSON object is of this format.
     fits: Callable[[Record], bool]
     command: str = ""
+    # The names that it has in common with the tables that people make. A caller that finds any other name
+    # that it expects, such as a column that the user chose, means to read the file as a table.
+    common_names: frozenset[str] = frozenset()
+    # Whether it is also saved as a table, and so can be told by a header alone.
+    as_table: bool = False
 
 
-def is_v2(record: Record) -> bool:
-    keys = record.keys()
-    if keys <= {"data", "includes", "meta", "errors", "matching_rules", "__twarc"}:
-        first = data[0] if isinstance(data := record.get("data"), list) and data else data
-        return bool(keys - {"data", "meta"}) or (isinstance(first, dict) and {"id", "text"} <= first.keys())
-    if keys & {"__twarc", "referenced_tweets", "edit_history_tweet_ids"}:
-        return True
-    from_the_api = bool(keys & {"conversation_id", "public_metrics", "created_at"})
-    return from_the_api and {"id", "text", "author_id"} <= keys and not keys & {*REPLY_TO, "label"}
-
-
-def is_bluesky(record: Record) -> bool:
-    if isinstance(commit := record.get("commit"), dict):
-        return "rkey" in commit
-    inner = record
-    for key in ("feed", "posts", "records", "thread", "post"):
-        value = inner.get(key)
-        value = value[0] if isinstance(value, list) and value else value
-        inner = value if isinstance(value, dict) else inner
-    return str(inner.get("uri")).startswith("at://") and not inner.keys() & REPLY_TO
-
-
-TWEETS_V1 = Format(
-    "API v1.1 tweets",
-    lambda record: bool(record.keys() & {"id_str", "in_reply_to_status_id", "search_metadata", "statuses"}),
-    "import_tweets",
-)
-TWEETS_V2 = Format("API v2 tweets", is_v2, "import_tweets")
-BLUESKY = Format("Bluesky posts", is_bluesky, "import_tweets")
-REDDIT_POSTS = Format(
-    "a Reddit dump",
-    lambda record: {"link_id", "body"} <= record.keys() or {"selftext", "created_utc"} <= record.keys(),
-    "import_reddit",
-)
-REDDIT_REPLY = Format(
-    "a reply from Reddit's API", lambda record: {"kind", "data"} <= record.keys(), "import_reddit"
-)
 VOTES = Format(
     "votes",
     lambda record: (
@@ -87,24 +50,20 @@ VOTES = Format(
         or any(re.fullmatch(r"(worker|annotator|rater|coder)(_?id)?", name) for name in record)
     ),
     "import_votes",
+    frozenset({"id", "label"}),
+    as_table=True,
 )
-# The names that a format has in common with the tables that people make. A caller that finds any other
-# name that it expects, such as a column that the user chose, means to read the file as a table.
-POST_FIELDS = {"id", "text", "user", "thread", "title", "created_utc", "parent_id"}
-COMMON_NAMES = {
-    **dict.fromkeys((REDDIT_POSTS, REDDIT_REPLY, TWEETS_V1, TWEETS_V2, BLUESKY), POST_FIELDS),
-    VOTES: {"id", "label"},
-}
+# What the table reader leaves to another command. A package that reads a format of its own adds it here.
+OTHER_FORMATS = [VOTES]
 
 
-def refuse_other_kinds(
-    name: str, record: Record, expected: Collection[str], formats: Iterable[Format] = COMMON_NAMES
-) -> None:
+def refuse_other_kinds(name: str, record: Record, expected: Collection[str], is_header: bool = False) -> None:
+    """Raise if a JSON object, or a table's header, is of a format that another command reads."""
     found = {column_name(key) for key in record} & set(expected)
-    for each in formats:
-        if each is VOTES and "worker" in expected:
+    for each in OTHER_FORMATS:
+        if (each is VOTES and "worker" in expected) or (is_header and not each.as_table):
             continue
-        if expected and each.fits(record) and found <= COMMON_NAMES[each]:
+        if expected and each.fits(record) and found <= each.common_names:
             raise UserError(f"{name} looks like {each.description}, which {each.command} reads.")
 
 

@@ -9,7 +9,7 @@ from tabular.decoding import decode
 from tabular.delimited import header_in, read_delimited
 from tabular.files import gather, open_bytes
 from tabular.json_rows import JSON_START, read_json_rows
-from tabular.kinds import REDDIT_POSTS, VOTES, first_objects, refuse_other_kinds
+from tabular.kinds import first_objects, refuse_other_kinds
 from tabular.table import Table, column_name, joined
 from tabular.workbook import read_workbook
 
@@ -37,7 +37,7 @@ def read_file(path: Path, expected: Collection[str]) -> Table:
     with path.open("rb") as file:
         is_workbook = file.read(4) == WORKBOOK
     table = read_workbook(path, expected, MAX_BYTES) if is_workbook else read_text_table(path, expected)
-    refuse_other_kinds(path.name, dict.fromkeys(table.header), expected, (REDDIT_POSTS, VOTES))
+    refuse_other_kinds(path.name, dict.fromkeys(table.header), expected, is_header=True)
     return table
 
 

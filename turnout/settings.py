@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "console",
     "reports",
     "modeling",
+    "pairs",
     "marketplace",
     "crowds",
     "annotation",

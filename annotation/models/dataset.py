@@ -25,11 +25,11 @@ class Dataset(models.Model):
     files = models.JSONField(default=list)
     # The filters and the seed that it was built with.
     settings = models.JSONField(default=dict)
-    # One `annotation.drafts.FunnelStep` for each filter, in the order applied.
+    # One `annotation.datasets.drafts.FunnelStep` for each filter, in the order applied.
     funnel = models.JSONField(default=list)
     # Sentences that whoever uses the dataset should read.
     notes = models.JSONField(default=list)
-    # One `annotation.drafts.StatisticsTable` for each table that describes the corpus.
+    # One `annotation.datasets.drafts.StatisticsTable` for each table that describes the corpus.
     tables = models.JSONField(default=list)
     item_count = models.PositiveIntegerField(default=0)
     # A hash of the content and settings, by which a repeated import is recognised.

@@ -11,10 +11,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 from django.utils.crypto import salted_hmac
 
-from annotation import leasing, onboarding
 from annotation.models import Study, Worker
 from annotation.views.base import show, worker_page
-from annotation.workers import TOKEN_LIFE, admit, read_token, work_path
+from annotation.work import leasing, onboarding
+from annotation.work.workers import TOKEN_LIFE, admit, read_token, work_path
 
 PUBLIC, PANEL = "link", "panel"
 COOKIE = "turnout_worker"

@@ -9,8 +9,8 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods
 
-from annotation.display import markdown
 from annotation.models import Study
+from annotation.work.display import markdown
 
 View = Callable[..., HttpResponse]
 

@@ -2,11 +2,11 @@
 
 from django.http import HttpResponse, QueryDict
 
-from annotation import display, leasing, onboarding, voting
-from annotation.leasing import Lease
 from annotation.models import Assignment, Page, Study, Worker
 from annotation.views.arrive import PUBLIC
 from annotation.views.base import show
+from annotation.work import display, leasing, onboarding, voting
+from annotation.work.leasing import Lease
 
 
 def current(

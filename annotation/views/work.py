@@ -6,12 +6,12 @@ from collections import defaultdict
 from django.core.exceptions import BadRequest, ObjectDoesNotExist, PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 
-from annotation import leasing, onboarding, voting
-from annotation.leasing import Lease
 from annotation.models import Assignment, Page, Study, Worker
 from annotation.views import screens
 from annotation.views.base import worker_page
-from annotation.workers import read_token
+from annotation.work import leasing, onboarding, voting
+from annotation.work.leasing import Lease
+from annotation.work.workers import read_token
 
 # For speed alone: a second thread would keep the holder of the study's lock waiting for the interpreter.
 _one_at_a_time: dict[int, threading.Lock] = defaultdict(threading.Lock)

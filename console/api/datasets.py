@@ -3,10 +3,10 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
-from annotation.datasets import store_dataset
-from annotation.item_table import draft_from
+from annotation.datasets.from_table import draft_from
+from annotation.datasets.storing import store_dataset
 from annotation.models import Dataset
-from annotation.sharing import Role, datasets_of, role_in
+from annotation.studies.sharing import Role, datasets_of, role_in
 from console.access import permitted
 from console.api.jobs import JobOut
 from console.api.paging import Paging, Results, page_of_rows

@@ -4,15 +4,15 @@ from typing import Any, Literal
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
-from annotation import studies
-from annotation.design import changed, checked, preset
 from annotation.models import Dataset, Study
-from annotation.sharing import Role, studies_of
-from console import lifecycle
+from annotation.studies import editing
+from annotation.studies.design import changed, checked, preset
+from annotation.studies.sharing import Role, studies_of
 from console.access import permitted
 from console.api.paging import Paging, Results, page_of_rows
 from console.views.downloads import table_file
 from modeling.models import Prediction
+from operations import lifecycle
 from reports.summaries import stored
 
 router = Router(tags=["studies"])
@@ -96,7 +96,7 @@ def list_studies(request: HttpRequest, paging: Query[Paging]) -> Any:
 def create_study(request: HttpRequest, given: StudyIn) -> Any:
     dataset, _ = permitted(Dataset, given.dataset, request.user, Role.COLLABORATOR)
     design = changed(preset(given.preset), **given.design) if given.preset else checked(given.design)
-    return Status(201, _study(request, studies.create_study(given.name, dataset, design, given.draft).name))
+    return Status(201, _study(request, editing.create_study(given.name, dataset, design, given.draft).name))
 
 
 @router.get("/studies/{name}", response=StudyOut)

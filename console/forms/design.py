@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 from django import forms
 
-from annotation.checks import read_checks
-from annotation.design import BadDesign, Design, checked
-from annotation.kinds.pair import TIE
+from annotation.questions.pair import TIE
+from annotation.studies.design import BadDesign, Design, checked
+from annotation.work.checks import read_checks
 from crowds.money import as_decimal, from_decimal
 from errors import UserError
 

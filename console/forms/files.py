@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 
-from annotation.item_table import draft_from
+from annotation.datasets.from_table import draft_from
 from annotation.models import Dataset, Study
 from errors import UserError
 from tabular import Table

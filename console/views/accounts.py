@@ -38,6 +38,6 @@ password_page = staff_page(PasswordChangeView.as_view(success_url="/", template_
 
 @superuser_page
 def doctor_page(request: HttpRequest) -> HttpResponse:
-    from console.doctor import examine
+    from operations.doctor import examine
 
     return render(request, "console/doctor.html", examine())

@@ -4,10 +4,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.display import sample_page
-from annotation.invitations import INVITED
 from annotation.models import Study
-from annotation.sharing import Role
+from annotation.studies.sharing import Role
+from annotation.work.display import sample_page
+from annotation.work.invitations import INVITED
 from console.access import page_of
 from crowds.catalogue import CROWDS, crowd_class
 from crowds.models import Entry

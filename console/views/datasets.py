@@ -4,10 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from annotation.models import Dataset
-from annotation.sharing import Role, datasets_of, studies_of
+from annotation.studies.sharing import Role, datasets_of, studies_of
 from console.access import page_of, staff_page
-from console.lifecycle import delete_dataset
 from errors import UserError
+from operations.lifecycle import delete_dataset
 
 ITEMS_TO_A_PAGE = 25
 

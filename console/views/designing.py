@@ -7,15 +7,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.csrf import csrf_exempt
 
-from annotation import display
-from annotation.design import Design, checked, design_of, preset, preset_names
-from annotation.kinds import KINDS
-from annotation.kinds.pair import TIE
 from annotation.models import Dataset, Study
-from annotation.sharing import Role
-from annotation.studies import create_study, free_name, locked_fields, redesign, shortfall
-from annotation.study_file import write_study_file
+from annotation.questions import KINDS
+from annotation.questions.pair import TIE
+from annotation.studies.design import Design, checked, design_of, preset, preset_names
+from annotation.studies.editing import create_study, free_name, locked_fields, redesign, shortfall
+from annotation.studies.sharing import Role
+from annotation.studies.study_file import write_study_file
 from annotation.views.base import show
+from annotation.work import display
 from console.access import page_of
 from console.forms.design import DesignForm
 from console.forms.files import VoteColumns

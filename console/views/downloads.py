@@ -3,11 +3,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 
 from annotation.models import Study
-from annotation.sharing import Role, role_in
+from annotation.studies.sharing import Role, role_in
 from console.access import page_of
-from reports.card import data_card
-from reports.documents import report_file
-from reports.exports import TABLES, export_table
+from reports.exports.card import data_card
+from reports.exports.tables import TABLES, export_table
+from reports.render.documents import report_file
 from reports.summaries import stored
 from tabular.writing import FORMATS
 

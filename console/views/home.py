@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from annotation.models import Study
-from annotation.sharing import datasets_of, studies_of
+from annotation.studies.sharing import datasets_of, studies_of
 from console.access import jobs_of, staff_page
 from crowds.models import Entry
 from reports import summaries

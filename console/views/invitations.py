@@ -3,9 +3,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.invitations import invite, revoke
 from annotation.models import Study
-from annotation.workers import find_workers, work_path
+from annotation.work.invitations import invite, revoke
+from annotation.work.workers import find_workers, work_path
 from console.access import page_of
 
 

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.models import Dataset
-from annotation.sharing import Role, datasets_of, studies_of
+from annotation.studies.sharing import Role, datasets_of, studies_of
 from console.access import jobs_of, page_of, permitted
 from errors import UserError
 from jobs.models import Job

@@ -4,13 +4,13 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotation.models import Study, Worker
-from annotation.rulings import adjudicate
-from annotation.sharing import Role, role_in
-from annotation.workers import admit, work_path
+from annotation.studies.rulings import adjudicate
+from annotation.studies.sharing import Role, role_in
+from annotation.work.workers import admit, work_path
 from console.access import page_of
 from jobs.queueing import is_served
-from reports.charts import chart_context
-from reports.exports import TABLES
+from reports.exports.tables import TABLES
+from reports.render.charts import chart_context
 from reports.summaries import stored
 from tabular.writing import FORMATS
 

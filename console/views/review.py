@@ -5,17 +5,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.models import Remark, Study
-from annotation.sharing import Role
-from annotation.workers import find_workers
+from annotation.studies.sharing import Role
+from annotation.work.workers import find_workers
 from console.access import page_of
 from crowds import decisions, wages
-from crowds.erasing import erase
 from crowds.models import Entry
 from crowds.money import from_decimal
 from crowds.publishing import status_of
 from crowds.review import act
+from operations.erasure import erase
+from reports.figures.workers import worker_rows
 from reports.summaries import stored
-from reports.workers import worker_rows
 
 WORKERS_TO_A_PAGE = 100
 REMARKS_SHOWN = 100

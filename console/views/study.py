@@ -6,15 +6,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation import studies
 from annotation.models import Study
-from annotation.sharing import Role, share
-from console import lifecycle
+from annotation.studies import editing
+from annotation.studies.sharing import Role, share
 from console.access import page_of
 from console.views.models import whole_number
 from crowds import ledger
 from errors import UserError
-from reports import outlook, summaries
+from operations import lifecycle
+from reports import summaries
+from reports.figures import progress
 
 EVENTS_TO_A_PAGE = 50
 
@@ -23,12 +24,12 @@ EVENTS_TO_A_PAGE = 50
 def study_page(request: HttpRequest, study: Study) -> HttpResponse:
     if study.state == Study.State.DRAFT:
         return render(
-            request, "console/draft.html", {"study": study, "forecast": outlook.forecast(study), "step": 4}
+            request, "console/draft.html", {"study": study, "forecast": progress.forecast(study), "step": 4}
         )
     study = stamped = summaries.with_stamps(Study.objects.filter(id=study.id)).get()
     if stamped.last_vote and not summaries.is_fresh(stamped):
         summaries.refresh_later([study])
-    votes, pace = summaries.votes_now(stamped), outlook.pace(study)
+    votes, pace = summaries.votes_now(stamped), progress.pace(study)
     context = {
         "study": study,
         "votes": votes,
@@ -45,13 +46,13 @@ def study_page(request: HttpRequest, study: Study) -> HttpResponse:
 def steer(request: HttpRequest, study: Study) -> HttpResponse:
     match action := request.POST.get("action", ""):
         case "votes":
-            studies.add_votes(study, whole_number(request.POST.get("count", "")))
+            editing.add_votes(study, whole_number(request.POST.get("count", "")))
             messages.success(request, "Every item now takes more votes.")
         case "items":
-            added = studies.add_items(study, whole_number(request.POST.get("count", "")))
+            added = editing.add_items(study, whole_number(request.POST.get("count", "")))
             messages.success(request, f"Added {added:,} items.")
         case "pilot":
-            study = studies.clone_as_pilot(study)
+            study = editing.clone_as_pilot(study)
         case _:
             lifecycle.move(study, action)
     return redirect("study", name=study.name)

@@ -9,9 +9,9 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from annotation.models import Dataset, Study
-from annotation.sharing import Role, datasets_of
-from annotation.studies import create_study, free_name
-from annotation.study_file import read_study_file
+from annotation.studies.editing import create_study, free_name
+from annotation.studies.sharing import Role, datasets_of
+from annotation.studies.study_file import read_study_file
 from console import uploads
 from console.access import jobs_of, page_of, permitted, staff_page
 from console.forms.files import ColumnsForm, FiltersForm, NamedForm, VoteColumns, VotesForm

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 from django.db.models import Count, F, Sum
 
 from annotation.address import public_address
-from annotation.layout import first_seats
 from annotation.models import Page
+from annotation.studies.layout import first_seats
 from crowds.base import Crowd, NotYet, Option, Quote
 from crowds.ledger import intend
 from crowds.models import Entry, Hit, Publication, Submission

@@ -5,11 +5,11 @@ from typing import Any
 
 from django.db.models import F
 
-from annotation import seats
 from annotation.models import Study, Worker
-from annotation.outside import record_page
-from annotation.voting import BadAnswers
-from annotation.workers import admit
+from annotation.work import seats
+from annotation.work.external_pages import record_page
+from annotation.work.voting import BadAnswers
+from annotation.work.workers import admit
 from crowds.base import Refused
 from crowds.models import Entry, Hit, Publication, Submission
 from crowds.mturk.client import Client

@@ -9,11 +9,11 @@ from django.core import signing
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from annotation import display
 from annotation.address import public_address
-from annotation.kinds import KINDS
 from annotation.models import Page, Study
-from annotation.voting import BadAnswers
+from annotation.questions import KINDS
+from annotation.work import display
+from annotation.work.voting import BadAnswers
 
 SCHEMAS = "http://mechanicalturk.amazonaws.com/AWSMechanicalTurkDataSchemas"
 MAX_BYTES = 65_535

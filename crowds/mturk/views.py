@@ -7,8 +7,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from annotation.kinds import KINDS
 from annotation.models import Page
+from annotation.questions import KINDS
 from annotation.views.base import worker_page
 from crowds.mturk.questions import hit_page, page_signer
 

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.db.models import F, Sum
 
-from annotation import seats
 from annotation.address import public_address
+from annotation.work import seats
 from crowds.base import Crowd, Option, Quote
 from crowds.ledger import intend
 from crowds.models import Entry, Publication, Submission

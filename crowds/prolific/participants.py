@@ -5,10 +5,10 @@ from typing import Any
 from django.conf import settings
 from django.utils.dateparse import parse_datetime
 
-from annotation import leasing
 from annotation.models import Worker
-from annotation.onboarding import first_stage
-from annotation.workers import admit
+from annotation.work import leasing
+from annotation.work.onboarding import first_stage
+from annotation.work.workers import admit
 from crowds.models import Publication, Submission
 from crowds.submissions import set_status
 

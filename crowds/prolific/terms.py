@@ -7,9 +7,9 @@ from django.db.models import Max, Sum
 from django.urls import reverse
 from django.utils.html import escape
 
-from annotation import leasing
 from annotation.address import public_address
 from annotation.models import Page, Study, Worker
+from annotation.work import leasing
 from crowds.models import Publication
 from crowds.prolific.client import Client
 from errors import UserError

@@ -6,9 +6,9 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 
-from annotation import seats
 from annotation.views.base import show, worker_page
-from annotation.workers import work_path
+from annotation.work import seats
+from annotation.work.workers import work_path
 from crowds.base import Refused
 from crowds.models import Publication
 from crowds.prolific.participants import enrol

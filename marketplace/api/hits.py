@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.db.models import QuerySet
 
-from annotation import seats
+from annotation.work import seats
 from marketplace.api.call import Call, Reply
 from marketplace.api.hit_types import YEAR, find_hit_type, registered_type
 from marketplace.clock import HITS

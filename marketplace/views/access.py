@@ -33,7 +33,7 @@ def signed_in(view: View) -> View:
         clock.catch_up()
         try:
             return view(request, worker, **arguments)
-        except UserError:
+        except UserError as error:
             return render(
                 request, "marketplace/closing.html", {"worker": worker, "heading": error}, status=403
             )

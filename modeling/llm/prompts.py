@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from annotation import display
 from annotation.models import Item, Study
+from annotation.work import display
 
 Choices = Sequence[dict[str, Any]]
 

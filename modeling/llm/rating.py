@@ -5,10 +5,10 @@ from collections import Counter
 from functools import cached_property
 from typing import Any
 
-from annotation import display
-from annotation.frames import study_item_ids
-from annotation.kinds import KINDS
 from annotation.models import Study
+from annotation.questions import KINDS
+from annotation.studies.frames import study_item_ids
+from annotation.work import display
 from jobs.progress import Progress
 from modeling import cache
 from modeling.catalogue import load

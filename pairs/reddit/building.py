@@ -8,8 +8,8 @@ from pathlib import Path
 
 import polars as pl
 
-from annotation.datasets import check_name, store_dataset
-from annotation.drafts import DatasetDraft, FunnelStep, QuestionDraft, ThreadDraft
+from annotation.datasets.drafts import DatasetDraft, FunnelStep, QuestionDraft, ThreadDraft
+from annotation.datasets.storing import check_name, store_dataset
 from annotation.models import Dataset
 from jobs.progress import Progress, silent
 from pairs.background import in_background

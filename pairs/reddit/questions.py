@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from annotation.drafts import FunnelStep
+from annotation.datasets.drafts import FunnelStep
 from pairs.funnel import apply_filters, judged
 from pairs.reddit.corpus import Part
 from pairs.reddit.filters import reddit_filters

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from annotation.drafts import FunnelStep
+from annotation.datasets.drafts import FunnelStep
 from errors import UserError
 from jobs.progress import Progress
 from pairs.reddit.corpus import Corpus, Part

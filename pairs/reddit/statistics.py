@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from annotation.drafts import StatisticsTable
+from annotation.datasets.drafts import StatisticsTable
 from pairs.reddit.corpus import Part
 from pairs.text import sentence_count, word_count
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from annotation.drafts import FunnelStep
+from annotation.datasets.drafts import FunnelStep
 from errors import UserError
 from pairs.background import in_background
 from pairs.funnel import objections, one_per_id

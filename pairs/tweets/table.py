@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from errors import UserError
+from pairs.signatures import REPLY_TO
 from pairs.tweets.record import Post
 from tabular import Table, read_table
-from tabular.kinds import REPLY_TO
 
 # Where a table has several of a column's names, the first wins.
 HEADINGS = {

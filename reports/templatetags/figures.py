@@ -8,7 +8,7 @@ from django.utils.html import format_html
 
 from crowds.money import written
 from modeling.runs import describe_metrics
-from reports import numbers
+from reports.render import numbers
 
 register = template.Library()
 register.filter("metrics", describe_metrics)

@@ -5,9 +5,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotation import adaptive, withdrawing
-from annotation.design import preset, preset_names
 from annotation.models import Study
+from annotation.studies.design import preset, preset_names
+from annotation.work import adaptive, exclusion
 from tests.support.studies import Visitor, expire_leases, text_study
 
 pytestmark = pytest.mark.django_db
@@ -82,7 +82,7 @@ def test_a_waiting_worker_gets_the_seat_that_a_split_opens():
 def test_an_exclusion_unsettles_a_page():
     study = two_agreed_and_one_split()
     Visitor(study).finish("IQ")
-    withdrawing.exclude(study, [study.workers.earliest("id")])
+    exclusion.exclude(study, [study.workers.earliest("id")])
     vote(Visitor(study), "IQ", "IQ", "IQ")
     Visitor(study).finish("IQ")
     assert votes_by_page(study)[:2] == [3, 2]

@@ -4,8 +4,8 @@ import re
 import pytest
 from django.core.management import CommandError
 
-from annotation.invitations import invite, revoke
-from annotation.workers import work_path
+from annotation.work.invitations import invite, revoke
+from annotation.work.workers import work_path
 from tests.support.studies import InProcess, Visitor, pair_study, text_study
 
 pytestmark = pytest.mark.django_db

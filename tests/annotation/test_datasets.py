@@ -4,8 +4,8 @@ import pytest
 from django.db import IntegrityError
 from django.utils import timezone
 
-from annotation.datasets import costliest_filter, find_dataset, store_dataset
-from annotation.drafts import DatasetDraft, ItemDraft, QuestionDraft, ThreadDraft
+from annotation.datasets.drafts import DatasetDraft, ItemDraft, QuestionDraft, ThreadDraft
+from annotation.datasets.storing import costliest_filter, find_dataset, store_dataset
 from annotation.models import Dataset, Item, Question
 from errors import UserError
 
@@ -95,7 +95,7 @@ def test_with_nothing_to_loosen_the_largest_share_is_named():
 
 
 def test_a_dataset_is_hidden_until_it_is_whole(monkeypatch):
-    monkeypatch.setattr("annotation.hidden_storing.ROWS_AT_ONCE", 1)
+    monkeypatch.setattr("annotation.datasets.batch_writing.ROWS_AT_ONCE", 1)
     seen = []
     store_dataset(
         "one", draft("a", "b"), lambda *_: seen.append((Dataset.objects.count(), Item.objects.count()))

@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from annotation.drafts import ItemDraft
-from annotation.item_table import read_items
+from annotation.datasets.drafts import ItemDraft
+from annotation.datasets.from_table import read_items
 from annotation.models import Item
 from errors import UserError
 

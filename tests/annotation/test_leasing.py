@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation.models import Assignment, Page, Study, Vote, Worker
 from annotation.sql import insert_rows
-from annotation.workers import admit, work_path
+from annotation.work.workers import admit, work_path
 from tests.support.studies import Visitor, expire_leases, text_study
 
 pytestmark = pytest.mark.django_db

@@ -5,7 +5,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from annotation.models import Assignment
-from annotation.workers import admit, work_path
+from annotation.work.workers import admit, work_path
 from tests.support.studies import Visitor, text_study
 
 

@@ -3,8 +3,8 @@ from django.core.management import CommandError
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.design import preset
-from annotation.layout import draw_pages
+from annotation.studies.design import preset
+from annotation.studies.layout import draw_pages
 from tests.support.studies import pair_study, text_study
 
 

@@ -1,8 +1,8 @@
 import pytest
 from django.core.management import CommandError
 
-from annotation.frames import study_item_ids
 from annotation.models import Dataset, Study, Vote
+from annotation.studies.frames import study_item_ids
 from tests.support.studies import Visitor, apple, pair_study, text_study
 
 HEADER = "item,worker,label\n"

@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from annotation.display import markdown, mask_handles
 from annotation.models import Item
+from annotation.work.display import markdown, mask_handles
 from tests.support.studies import InProcess, Visitor, apple, pair_study, text_study
 
 pytestmark = pytest.mark.django_db

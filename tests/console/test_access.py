@@ -8,7 +8,7 @@ from django.test import Client
 from django.urls import get_resolver
 
 from annotation.models import Event, Study
-from annotation.sharing import share
+from annotation.studies.sharing import share
 from console.accounts import TRIES_FOR_A_NAME, create_token
 from errors import UserError
 from jobs.current_user import as_user

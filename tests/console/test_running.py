@@ -6,9 +6,9 @@ from django.core.management import CommandError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotation.design import changed, design_of
 from annotation.models import Dataset, Event, Study
-from annotation.studies import add_items, redesign
+from annotation.studies.design import changed, design_of
+from annotation.studies.editing import add_items, redesign
 from console.forms.files import guess_columns
 from errors import UserError
 from jobs.models import Job

@@ -6,7 +6,7 @@ from defusedxml import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.voting import BadAnswers
+from annotation.work.voting import BadAnswers
 from crowds.money import as_decimal, from_decimal
 from crowds.mturk.questions import html_question, read_answer
 from errors import UserError

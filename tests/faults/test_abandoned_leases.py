@@ -1,8 +1,8 @@
 import random
 
-from annotation import leasing, voting
-from annotation.workers import admit
-from console.doctor import examine
+from annotation.work import leasing, voting
+from annotation.work.workers import admit
+from operations.doctor import examine
 from tests.faults.checks import assert_votes_kept
 from tests.support.studies import expire_leases, text_study
 

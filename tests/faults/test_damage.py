@@ -6,10 +6,10 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
-from console.invariants import broken_invariants
 from crowds.models import Entry, Publication
 from jobs.models import Job, Queue
 from jobs.queueing import enqueue
+from operations.invariants import broken_invariants
 from tests.support.studies import Visitor, text_study
 
 

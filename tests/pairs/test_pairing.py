@@ -5,7 +5,7 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.drafts import QuestionDraft
+from annotation.datasets.drafts import QuestionDraft
 from pairs.pairing import nearest_pairs, pair_questions
 
 moments = st.lists(st.tuples(st.integers(0, 60), st.booleans()), max_size=25)

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from annotation.datasets import costliest_filter
+from annotation.datasets.storing import costliest_filter
 from annotation.models import Dataset, Item
 from errors import UserError
 from pairs.reddit import RedditSettings, import_reddit

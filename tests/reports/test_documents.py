@@ -8,7 +8,7 @@ from django.core.management import CommandError
 
 from annotation.models import Item
 from modeling.models import Prediction, Run
-from reports.words import conclusions
+from reports.render.narrative import conclusions
 from tests.support.browser import PHONE, assert_accessible
 from tests.support.studies import Visitor, apple, pair_study, text_study
 

@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from annotation.models import Item, Worker
-from annotation.workers import admit, work_path
+from annotation.work.workers import admit, work_path
 from tests.support.studies import Visitor, apple, expire_leases, pair_study, text_study
 
 pytestmark = pytest.mark.django_db

@@ -7,9 +7,9 @@ from html import unescape
 from django.test import Client
 from django.utils import timezone
 
-from annotation.design import preset
 from annotation.models import Assignment, Dataset, Item, Thread
-from annotation.studies import create_study
+from annotation.studies.design import preset
+from annotation.studies.editing import create_study
 
 
 def text_study(items=3, name="study", text="Question {}?", **design):

@@ -30,7 +30,7 @@ def test_only_worker_pages_can_be_framed_and_no_page_runs_inline_script(staff):
 def test_a_workers_link_expires(client, monkeypatch):
     path = Visitor(text_study()).path
     assert client.get(path).status_code == 200
-    monkeypatch.setattr("annotation.workers.TOKEN_LIFE", timedelta(seconds=-1))
+    monkeypatch.setattr("annotation.work.workers.TOKEN_LIFE", timedelta(seconds=-1))
     assert client.get(path).status_code == 403
 
 

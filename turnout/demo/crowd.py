@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from django.db import transaction
 
-from annotation import display, leasing, voting
 from annotation.models import Item, Study, Worker
-from annotation.workers import admit
+from annotation.work import display, leasing, voting
+from annotation.work.workers import admit
 
 PAGES_LEFT_OPEN = 3
 

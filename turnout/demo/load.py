@@ -6,9 +6,9 @@ from pathlib import Path
 
 from django.db import transaction
 
-from annotation.design import preset
 from annotation.models import Study
-from annotation.studies import create_study
+from annotation.studies.design import preset
+from annotation.studies.editing import create_study
 from jobs.progress import Progress
 from jobs.queueing import wait_for
 from modeling.runs import job_of, start_run

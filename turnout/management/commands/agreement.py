@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.design import METHODS
-from reports.text import coefficient_lines
+from annotation.studies.design import METHODS
+from reports.render.text import coefficient_lines
 from tabular.writing import Sheet, write_table
 from turnout.command import Result, TurnoutCommand
 from turnout.vote_columns import add_column_flags

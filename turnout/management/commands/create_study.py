@@ -5,11 +5,11 @@ from django.core.management.base import CommandParser
 from django.db import transaction
 
 from annotation.address import public_address
-from annotation.checks import read_checks
-from annotation.datasets import find_dataset
-from annotation.design import METHODS, PRESETS, changed, preset_names
-from annotation.studies import create_study, shortfall
-from annotation.study_file import read_study_file
+from annotation.datasets.storing import find_dataset
+from annotation.studies.design import METHODS, PRESETS, changed, preset_names
+from annotation.studies.editing import create_study, shortfall
+from annotation.studies.study_file import read_study_file
+from annotation.work.checks import read_checks
 from errors import UserError
 from tabular.files import read_text
 from turnout.command import Result, TurnoutCommand

@@ -1,7 +1,7 @@
 from typing import Any
 
-from console.doctor import examine
 from errors import UserError
+from operations.doctor import examine
 from turnout.command import Result, TurnoutCommand
 
 

@@ -5,8 +5,8 @@ from django.db import transaction
 from django.db.models import Q
 
 from annotation.models import Worker
-from crowds.erasing import erase
 from errors import UserError
+from operations.erasure import erase
 from turnout.command import Result, TurnoutCommand
 
 

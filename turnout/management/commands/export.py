@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.studies import find_study
-from reports.card import data_card
-from reports.exports import TABLES, export_table
+from annotation.studies.editing import find_study
+from reports.exports.card import data_card
+from reports.exports.tables import TABLES, export_table
 from tabular.writing import write_table
 from turnout.command import Result, TurnoutCommand
 

@@ -30,7 +30,7 @@ class Command(TurnoutCommand):
         parser.add_argument("--number-rows", action="store_true", help="ignore the ids, and number the rows")
 
     def run(self, dataset: str, files: list[str], context: list[str], **options: Any) -> Result:
-        from annotation.item_table import import_items
+        from annotation.datasets.from_table import import_items
 
         columns = {role: options[role] for role in COLUMNS if options[role]}
         if options["number_rows"]:

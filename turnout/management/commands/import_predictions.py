@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.studies import find_study
+from annotation.studies.editing import find_study
 from turnout.command import Result, TurnoutCommand
 from turnout.vote_columns import add_column_flags
 

@@ -15,7 +15,7 @@ class Command(TurnoutCommand):
         add_column_flags(parser)
 
     def run(self, study: str, file: Path, **options: Any) -> Result:
-        from annotation.vote_import import import_votes
+        from annotation.imports.votes import import_votes
         from tabular.votes import read_votes
 
         votes = read_votes(file, options["item"], options["worker"], options["label"])

@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotation.address import public_address
-from annotation.invitations import invite, revoke
-from annotation.studies import find_study
-from annotation.workers import find_workers, work_path
+from annotation.studies.editing import find_study
+from annotation.work.invitations import invite, revoke
+from annotation.work.workers import find_workers, work_path
 from turnout.command import Result, TurnoutCommand
 
 

@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.db.models import Count, Sum
 
-from annotation.studies import find_study
+from annotation.studies.editing import find_study
 from crowds.decisions import resolve
 from crowds.models import Entry
-from reports.exports import export_table
+from reports.exports.tables import export_table
 from tabular.writing import Sheet, write_table
 from turnout.command import Result, TurnoutCommand
 

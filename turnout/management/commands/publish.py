@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.display import sample_page
 from annotation.models import Study
-from annotation.studies import find_study
+from annotation.studies.editing import find_study
+from annotation.work.display import sample_page
 from crowds.base import Quote
 from crowds.catalogue import CROWDS, crowd_class
 from crowds.money import from_decimal, written

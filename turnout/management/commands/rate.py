@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.studies import find_study
+from annotation.studies.editing import find_study
 from jobs.queueing import wait_for
 from modeling.runs import MAX_CALLS, job_of, start_rating
 from turnout.command import Result, TurnoutCommand

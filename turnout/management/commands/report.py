@@ -3,10 +3,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.design import METHODS
-from annotation.studies import find_study
-from reports.documents import report_file
-from reports.text import as_text
+from annotation.studies.design import METHODS
+from annotation.studies.editing import find_study
+from reports.render.documents import report_file
+from reports.render.text import as_text
 from turnout.command import Result, TurnoutCommand
 
 
@@ -19,7 +19,7 @@ class Command(TurnoutCommand):
         parser.add_argument("--method", choices=METHODS, help="for the crowd's labels, this once")
 
     def run(self, study: str, out: Path | None, method: str | None, **options: Any) -> Result:
-        from reports.figures import build_report
+        from reports.figures.report import build_report
 
         found = find_study(study)
         found.method = method or found.method

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.studies import find_study
+from annotation.studies.editing import find_study
 from crowds.review import ON_NAMES, act
 from turnout.command import Result, TurnoutCommand
 from turnout.crowd_status import after_sync, describe_status
@@ -28,7 +28,7 @@ class Command(TurnoutCommand):
         parser.add_argument("--real-ids", action="store_true", help="show workers' ids in their crowds")
 
     def run(self, study: str, amount: str, reason: str, real_ids: bool, **options: Any) -> Result:
-        from reports.workers import worker_rows
+        from reports.figures.workers import worker_rows
 
         found = find_study(study)
         action = next(

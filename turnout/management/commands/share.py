@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.sharing import share
-from annotation.studies import find_study
+from annotation.studies.editing import find_study
+from annotation.studies.sharing import share
 from turnout.command import Result, TurnoutCommand
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.studies import find_study
+from annotation.studies.editing import find_study
 from crowds.catalogue import CROWDS
 from crowds.publishing import halt, publications_of
 from turnout.command import Result, TurnoutCommand

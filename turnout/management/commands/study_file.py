@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.studies import find_study
-from annotation.study_file import write_study_file
+from annotation.studies.editing import find_study
+from annotation.studies.study_file import write_study_file
 from turnout.command import Result, TurnoutCommand
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.studies import find_study
+from annotation.studies.editing import find_study
 from crowds.publishing import publications_of
 from turnout.command import Result, TurnoutCommand
 from turnout.crowd_status import after_sync, describe_status

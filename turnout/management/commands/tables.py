@@ -3,11 +3,11 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.datasets import find_dataset
+from annotation.datasets.storing import find_dataset
 from jobs.queueing import wait_for
 from modeling.catalogue import split_settings
 from modeling.papers import start_tables
-from reports.result_tables import as_latex, as_markdown
+from reports.render.result_tables import as_latex, as_markdown
 from turnout.command import Result, TurnoutCommand
 from turnout.model_flags import add_model_flags
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.datasets import find_dataset
+from annotation.datasets.storing import find_dataset
 from jobs.queueing import wait_for
 from modeling.catalogue import MODELS, split_settings
 from modeling.runs import describe_metrics, job_of, start_run

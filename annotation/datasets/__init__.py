@@ -1,0 +1,1 @@
+"""Stores datasets, and makes items from tables."""

@@ -1,0 +1,101 @@
+"""Stores a dataset in short transactions, hidden until it is whole, so that votes never wait for long."""
+
+import time
+import uuid
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+import msgspec
+from django.db import DatabaseError, IntegrityError, connection, models, transaction
+from django.utils import timezone
+
+from annotation.datasets.drafts import DatasetDraft
+from annotation.models import Dataset, Item, Question, Thread
+from annotation.sql import execute, insert_rows
+from errors import UserError
+from jobs.progress import Progress
+
+ROWS_AT_ONCE = 5000
+# SQLite has no queue: a waiting writer sleeps and tries again, and must then find the lock free.
+PAUSE_SECONDS = 0.01
+# An import that has stored nothing for this long has crashed.
+ABANDONED_AFTER = timedelta(minutes=10)
+
+
+def store_hidden(name: str, draft: DatasetDraft, fingerprint: str, progress: Progress) -> Dataset:
+    """Store a draft, and return the dataset of that name: another's, if that import finished first."""
+    for abandoned in Dataset.with_unfinished.filter(storing_at__lt=timezone.now() - ABANDONED_AFTER):
+        discard(abandoned)
+    dataset = Dataset.with_unfinished.create(
+        # It takes its name last, so that a crashed import does not hold on to it.
+        name=f"-{uuid.uuid4().hex}",
+        storing_at=timezone.now(),
+        kind=draft.kind,
+        truth_name=draft.truth_name,
+        files=draft.files,
+        settings=draft.settings,
+        funnel=draft.funnel,
+        notes=draft.notes,
+        tables=draft.tables,
+        item_count=len(draft.items),
+        fingerprint=fingerprint,
+    )
+    contents: dict[type[models.Model], Sequence[Any]] = {
+        Thread: draft.threads,
+        Question: draft.questions,
+        Item: draft.items,
+    }
+    total, done = sum(map(len, contents.values())), 0
+    try:
+        for model, drafts in contents.items():
+            for start in range(0, len(drafts), ROWS_AT_ONCE):
+                progress((done + start) / total, "Storing the dataset")
+                insert(model, dataset, drafts[start : start + ROWS_AT_ONCE])
+                if start and connection.vendor == "sqlite":
+                    time.sleep(PAUSE_SECONDS)
+            done += len(drafts)
+        with suppress(IntegrityError), transaction.atomic():
+            update_unfinished(dataset, name=name, storing_at=None)
+    finally:
+        # If the database itself has failed, a later import clears up.
+        with suppress(DatabaseError):
+            if not Dataset.objects.filter(id=dataset.id).exists():
+                discard(dataset)
+    return Dataset.objects.get(name=name)
+
+
+def insert(model: type[models.Model], dataset: Dataset, drafts: Sequence[Any]) -> None:
+    """Store one batch of rows, and note that the import is still alive."""
+    names = drafts[0]._fields
+    columns: list[Sequence[Any]] = list(zip(*drafts, strict=True))
+    for index, name in enumerate(names):
+        if isinstance(model._meta.get_field(name), models.JSONField):
+            columns[index] = [
+                value if isinstance(value, str) else msgspec.json.encode(value).decode()
+                for value in columns[index]
+            ]
+    rows = list(zip([dataset.pk] * len(drafts), *columns, strict=True))
+    with transaction.atomic():
+        update_unfinished(dataset, storing_at=timezone.now())
+        insert_rows(model, ["dataset_id", *names], rows)
+
+
+def update_unfinished(dataset: Dataset, **fields: Any) -> None:
+    """Change a dataset that is being stored, unless it was cleared away as abandoned."""
+    if not Dataset.with_unfinished.filter(id=dataset.id, name=dataset.name).update(**fields):
+        raise UserError("The import stood still for so long that its rows were cleared: run it again.")
+
+
+def discard(dataset: Dataset) -> None:
+    """Delete an unfinished dataset. It is renamed first, which stops an import that was only asleep."""
+    unfinished = Dataset.with_unfinished.filter(id=dataset.id, storing_at__isnull=False)
+    if not unfinished.update(name=f"-{uuid.uuid4().hex}"):
+        return
+    for model in (Item, Question, Thread):
+        table = model._meta.db_table
+        some = f"SELECT id FROM {table} WHERE dataset_id = %s LIMIT {ROWS_AT_ONCE}"
+        while execute(f"DELETE FROM {table} WHERE id IN ({some})", dataset.id):
+            pass
+    unfinished.delete()

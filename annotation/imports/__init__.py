@@ -1,0 +1,1 @@
+"""Votes that were collected elsewhere."""

@@ -1,0 +1,85 @@
+"""Makes a closed study, and a dataset of its own, to hold a file of votes."""
+
+import pandas as pd
+
+from annotation.datasets.drafts import DatasetDraft, FunnelStep, ItemDraft
+from annotation.datasets.storing import store_dataset
+from annotation.models import Dataset, Page, Study
+from annotation.sql import insert_rows
+from annotation.studies.editing import claim, free_name
+from errors import UserError
+
+ORIGIN = {"made_from": "votes"}
+MAX_LABELS = 200
+MAX_VOTES_PER_ITEM = 32_767
+
+
+def is_imported(study: Study) -> bool:
+    return study.dataset.settings == ORIGIN and study.state == Study.State.CLOSED
+
+
+def make_study(name: str, votes: pd.DataFrame, file_name: str) -> Study:
+    """Create a closed study with the items and labels of these votes, but not yet the votes."""
+    labels = _in_order(list(votes["label"].unique()))
+    if len(labels) > MAX_LABELS:
+        raise UserError(
+            f"{file_name} has {len(labels):,} different labels, and a study takes {MAX_LABELS}: "
+            "check the column with --label."
+        )
+    discarding = votes.loc[votes["discards"] == "true", "label"].unique()
+    if len(discarding) > 1:
+        raise UserError(f"In {file_name} both {discarding[0]} and {discarding[1]} discard an item: keep one.")
+    # The votes may come from a dataset that is already here under the study's name.
+    dataset = store_dataset(free_name(name, Dataset), _draft(votes, file_name))
+    counts = votes.loc[votes["status"] == "counted", "item"].value_counts()
+    study = Study.objects.create(
+        name=name,
+        dataset=dataset,
+        state=Study.State.CLOSED,
+        public_link=False,
+        kind="label",
+        title=f"Votes from {file_name}"[:128],
+        question="Which label fits?",
+        labels=[{"value": label, "name": label, "help": ""} for label in labels],
+        discard_label=discarding[0] if len(discarding) else "",
+        votes_per_item=usual_count(counts),
+        items_per_page=1,
+        lease_seconds=1800,
+        item_count=dataset.item_count,
+        page_count=dataset.item_count,
+    )
+    claim(study)
+    ids = dataset.items.order_by("id").values_list("id", flat=True)
+    pages = [(study.id, f"[{item}]", ticket, study.votes_per_item) for ticket, item in enumerate(ids, 1)]
+    insert_rows(Page, ["study_id", "item_ids", "ticket", "free_seats"], pages)
+    return study
+
+
+def usual_count(counts: pd.Series) -> int:
+    """The commonest number of votes for an item."""
+    return min(int(counts.mode().max()), MAX_VOTES_PER_ITEM) if len(counts) else 1
+
+
+def _in_order(labels: list[str]) -> list[str]:
+    """Sort labels, as numbers if they all are."""
+    numbers = pd.to_numeric(pd.Series(labels), errors="coerce")
+    return sorted(labels, key=float) if numbers.notna().all() else sorted(labels)
+
+
+def _draft(votes: pd.DataFrame, file_name: str) -> DatasetDraft:
+    """The items that the votes are about, with whatever the file says of each."""
+    about = pd.DataFrame(index=votes["item"].unique())
+    for column in ("thread", "prior", "text", "truth"):
+        filled = votes.loc[votes[column] != "", ["item", column]].drop_duplicates()
+        if column == "truth" and len(twice := filled.loc[filled["item"].duplicated(), "item"]):
+            raise UserError(f"{file_name} gives the item {twice.iloc[0]} two different true labels.")
+        about[column] = filled.drop_duplicates("item").set_index("item")[column]
+    items = [
+        ItemDraft(key, thread, [["Prior", prior]] if prior else [], text, truth)
+        for key, thread, prior, text, truth in about.astype(object).fillna("").itertuples()
+    ]
+    funnel = [FunnelStep(step="Items with a vote", unit="items", removed=0, left=len(items))]
+    truth_name = str(votes["truth_name"].max())[:80] or "Dataset label"
+    return DatasetDraft(
+        Dataset.Kind.TEXTS, items, [file_name], funnel, settings=ORIGIN, truth_name=truth_name
+    )

@@ -1,0 +1,204 @@
+"""Stores votes that were collected elsewhere, in a new study or one that exists."""
+
+import json
+import re
+from dataclasses import dataclass
+
+import pandas as pd
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from annotation import sql
+from annotation.datasets.storing import check_name
+from annotation.imports.matching import as_options, item_ids, respelled
+from annotation.imports.new_study import is_imported, make_study, usual_count
+from annotation.models import Assignment, Study, Vote, Worker
+from annotation.studies import audit
+from annotation.studies.frames import frame_of
+from annotation.work import leasing, seats
+from annotation.work.workers import pseudonym_for
+from errors import UserError
+from tabular.votes import VoteFile
+from tabular.votes.columns import ABOUT_ITEM, ABOUT_VOTE
+
+CROWD = "import"
+# An MTurk id, a Prolific id or an email address leads to a person, so it cannot serve as a pseudonym.
+PERSONAL = re.compile(r"A[0-9A-Z]{10,20}|[0-9a-f]{24}|\S+@\S+")
+
+
+@dataclass(frozen=True)
+class Imported:
+    # What the file holds.
+    votes: int
+    workers: int
+    items: int
+    conflicts: int
+    # The votes that the study did not have yet.
+    added: int
+    notes: list[str]
+
+
+def import_votes(name: str, file: VoteFile, file_name: str) -> Imported:
+    """Store a file's votes, all or none, in the study of this name, which is made if need be."""
+    check_name(name)
+    absent = dict.fromkeys(ABOUT_ITEM | ABOUT_VOTE, "") | {"status": "counted"}
+    votes = file.votes.assign(**{column: cell for column, cell in absent.items() if column not in file.votes})
+    notes = list(file.notes)
+    try:
+        with transaction.atomic():
+            found = Study.objects.filter(name=name).first() or make_study(name, votes, file_name)
+            with seats.locked(found.id) as study:
+                added = _add(study, votes, notes)
+                audit.record(study, f"Imported {added:,} votes from {file_name}")
+    except IntegrityError:
+        raise UserError(f"{name} was changed during the import, so nothing was stored: try again.") from None
+    workers, items = votes["worker"].nunique(), votes["item"].nunique()
+    return Imported(len(votes), workers, items, file.conflicts, added, notes)
+
+
+def _add(study: Study, votes: pd.DataFrame, notes: list[str]) -> int:
+    """Store the votes that the study lacks, and return how many."""
+    pages = frame_of(study.work_pages, page_id="id", item_id="item_ids")
+    page_of = pd.Series(
+        {item: page for page, ids in pages.itertuples(index=False) for item in json.loads(ids)}
+    )
+    votes = _matched(study, votes, page_of)
+    votes = _not_yet_stored(study, _with_workers(study, votes), notes)
+    if votes.empty:
+        return 0
+    if study.stop_early:
+        # Its figures rest on knowing which votes were asked for only because of doubt.
+        raise UserError(f"{study} stops early, so it cannot take votes from a file: import under a new name.")
+    _close_pages_to_voters(study, votes)
+    votes["status"] = _seated(study, votes, page_of, notes)
+
+    seconds = pd.to_numeric(votes["seconds"], errors="coerce")
+    columns = {
+        "study_id": [study.id] * len(votes),
+        **{name: votes[name].tolist() for name in ("item_id", "worker_id", "label", "status")},
+        "shown": votes["shown"].where(votes["shown"].isin(["AB", "BA"]), "").tolist(),
+        "seconds": seconds.astype(object).where(seconds.between(0, 1e9), None).tolist(),
+        "sampled": [{"true": True, "false": False}.get(flag) for flag in votes["in_sample"].tolist()],
+    }
+    sql.insert_rows(Vote, list(columns), zip(*columns.values(), strict=True))
+    return len(votes)
+
+
+def _matched(study: Study, votes: pd.DataFrame, page_of: pd.Series) -> pd.DataFrame:
+    """Add each vote's item and page, and respell its label. What the study does not know is refused."""
+    ids = item_ids(study.dataset, votes["item"])
+    if len(unknown := votes.loc[~ids.isin(page_of.index), "item"].unique()):
+        raise UserError(
+            f"{study} does not ask about {len(unknown):,} of the file's items, such as {unknown[0]!r}: "
+            "check the column with --item, or import under a new name."
+        )
+    labels = respelled(study, as_options(study.dataset, ids, votes["label"]))
+    if len(unknown := labels[~labels.isin(study.label_values)].unique()):
+        raise UserError(
+            f"{unknown[0]!r} is not a label of {study}, which has {', '.join(study.label_values)}."
+        )
+    return votes.assign(item_id=ids, page_id=ids.map(page_of), label=labels)
+
+
+def _with_workers(study: Study, votes: pd.DataFrame) -> pd.DataFrame:
+    """Add each vote's worker, storing the new ones.
+
+    A name that the study knows, as a pseudonym or as an id in a crowd, is that same worker.
+    """
+
+    def known() -> dict[str, int]:
+        rows = list(study.workers.order_by("-id").values_list("outside_id", "pseudonym", "id"))
+        return {outside: id_ for outside, _, id_ in rows} | {name: id_ for _, name, id_ in rows}
+
+    def having(column: str, cell: str) -> set[str]:
+        return set(votes.loc[votes[column] == cell, "worker"].unique())
+
+    names, simulated = known(), having("simulated", "true")
+    experts, excluded = having("status", "expert"), having("status", "excluded") - having("status", "counted")
+    Worker.objects.bulk_create(
+        Worker(
+            study=study,
+            crowd=Worker.EXPERTS if name in experts else CROWD,
+            outside_id=name,
+            pseudonym=pseudonym_for(CROWD, name) if PERSONAL.fullmatch(name) else name,
+            simulated=name in simulated,
+            excluded=name in excluded,
+        )
+        for name in votes["worker"].unique()
+        if name not in names
+    )
+    votes = votes.assign(worker_id=votes["worker"].map(known()))
+    standing = {
+        "expert": study.workers.filter(crowd=Worker.EXPERTS),
+        "excluded": study.workers.filter(excluded=True),
+    }
+    for status, workers in standing.items():
+        theirs = votes["worker_id"].isin(list(workers.values_list("id", flat=True)))
+        votes.loc[theirs & (votes["status"] == "counted"), "status"] = status
+    return votes
+
+
+def _not_yet_stored(study: Study, votes: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """Leave out the votes that the study already has, and say so."""
+    pair = ["worker_id", "item_id"]
+    stored = frame_of(study.votes.all(), worker_id="worker_id", item_id="item_id", stored="label")
+    votes = votes.drop_duplicates(pair, keep="last")
+    if stored.empty:
+        return votes
+    votes = votes.merge(stored, how="left", on=pair)
+    if len(again := votes[votes["stored"].notna()]):
+        differing = (again["stored"] != again["label"]).sum()
+        notes.append(
+            f"Votes that {study} already had were left as they are: {len(again):,}, "
+            f"of which the file labels {differing:,} differently."
+        )
+    return votes[votes["stored"].isna()]
+
+
+def _close_pages_to_voters(study: Study, votes: pd.DataFrame) -> None:
+    """Someone who also works here must not be handed a page on which the file has their vote."""
+    now = timezone.now()
+    for worker in study.workers.exclude(crowd=CROWD):
+        if worker.is_expert and is_imported(study):
+            continue
+        pages = votes.loc[votes["worker_id"] == worker.id, "page_id"].unique().tolist()
+        if pages and worker.assignments.filter(state=Assignment.State.LEASED, page_id__in=pages).exists():
+            leasing.give_up(study, worker)
+        done = {"state": Assignment.State.SUBMITTED, "submitted_at": now}
+        new = {"seated": False, "shown": [], "leased_at": now, "expires_at": now, **done}
+        for page in pages:
+            study.assignments.update_or_create(
+                worker=worker, page_id=page, defaults=done, create_defaults=new
+            )
+
+
+def _seated(study: Study, votes: pd.DataFrame, page_of: pd.Series, notes: list[str]) -> pd.Series:
+    """Take seats for the votes, and return their statuses: one that finds no seat is late.
+
+    A worker answers a whole page, so a page has as many seats left as its fullest item.
+    """
+    stored = frame_of(study.votes.filter(status=Vote.Status.COUNTED), item_id="item_id")
+    before = stored["item_id"].value_counts().reindex(page_of.index, fill_value=0)
+    free = frame_of(study.work_pages, id="id", free="free_seats").set_index("id")["free"]
+    capacity = free + before.groupby(page_of).max()
+
+    statuses, counted = votes["status"].copy(), votes.loc[votes["status"] == "counted", "item_id"]
+    # A study that only holds files has no quota to keep.
+    if not is_imported(study):
+        room = page_of.map(capacity) - before
+        late = counted.groupby(counted).cumcount() >= counted.map(room)
+        statuses.loc[counted.index[late]], counted = "late", counted[~late]
+        if late.any():
+            notes.append(f"Votes beyond an item's quota were kept as late, in no statistic: {late.sum():,}.")
+    after = before + counted.value_counts().reindex(page_of.index, fill_value=0)
+    left = (capacity - after.groupby(page_of).max()).clip(lower=0)
+
+    changed = left[left != free.reindex(left.index)]
+    for count, pages in changed.groupby(changed):
+        for start in range(0, len(pages), 900):
+            ids = pages.index[start : start + 900].tolist()
+            marks = ", ".join(["%s"] * len(ids))
+            sql.execute(f"UPDATE annotation_page SET free_seats = %s WHERE id IN ({marks})", int(count), *ids)
+    if is_imported(study):
+        Study.objects.filter(id=study.id).update(votes_per_item=usual_count(after[after > 0]))
+    return statuses

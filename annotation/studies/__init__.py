@@ -1,0 +1,1 @@
+"""A study's design, pages, states, members and audit log."""

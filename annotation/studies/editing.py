@@ -1,0 +1,177 @@
+"""Creates a study, and changes it in the ways that leave its votes meaning what they meant."""
+
+import msgspec
+from django.db import IntegrityError, transaction
+from django.db.models import F
+
+from annotation.datasets.storing import check_name, costliest_filter
+from annotation.models import Dataset, Item, Member, Page, Study
+from annotation.studies import audit
+from annotation.studies.design import DRAWING, Design, design_of
+from annotation.studies.layout import add_pages, lay_out
+from annotation.work import seats
+from errors import UserError
+from jobs.current_user import current_user_id
+
+# Changing one of these lays the pages out anew.
+PAGE_SETTINGS = {*DRAWING, "kind", "labels", "items_per_page", "votes_per_item", "stop_early", "seed"}
+MEANING = PAGE_SETTINGS | {
+    "question",
+    "instructions",
+    "discard_label",
+    "mask_handles",
+    "consent",
+    "check_every",
+    "quiz_pass",
+}
+TERMS = {
+    "title",
+    "description",
+    "reward",
+    "currency",
+    "country",
+    "min_approval",
+    "lease_seconds",
+    "max_pages",
+}
+PILOT_PAGES = 5
+MAX_VOTES_PER_ITEM = 1000
+
+
+def find_study(name: str) -> Study:
+    try:
+        return Study.objects.select_related("dataset").get(name=name)
+    except Study.DoesNotExist:
+        known = ", ".join(Study.objects.order_by("-id").values_list("name", flat=True)[:10])
+        hint = f"the latest are {known}" if known else "create_study makes one"
+        raise UserError(f"There is no study named {name!r}: {hint}.") from None
+
+
+def create_study(name: str, dataset: Dataset, design: Design, draft: bool = False) -> Study:
+    """Store a study, and lay out its pages."""
+    check_name(name)
+    try:
+        with transaction.atomic():
+            state = Study.State.DRAFT if draft else Study.State.OPEN
+            study = Study.objects.create(name=name, dataset=dataset, state=state, **_fields(design))
+            lay_out(study, design)
+            claim(study)
+            audit.record(study, "Made it, as a draft" if draft else "Made and launched it")
+    except IntegrityError:
+        raise UserError(f"A study named {name!r} already exists: choose another name.") from None
+    return study
+
+
+def claim(study: Study) -> None:
+    """Make the current researcher the study's owner."""
+    if user_id := current_user_id():
+        study.members.create(user_id=user_id, role=Member.Role.OWNER)
+
+
+def locked_fields(study: Study) -> set[str]:
+    """The settings that can no longer change.
+
+    A crowd has been told its terms, and a vote or a consent answers what was shown at the time.
+    """
+    if study.publications.exists():
+        return MEANING | TERMS
+    if study.votes.exists():
+        return MEANING
+    return {"consent"} if study.workers.exclude(consented_at=None).exists() else set()
+
+
+def redesign(study: Study, design: Design) -> None:
+    """Change a study's settings, and lay its pages out again if those depend on them."""
+    with seats.locked(study.id) as study:
+        before = design_of(study)
+        changed = {
+            name for name in design.__struct_fields__ if getattr(design, name) != getattr(before, name)
+        }
+        if locked := sorted(changed & locked_fields(study)):
+            raise UserError(
+                f"{', '.join(locked)} cannot change now that {study} is under way: clone it instead."
+            )
+        for name, value in _fields(design).items():
+            setattr(study, name, value)
+        study.save()
+        if changed & PAGE_SETTINGS:
+            clear_pages(study)
+            study.workers.update(cursor=0)
+            lay_out(study, design)
+        if changed:
+            audit.record(study, f"Changed {', '.join(sorted(changed))}")
+
+
+def clear_pages(study: Study) -> None:
+    """Delete a study's pages, and the checks that it wrote."""
+    own_items = [
+        i
+        for ids in study.pages.exclude(purpose=Page.Purpose.WORK).values_list("item_ids", flat=True)
+        for i in ids
+    ]
+    study.pages.all().delete()
+    Item.objects.filter(id__in=own_items).delete()
+
+
+def add_votes(study: Study, count: int) -> None:
+    """Raise the votes wanted for every item."""
+    with seats.locked(study.id) as study:
+        if not 0 < count <= MAX_VOTES_PER_ITEM - study.votes_per_item:
+            raise UserError(f"Add at least one vote, up to {MAX_VOTES_PER_ITEM:,} in all for an item.")
+        # New tickets, so that workers who have passed a full page meet it again.
+        tail = F("ticket") + seats.last_ticket(study.id)
+        kept_back = study.work_pages if study.stop_early else study.pages.none()
+        kept_back.update(withheld_seats=F("withheld_seats") + count)
+        opening = study.pages.filter(purpose__in=[Page.Purpose.CHECK] if study.stop_early else Page.PAID)
+        opening.update(free_seats=F("free_seats") + count, ticket=tail)
+        Study.objects.filter(id=study.id).update(votes_per_item=F("votes_per_item") + count)
+        audit.record(study, f"Raised the votes for each item to {study.votes_per_item + count}")
+
+
+def add_items(study: Study, count: int) -> int:
+    """Draw more items, and return how many the dataset still had."""
+    with seats.locked(study.id) as study:
+        before = study.item_count
+        if count < 1 or not add_pages(study, design_of(study), count):
+            raise UserError(
+                f"Ask for at least one item, of those in {study.dataset} that {study} does not have yet."
+            )
+        study.drawing["more_items"] = [*study.drawing.get("more_items", []), count]
+        study.save(update_fields=["drawing"])
+        audit.record(study, f"Added {study.item_count - before:,} items")
+    return study.item_count - before
+
+
+def clone_as_pilot(study: Study) -> Study:
+    """A small draft with the same design, which can be changed freely."""
+    design = design_of(study)
+    size = min(study.item_count, PILOT_PAGES * study.items_per_page)
+    pilot = msgspec.structs.replace(design, items=size, more_items=[])
+    return create_study(free_name(f"{study.name[:70]}-pilot"), study.dataset, pilot, draft=True)
+
+
+def free_name(wanted: str, among: type[Study] | type[Dataset] = Study) -> str:
+    """The wanted name, with a number after it if it is taken."""
+    taken = set(among._base_manager.filter(name__startswith=wanted[:70]).values_list("name", flat=True))
+    candidates = [wanted, *(f"{wanted[:70]}-{number}" for number in range(2, len(taken) + 2))]
+    return next(name for name in candidates if name not in taken)
+
+
+def shortfall(study: Study, design: Design) -> list[str]:
+    """Sentences on where the data gave less than the design asked for."""
+    notes = []
+    if design.items and study.item_count < design.items:
+        unit = "pairs" if study.dataset.kind == Dataset.Kind.PAIRS else "items"
+        gave = f"The data gives {study.item_count:,} {unit}, not the {design.items:,} asked for."
+        notes.append(f"{gave} {costliest_filter(study.dataset)}".strip())
+    if not design.more_items and study.page_count > -(-study.item_count // study.items_per_page):
+        notes.append(f"Some pages hold fewer than {study.items_per_page}, as a page keeps to one thread.")
+    return notes
+
+
+def _fields(design: Design) -> dict[str, object]:
+    """A design as the fields of Study."""
+    fields = msgspec.structs.asdict(design) | {
+        "labels": [msgspec.structs.asdict(label) for label in design.labels]
+    }
+    return {"drawing": msgspec.to_builtins({name: fields.pop(name) for name in DRAWING}), **fields}

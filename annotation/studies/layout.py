@@ -1,0 +1,103 @@
+"""Draws a study's items from its dataset, and lays them out on pages. The same design gives the same pages."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+
+import msgspec
+
+from annotation.datasets.storing import costliest_filter
+from annotation.models import Item, Page, Study
+from annotation.questions import KINDS
+from annotation.sql import insert_rows
+from annotation.studies.design import Design
+from annotation.work import seats
+from annotation.work.checks import make_checks
+from errors import UserError
+
+
+def lay_out(study: Study, design: Design) -> None:
+    """Make the pages of a study that has none."""
+    dataset, wanted_kind = study.dataset, KINDS[design.kind].dataset_kind
+    if dataset.kind != wanted_kind:
+        raise UserError(
+            f"This task asks about {wanted_kind}, but the dataset {dataset} holds {dataset.kind}."
+        )
+    if not dataset.items.exists():
+        raise UserError(f"The dataset {dataset} has no items. {costliest_filter(dataset)}".strip())
+    study.item_count = study.page_count = study.check_page_count = 0
+    if not add_pages(study, design, design.items):
+        raise UserError("Every item would be a check, which leaves none to ask about.")
+    for purpose, group in make_checks(dataset, design)[0].items():
+        stored = [(item.id, item.thread) for item in Item.objects.bulk_create(group)]
+        _store(
+            study,
+            purpose,
+            draw_pages(stored, msgspec.structs.replace(design, items=None), dataset.has_threads),
+        )
+    for count in design.more_items:
+        add_pages(study, design, count)
+
+
+def add_pages(study: Study, design: Design, count: int | None) -> bool:
+    """Draws so many of the items that the study does not have yet. False if there are none."""
+    taken = make_checks(study.dataset, design)[1].union(*study.work_pages.values_list("item_ids", flat=True))
+    items = [
+        item
+        for item in study.dataset.items.order_by("id").values_list("id", "thread")
+        if item[0] not in taken
+    ]
+    pages = draw_pages(items, msgspec.structs.replace(design, items=count), study.dataset.has_threads)
+    _store(study, Page.Purpose.WORK.value, pages)
+    return bool(pages)
+
+
+def _store(study: Study, purpose: str, pages: list[list[int]]) -> None:
+    """Store pages at the tail of the queue, and count them in the study."""
+    free = withheld = 0
+    if purpose == Page.Purpose.WORK:
+        free = first_seats(study)
+        withheld = study.votes_per_item - free
+        study.item_count += sum(map(len, pages))
+        study.page_count += len(pages)
+    elif purpose == Page.Purpose.CHECK:
+        # These seats are only for crowds that take whole pages, as HITs do.
+        free = study.votes_per_item
+        study.check_page_count += len(pages)
+    tickets = enumerate(pages, seats.last_ticket(study.id) + 1)
+    rows = [(study.id, purpose, str(page), ticket, free, withheld) for ticket, page in tickets]
+    insert_rows(Page, ["study_id", "purpose", "item_ids", "ticket", "free_seats", "withheld_seats"], rows)
+    study.save(update_fields=["item_count", "page_count", "check_page_count"])
+
+
+def first_seats(study: Study) -> int:
+    """The seats that a page of work starts with."""
+    if not study.stop_early:
+        return study.votes_per_item
+    from agreement.stopping import FIRST_VOTES  # Loads pandas, which takes longer than making a study.
+
+    return min(study.votes_per_item, FIRST_VOTES)
+
+
+def draw_pages(items: Sequence[tuple[int, str]], design: Design, by_thread: bool) -> list[list[int]]:
+    """A seeded draw from (id, thread) pairs. With `by_thread`, each page keeps to one thread."""
+    draw = random.Random(design.seed)
+    groups: dict[str, list[int]] = defaultdict(list)
+    for item_id, thread in items:
+        groups[thread if by_thread else ""].append(item_id)
+    size = design.items_per_page
+    candidates = []
+    for group in groups.values():
+        draw.shuffle(group)
+        candidates += [group[start : start + size] for start in range(0, len(group), size)]
+    draw.shuffle(candidates)
+    # A short page costs as much as a full one, so short ones only make up the number.
+    candidates.sort(key=len, reverse=True)
+
+    pages, left = [], design.items or len(items)
+    for page in candidates:
+        if left > 0:
+            pages.append(page[:left])
+            left -= len(page)
+    draw.shuffle(pages)
+    return pages

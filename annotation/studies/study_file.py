@@ -1,0 +1,67 @@
+"""A study as one TOML file: its design, and the dataset that it is drawn from."""
+
+import re
+import tomllib
+from typing import Any
+
+import msgspec
+import tomli_w
+
+from annotation.models import Dataset, Study
+from annotation.studies.design import BadDesign, Design, checked, design_of
+from errors import UserError
+
+FINGERPRINT_LENGTH = 16
+
+
+class StudyFile(msgspec.Struct):
+    design: Design
+    dataset: str
+    fingerprint: str
+
+    def check_against(self, dataset: Dataset) -> None:
+        if not dataset.fingerprint.startswith(self.fingerprint):
+            raise UserError(
+                f"The dataset {dataset} differs from the one that this file was made on, so the items would too: "
+                "import the same files with the same settings, or delete the line `fingerprint`."
+            )
+
+
+def write_study_file(study: Study) -> str:
+    """A study's design as TOML, without the settings that are at their defaults."""
+    design = msgspec.to_builtins(design_of(study))
+    source = {"dataset": study.dataset.name, "fingerprint": study.dataset.fingerprint[:FINGERPRINT_LENGTH]}
+    return tomli_w.dumps(source | design, multiline_strings=True)
+
+
+def read_study_file(text: str, name: str) -> StudyFile:
+    """Parse and check a study file. An error names its line."""
+    try:
+        fields = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise UserError(f"{name} is not valid TOML: {error}.") from None
+    dataset, fingerprint = (str(fields.pop(key, "")) for key in ("dataset", "fingerprint"))
+    try:
+        return StudyFile(checked(fields), dataset, fingerprint)
+    except BadDesign as bad:
+        raise UserError(f"{name}{_line_of(bad.field, text, fields)}: {bad}") from None
+
+
+def _line_of(field: str, text: str, fields: dict[str, Any]) -> str:
+    """ ", line N" for a path such as `checks[2].label`. tomllib keeps no positions, so this looks for the key."""
+    key, index = re.match(r"([^\[.]*)(?:\[(\d+)\])?", field).groups()  # type: ignore[union-attr]
+    # Multi-line texts are blanked, since they may hold lines that look like keys.
+    plain = re.sub(r'(?s)""".*?"""|\'\'\'.*?\'\'\'', lambda found: "\n" * found[0].count("\n"), text)
+    name = re.escape(key)
+    places = [
+        found.start(1) for found in re.finditer(rf"(?m)^[ \t]*(\[\[\s*{name}\s*\]\]|\"?{name}\"?\s*=)", plain)
+    ]
+    if not (key and places):
+        return ""
+    place = places[min(int(index or 0), len(places) - 1)]
+    if index and len(places) == 1:
+        entries = [found.start() for found in re.finditer(r"\{", plain) if found.start() > place]
+        place = (
+            entries[int(index)] if int(index) < len(entries) and isinstance(fields[key][0], dict) else place
+        )
+    return f", line {plain.count(chr(10), 0, place) + 1}"

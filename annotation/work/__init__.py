@@ -1,0 +1,1 @@
+"""Workers at work: leasing, seats, voting, onboarding, checks and exclusion."""

@@ -1,0 +1,71 @@
+"""What must be true of everything stored. Each check gives a sentence for what it finds wrong."""
+
+import json
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Count, F
+from django.utils import timezone
+
+from annotation import sql
+from annotation.imports.new_study import is_imported
+from annotation.models import Study, Vote
+from crowds.models import Entry, Publication, Submission
+from jobs.models import Job
+from jobs.queueing import is_served, queues
+
+
+def broken_invariants() -> Iterator[str]:
+    for study in Study.objects.select_related("dataset").order_by("id"):
+        yield from (f"{study}: {problem}" for problem in _votes(study))
+    payments = Entry.objects.filter(action=Entry.Action.APPROVE, state=Entry.State.DONE)
+    if twice := payments.values("submission").annotate(n=Count("id")).filter(n__gt=1).count():
+        yield f"{twice:,} submissions were paid more than once."
+    if (
+        unrecorded := Submission.objects.filter(status=Submission.Status.APPROVED)
+        .exclude(entries__in=payments)
+        .count()
+    ):
+        yield f"{unrecorded:,} approved submissions are missing from the ledger."
+    lapse = timedelta(seconds=3 * settings.TURNOUT_JOB_LAPSE_SECONDS)
+    for job in Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lt=timezone.now() - lapse):
+        if is_served(job.queue):
+            yield f"Job {job.id} has lost its worker, and was not taken up again."
+
+
+def loose_ends() -> Iterator[str]:
+    """A sentence for each thing that is not broken, but that someone should look at."""
+    if idle := [queue for queue in queues() if not is_served(queue)]:
+        yield f"No Celery worker serves these queues: {', '.join(idle)}."
+    for entry in Entry.objects.filter(state=Entry.State.UNKNOWN).select_related("publication__study"):
+        yield f"{entry.publication}: the outcome of {entry} is not yet known."
+    for publication in Publication.objects.exclude(problem="").select_related("study"):
+        yield f"{publication}: {publication.problem}"
+
+
+def _votes(study: Study) -> Iterator[str]:
+    """Check a study's votes and seats. Each check is one statement, so it holds no worker up."""
+    counted = study.votes.filter(status=Vote.Status.COUNTED)
+    crowded = counted.values("item").annotate(n=Count("id")).filter(n__gt=F("study__votes_per_item"))
+    if not is_imported(study) and (over := crowded.count()):
+        yield f"{over:,} items have more than their {study.votes_per_item} votes."
+    pages = sql.rows(
+        """SELECT p.item_ids, (SELECT COUNT(*) FROM annotation_vote WHERE assignment_id = a.id)
+           FROM annotation_assignment a JOIN annotation_page p ON p.id = a.page_id
+           WHERE a.study_id = %s AND a.state = 'submitted'""",
+        study.id,
+    )
+    if short := sum(len(json.loads(items)) != votes for items, votes in pages):
+        yield f"{short:,} submitted pages lack a vote."
+    if study.votes.filter(assignment=None).exists():
+        return  # Votes from a file take seats without assignments.
+    [(astray,)] = sql.rows(
+        """SELECT COUNT(*) FROM annotation_page p JOIN annotation_study s ON s.id = p.study_id
+           WHERE s.id = %s AND p.purpose = 'work' AND s.votes_per_item <> p.free_seats + p.withheld_seats
+               + (SELECT COUNT(*) FROM annotation_assignment WHERE page_id = p.id AND seated)
+               + (SELECT COALESCE(SUM(reserved), 0) FROM crowds_hit WHERE page_id = p.id)""",
+        study.id,
+    )
+    if astray:
+        yield f"the seats of {astray:,} pages do not add up."

@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class PairsConfig(AppConfig):
+    name = "pairs"
+
+    def ready(self) -> None:
+        """Teach the table reader to send a corpus to the command that reads it."""
+        from pairs.signatures import CORPUS_FORMATS
+        from tabular.kinds import OTHER_FORMATS
+
+        OTHER_FORMATS[:0] = CORPUS_FORMATS

@@ -1,0 +1,72 @@
+"""The part of a report that sets people against models."""
+
+from dataclasses import asdict
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import agreement
+from reports.figures.raters import Rater
+
+CONFIDENCE_BINS = 4
+
+
+def compare_raters(
+    raters: list[Rater], votes: agreement.Votes, sample: agreement.Votes, threads: pd.Series
+) -> dict[str, Any]:
+    """Scores and paired tests are against the truth where there is one, and against the crowd."""
+    references = [rater for rater in raters[1::-1] if rater.kind in ("truth", "crowd") and len(rater.labels)]
+    models = [rater for rater in raters if rater.kind == "model"]
+    return {
+        "raters": [{"name": r.name, "kind": r.kind, "items": len(r.labels), "note": r.note} for r in raters],
+        "rater_pairs": [
+            {"first": a.name, "second": b.name, **asdict(agreement.compare(a.labels, b.labels, threads))}
+            for a, b in combinations(raters, 2)
+        ],
+        "scores": [
+            {
+                "rater": rater.name,
+                "against": reference.name,
+                **asdict(agreement.score(reference.labels, rater.labels, threads)),
+            }
+            for reference in references
+            for rater in raters
+            if rater.kind != "truth" and rater is not reference and len(rater.labels)
+        ],
+        "model_pairs": [
+            {"first": a.name, "second": b.name, "against": reference.name}
+            | asdict(agreement.paired_test(reference.labels, a.labels, b.labels, threads))
+            for reference in references
+            for a, b in combinations(models, 2)
+        ],
+        "models": [
+            {
+                "name": model.name,
+                "alt_test": asdict(agreement.alt_test(sample, model.labels)),
+                **_confidence(model, votes, threads),
+            }
+            for model in models
+        ],
+    }
+
+
+def _confidence(model: Rater, votes: agreement.Votes, threads: pd.Series) -> dict[str, Any]:
+    """Whether the model is surer where more of the crowd chose its label."""
+    confidence = pd.Series(model.confidence, dtype=float).dropna()
+    confidence = confidence[confidence.index.isin(votes.items)]
+    if confidence.empty:
+        return {"confidence": None, "confidence_bins": []}
+    counts = votes.counts[votes.items.get_indexer(confidence.index)]
+    chosen = votes.labels.get_indexer(model.labels[confidence.index])
+    support = pd.Series(
+        np.where(chosen >= 0, counts[np.arange(len(chosen)), chosen], 0) / counts.sum(axis=1),
+        confidence.index,
+    )
+    quarter = (confidence.rank(method="min") - 1) * CONFIDENCE_BINS // len(confidence)
+    bins = pd.DataFrame({"confidence": confidence, "support": support}).groupby(quarter).mean()
+    return {
+        "confidence": asdict(agreement.rank_correlation(confidence, support, threads)),
+        "confidence_bins": bins.to_dict("records"),
+    }

@@ -1,0 +1,1 @@
+"""Writes figures as sentences, charts and files."""

@@ -1,0 +1,46 @@
+"""How figures are written, on pages and in text alike."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+UNDEFINED = "–"
+COEFFICIENTS = {
+    "fleiss_kappa": "Fleiss' κ",
+    "cohen_kappa": "Cohen's κ, pooled",
+    "krippendorff_alpha": "Krippendorff's α",
+    "krippendorff_alpha_ordinal": "Krippendorff's α, ordinal",
+    "krippendorff_alpha_interval": "Krippendorff's α, interval",
+    "gwet_ac1": "Gwet's AC1",
+}
+
+
+def percent(value: float | None) -> str:
+    """0.125 as "12.5%"."""
+    return UNDEFINED if value is None else f"{value:z.1%}".replace(".0%", "%").replace("-", "−")
+
+
+def coefficient(value: float | None) -> str:
+    """-0.5 as "−0.50"."""
+    return UNDEFINED if value is None else f"{value:z.2f}".replace("-", "−")
+
+
+def p_value(p: float | None) -> str:
+    """What follows "p": "= 0.031" or "< 0.001"."""
+    return UNDEFINED if p is None else "< 0.001" if p < 0.001 else f"= {p:.3f}"
+
+
+def interval(estimate: Mapping[str, Any], form: Callable[[float | None], str] = coefficient) -> str:
+    """ "low to high", or nothing where there is no interval."""
+    return "" if estimate["low"] is None else f"{form(estimate['low'])} to {form(estimate['high'])}"
+
+
+def with_interval(estimate: Mapping[str, Any], form: Callable[[float | None], str] = coefficient) -> str:
+    """A value and its interval, or the reason why it is undefined."""
+    if estimate["value"] is None:
+        return f"undefined ({estimate['reason']})"
+    return form(estimate["value"]) + (f" (95% CI {span})" if (span := interval(estimate, form)) else "")
+
+
+def counted(number: int, noun: str) -> str:
+    """A number and its noun, as in "2 votes"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
