@@ -16,7 +16,7 @@ from agreement.coefficients import (
 from agreement.estimate import Estimate, share
 from agreement.majority import majority, vote_splits
 from agreement.pairwise import worker_pairs
-from agreement.raters import compare, paired_test, rank_correlation, score
+from agreement.raters import compare, holm, paired_test, rank_correlation, score
 from agreement.summary import summarise
 from agreement.truth import infer
 from agreement.votes import Votes
@@ -29,6 +29,7 @@ __all__ = [
     "compare",
     "fleiss_kappa",
     "gwet_ac1",
+    "holm",
     "infer",
     "krippendorff_alpha",
     "label_agreement",

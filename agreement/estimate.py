@@ -62,6 +62,9 @@ def coefficient(
     found = jackknife(parts, threads, statistic)
     if not np.isfinite(found.value):
         return Estimate(None, n, undefined)
+    if found.value < -1 - 1e-9:
+        # Chance is judged from all the votes, and so can dwarf what the few items with two of them show.
+        return Estimate(None, n, "too few items have two votes so far")
     if np.isnan(found.error):
         return Estimate(found.value, n)
     reach = found.t * found.error
@@ -69,23 +72,28 @@ def coefficient(
         # No resample of perfect agreement differs. Wilson's bound says how much disagreement could have hidden.
         return Estimate(found.value, n, None, max(1 - Z**2 / (n + Z**2) / (1 - chance), -1), found.value)
     if found.value < 1e-12 - 1:
-        return Estimate(found.value, n, None, found.value - reach, min(found.value + reach, 1))
+        return Estimate(found.value, n, None, found.value, min(found.value + reach, 1))
     centre, reach = np.arctanh(found.value), reach / (1 - found.value**2)
     return Estimate(found.value, n, None, float(np.tanh(centre - reach)), float(np.tanh(centre + reach)))
 
 
 def share(hits: np.ndarray, threads: np.ndarray | None = None) -> Estimate:
-    """The mean of values from 0 to 1. Wilson's interval, at the sample size that the resampling implies."""
+    """The mean of values from 0 to 1."""
     if not len(hits):
         return Estimate(None, 0, "there is no item")
-    found = jackknife(np.column_stack([hits, np.ones(len(hits))]), threads, ratio)
+    return proportion(np.column_stack([hits, np.ones(len(hits))]), threads, ratio)
+
+
+def proportion(parts: np.ndarray, threads: np.ndarray | None, statistic: Statistic) -> Estimate:
+    """For statistics from 0 to 1. Wilson's interval, at the sample size that the resampling implies."""
+    found, n = jackknife(parts, threads, statistic), len(parts)
     if np.isnan(found.error):
-        return Estimate(found.value, len(hits))
+        return Estimate(found.value, n)
     p, spread = found.value, found.value * (1 - found.value)
-    size = spread / found.error**2 if found.error > 1e-12 else len(hits)
+    size = spread / found.error**2 if min(found.error, spread) > 1e-12 else n
     pull = found.t**2 / size
     centre, reach = (p + pull / 2) / (1 + pull), np.sqrt(pull * (spread + pull / 4)) / (1 + pull)
-    return Estimate(p, len(hits), None, float(max(centre - reach, 0)), float(min(centre + reach, 1)))
+    return Estimate(p, n, None, float(max(centre - reach, 0)), float(min(centre + reach, 1)))
 
 
 def ratio(sums: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """One rater against another. A rater is a Series of labels by item; `threads` is a Series of threads by item."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +9,7 @@ import pandas as pd
 from scipy.special import bdtr, chdtrc, ndtr, stdtr
 
 from agreement.coefficients import ONE_LABEL
-from agreement.estimate import Estimate, beyond_chance, coefficient, jackknife, ratio, share
+from agreement.estimate import Estimate, beyond_chance, coefficient, jackknife, proportion, ratio, share
 from agreement.votes import thread_numbers
 
 NOTHING_SHARED = Estimate(None, 0, "they share no item")
@@ -88,7 +89,7 @@ def score(reference: pd.Series, rater: pd.Series, threads: pd.Series | None = No
             each = np.nan_to_num(right / (weight_given * given + weight_true * true))
             return each.sum(axis=1) / (given + true > 0).sum(axis=1)
 
-        return coefficient(parts, groups, statistic, len(truth), "")
+        return proportion(parts, groups, statistic)
 
     return Scores(
         macro(1, 0), macro(0, 1), macro(0.5, 0.5), list(labels), (is_true.T @ is_given).astype(int).tolist()
@@ -109,6 +110,14 @@ def paired_test(
         return Difference(difference, float(chdtrc(1, lead.sum() ** 2 / max(by_thread @ by_thread, 1))))
     wins, losses = int((lead > 0).sum()), int((lead < 0).sum())
     return Difference(difference, min(float(2 * bdtr(min(wins, losses), wins + losses, 0.5)), 1))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's correction for the number of tests. [0.01, 0.04, 0.03] gives [0.03, 0.06, 0.06]."""
+    order = np.argsort(p_values)
+    corrected = np.empty(len(order))
+    corrected[order] = np.maximum.accumulate(np.asarray(p_values)[order] * np.arange(len(order), 0, -1))
+    return np.minimum(corrected, 1).tolist()
 
 
 def rank_correlation(first: pd.Series, second: pd.Series, threads: pd.Series | None = None) -> Estimate:

@@ -5,7 +5,7 @@ SQLite also uses a partial index only when the statement spells out its conditio
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from datetime import datetime
 from functools import cache
 from typing import Any, TypeVar
@@ -21,6 +21,18 @@ def execute(sql: str, *values: Any) -> int:
     with connection.cursor() as cursor:
         cursor.execute(sql, _adapted(values))
         return cursor.rowcount
+
+
+def execute_many(sql: str, values: Sequence[Sequence[Any]]) -> None:
+    """Run a statement once for each row of plain values."""
+    if values:
+        with connection.cursor() as cursor:
+            cursor.executemany(sql, values)
+
+
+def marks(values: Sized) -> str:
+    """The placeholders of an IN clause."""
+    return ", ".join(["%s"] * len(values))
 
 
 def rows(sql: str, *values: Any) -> list[tuple[Any, ...]]:
@@ -79,9 +91,7 @@ def insert_rows(model: type[Model], columns: Sequence[str], values: Iterable[Seq
                 for row in values:
                     copy.write_row(row)
         else:
-            cursor.executemany(
-                f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", list(values)
-            )
+            cursor.executemany(f"INSERT INTO {target} VALUES ({marks(columns)})", list(values))
 
 
 def _adapted(values: tuple[Any, ...]) -> list[Any]:

@@ -15,16 +15,18 @@ from django.views.decorators.cache import never_cache
 
 from annotation.models import Dataset, Study
 from annotation.studies.sharing import Role, datasets_of, role_in
+from console.once import once
 from errors import UserError
 from jobs.current_user import as_user
 from jobs.models import Job
+from modeling.runs import runs_of
 
 View = Callable[..., HttpResponseBase]
 Subject = TypeVar("Subject", Study, Dataset)
 
 
 def staff_page(view: View) -> View:
-    """Also shows a user's mistake as a message on the page that they came from."""
+    """For staff only. A repeated form takes effect once, and a mistake shows on the page that it came from."""
 
     @never_cache
     @login_required
@@ -34,7 +36,7 @@ def staff_page(view: View) -> View:
             raise PermissionDenied
         try:
             with as_user(request.user.pk):
-                return view(request, **arguments)
+                return once(request, lambda: view(request, **arguments))
         except UserError as error:
             messages.error(request, str(error))
             back = request.headers.get("Referer", "") if request.method == "POST" else ""
@@ -83,7 +85,7 @@ def permitted(kind: type[Subject], name: str, user: Any, needed: int) -> tuple[S
 def jobs_of(user: Any) -> QuerySet[Job]:
     if user.is_superuser:
         return Job.objects.all()
-    return Job.objects.filter(Q(owner=user) | Q(run__dataset__in=datasets_of(user)))
+    return Job.objects.filter(Q(owner=user) | Q(run__in=runs_of(user).filter(dataset__in=datasets_of(user))))
 
 
 def own_job(user: Any, number: int) -> Job:
@@ -92,3 +94,9 @@ def own_job(user: Any, number: int) -> Job:
     if not user.is_superuser and job.owner_id != user.id:
         raise PermissionDenied("Only whoever started a job can cancel it or try it again.")
     return job
+
+
+def seen_number(request: HttpRequest, name: str) -> int | None:
+    """A number that a form carries to say what its page showed. None where it does not say."""
+    given = request.POST.get(name, "")
+    return int(given) if given.isascii() and given.isdigit() and len(given) < 19 else None

@@ -6,12 +6,13 @@ from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
-from django.contrib.auth.models import User
+from django.contrib.auth.models import Permission, User
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from annotation.studies import audit
 from console.models import FailedLogin, Token
 from errors import UserError
 
@@ -56,6 +57,16 @@ def add_researcher(username: str) -> str:
         raise UserError(" ".join(error.messages)) from None
     user.save()
     return password
+
+
+def set_right_to_spend(username: str, granted: bool) -> None:
+    """Let a researcher publish and pay with this install's keys for paid crowds, or stop them."""
+    if not (user := User.objects.filter(username=username, is_staff=True).first()):
+        raise UserError(f"There is no researcher named {username!r}.")
+    right = Permission.objects.get(content_type__app_label="crowds", codename="spend")
+    if granted != user.user_permissions.contains(right):
+        (user.user_permissions.add if granted else user.user_permissions.remove)(right)
+        audit.record(user, "Granted the right to spend" if granted else "Withdrew the right to spend")
 
 
 def create_token(user: Any, name: str) -> str:

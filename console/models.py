@@ -23,3 +23,15 @@ class FailedLogin(models.Model):
 
     def __str__(self) -> str:
         return str(self.at)
+
+
+class SentForm(models.Model):
+    """A form that has taken effect, so that the same one can be recognised: see `console.once`."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    # Where it led. Empty while it is still being dealt with.
+    location = models.TextField(blank=True)
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return self.digest

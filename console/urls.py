@@ -65,8 +65,9 @@ urlpatterns = [
     path("people/", accounts.researchers_page, name="researchers"),
     path("people/check-up/", accounts.doctor_page, name="doctor"),
     path("marketplace/", marketplace.marketplace_page, name="marketplace"),
-    path("marketplace/payouts.csv", marketplace.payouts, name="marketplace_payouts"),
+    path("marketplace/payouts.csv", marketplace.download_payouts, name="marketplace_payouts"),
     path("marketplace/keys/<slug:access_key_id>/revoke/", marketplace.revoke_key, name="marketplace_revoke"),
     path("marketplace/paid/<slug:code>/<int:earned>/", marketplace.record_paid, name="marketplace_paid"),
+    path("marketplace/payouts/", marketplace.change_payouts, name="marketplace_change_payouts"),
     path("api/", api.urls),
 ]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from crowds.models import Entry, Publication
 from errors import UserError
+from jobs.current_user import current_user
 from jobs.progress import Progress
 
 
@@ -24,7 +25,7 @@ class NotYet(UserError):
 
 @dataclass(frozen=True)
 class Quote:
-    """What publishing would order. `reward` and `fee` are for one place."""
+    """What publishing would put on offer, whether new or revived. `reward` and `fee` are for one place."""
 
     places: int
     reward: int
@@ -63,10 +64,29 @@ class Crowd(ABC):
     OPTIONS: dict[str, Option]
     SHORTEST_REJECTION = 0
     CAN_BLOCK = True
+    # Whether it hands out work itself, and so must be told of an excluded worker.
+    HANDS_OUT_WORK = True
+    CAN_OVERTURN = True
 
     def __init__(self, publication: Publication) -> None:
         self.publication = publication
         self.study = publication.study
+
+    @property
+    def moves_money(self) -> bool:
+        return True
+
+    def require_right_to_spend(self) -> None:
+        """Refuse a researcher who has not been trusted with this install's keys. A command always has been."""
+        if self.moves_money and (user := current_user()) and not user.has_perm("crowds.spend"):
+            raise UserError(
+                f"You have no right to spend on {self.publication.crowd} with this install's account: "
+                "a superuser can grant it under People."
+            )
+
+    def is_recruiting(self) -> bool:
+        """Whether, by its own last word on the study as a whole, it is taking on workers."""
+        return False
 
     @staticmethod
     @abstractmethod
@@ -79,7 +99,17 @@ class Crowd(ABC):
 
     @abstractmethod
     def order(self, most: int, reopen: bool) -> None:
-        """Record entries for the study's free seats, for at most this many more places."""
+        """Record entries that put the study's free seats on offer, for at most this many places.
+
+        `reopen` means that the researcher has just confirmed a quote. The publication then still has the
+        state that it had before.
+        """
+
+    def order_draft(self, most: int) -> None:
+        """Record entries that create the study at the crowd, unpublished."""
+        raise UserError(
+            f"{self.publication.crowd} has no drafts: its work is on offer from the moment that it is made."
+        )
 
     @abstractmethod
     def open_places(self) -> int:

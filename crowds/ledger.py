@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import F, Sum
 from django.utils import timezone
 
-from annotation.work import seats
+from annotation.studies.locking import locked
 from crowds.base import Crowd, NotYet, Refused
 from crowds.models import Entry, Publication, Submission
 from crowds.submissions import set_status
@@ -52,7 +52,8 @@ def settle(crowd: Crowd, progress: Progress) -> None:
 
 
 def conclude(crowd: Crowd, entry: Entry, state: str, made: str = "", error: str = "") -> None:
-    with seats.locked(crowd.study.id):
+    """Give an entry its final state, and bring our own records into line with it."""
+    with locked(crowd.study.id):
         if _move(entry, state, error=error):
             if entry.submission and state == Entry.State.DONE and entry.action in DECISIONS:
                 entry.submission.refresh_from_db()
@@ -60,8 +61,14 @@ def conclude(crowd: Crowd, entry: Entry, state: str, made: str = "", error: str 
             crowd.concluded(entry, made)
 
 
+def cancel_intended(crowd: Crowd, *actions: str) -> None:
+    """Withdraw the calls of these kinds that have not been made yet."""
+    for entry in crowd.publication.entries.filter(state=Entry.State.INTENDED, action__in=actions):
+        conclude(crowd, entry, Entry.State.CANCELLED)
+
+
 def _move(entry: Entry, state: str, **fields: Any) -> bool:
-    """Names the old state, so that of two workers only one goes on."""
+    """Change an entry's state. It names the old one, so that of two workers only one goes on."""
     moved = Entry.objects.filter(id=entry.id, state=entry.state).update(state=state, **fields)
     entry.state = state
     return bool(moved)

@@ -23,7 +23,9 @@ class Publication(models.Model):
     # Stored, so that a later change of default cannot send a sync to the wrong place.
     endpoint = models.TextField()
     options = models.JSONField(default=dict)
+    # What the researcher has asked for, and the crowd's own word for where the study stands, if it has one.
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    remote_state = models.CharField(max_length=40, blank=True, default="")
     # Starts every request token, so that two installs on one account never share one.
     key = models.CharField(max_length=16, default=new_key, unique=True)
     remote_id = models.TextField(blank=True)
@@ -41,6 +43,7 @@ class Publication(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "crowd"], name="published_once")]
+        permissions = [("spend", "Can spend with this install's keys for paid crowds")]
 
     def __str__(self) -> str:
         return f"{self.study} on {self.crowd}"
@@ -65,16 +68,30 @@ class Hit(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.PLANNED)
     remote_id = models.TextField(blank=True)
     max_assignments = models.PositiveIntegerField(default=0)
-    # The page's seats that are kept for its workers, so that the link cannot fill them too.
-    reserved = models.PositiveIntegerField(default=0)
+    # Whether a newer HIT has taken its page over, since this one was deleted or has too many assignments.
+    replaced = models.BooleanField(default=False)
+    # How many workers held it at the last fetch.
+    pending = models.PositiveIntegerField(default=0)
     # Its remote status and counters at the last fetch. While they stay the same, there is nothing new.
     counters = models.TextField(blank=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["publication", "page"], name="one_hit_per_page")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["publication", "page"],
+                condition=models.Q(replaced=False),
+                name="one_current_hit_per_page",
+            )
+        ]
+        indexes = [models.Index(fields=["publication", "state"], name="hits_by_state")]
 
     def __str__(self) -> str:
         return self.remote_id
+
+    @property
+    def reserved(self) -> int:
+        """The seats that its page keeps for it, as of when that page was read."""
+        return 0 if self.replaced else self.page.reserved_seats
 
 
 class Submission(models.Model):
@@ -89,6 +106,7 @@ class Submission(models.Model):
         TIMED_OUT = "timed out"
 
     COSTING = (Status.WORKING, Status.SUBMITTED, Status.APPROVED)
+    UNDECIDED = (Status.WORKING, Status.SUBMITTED)
 
     publication = models.ForeignKey(Publication, models.CASCADE, related_name="submissions", db_index=False)
     remote_id = models.TextField()
@@ -122,6 +140,9 @@ class Entry(models.Model):
         BONUS = "bonus"
         BLOCK = "block"
         UNBLOCK = "unblock"
+        # Turns a worker away from this study's work alone, and lets them back.
+        EXCLUDE = "exclude"
+        INCLUDE = "include"
         PAUSE = "pause"
         RESUME = "resume"
         STOP = "stop"

@@ -13,10 +13,10 @@ def as_decimal(amount: int) -> str:
 
 
 def from_decimal(text: str) -> int:
-    """Reads "0.05" as 5."""
-    found = re.fullmatch(r"[$£€]?(?=\.?\d)(\d{0,9})(?:\.(\d{0,2}))?", text.strip(), re.ASCII)
+    """Reads "0.05" or "0,05" as 5. Three digits after the mark might be thousands, and are refused."""
+    found = re.fullmatch(r"[$£€]?(?=\.?\d)(\d{0,9})(?:[.,](\d{0,2}))?", text.strip(), re.ASCII)
     if not found:
-        raise UserError(f"{text!r} is not an amount: write it with a point, as in 0.50.")
+        raise UserError(f"{text!r} is not an amount: write it as in 0.50.")
     return int(found[1] or 0) * 100 + int((found[2] or "").ljust(2, "0"))
 
 

@@ -6,8 +6,8 @@ from django.db.models import Count
 
 from annotation.models import Study
 from annotation.studies import audit
-from annotation.work import seats
-from crowds import ledger
+from annotation.studies.locking import locked
+from crowds import ledger, states
 from crowds.base import Quote
 from crowds.catalogue import crowd_class, crowd_of
 from crowds.models import Entry, Publication
@@ -16,6 +16,9 @@ from crowds.syncing import start_sync
 from crowds.wages import median_wage
 from errors import UserError
 from jobs.models import Job
+
+# What to call a state that the crowd has not confirmed yet.
+UNCONFIRMED: dict[str, str] = {Publication.State.PAUSED: "pausing", Publication.State.STOPPED: "stopping"}
 
 
 def propose(
@@ -26,8 +29,7 @@ def propose(
     given = {name: value for name, value in options.items() if value is not None}
     if stray := sorted(set(given) - set(kind.OPTIONS)):
         raise UserError(f"The option {stray[0].replace('_', '-')} does not apply to {crowd}.")
-    if study.state != Study.State.OPEN:
-        raise UserError(f"The study {study} is {study.state}: launch or resume it first.")
+    _require_open(study)
     publication = study.publications.filter(crowd=crowd).first()
     if not publication:
         defaults = {name: option.default for name, option in kind.OPTIONS.items()}
@@ -41,6 +43,7 @@ def propose(
             f"{study} is already published to {publication.endpoint} with other options: "
             "leave them out to continue there, or create a new study."
         )
+    kind(publication).require_right_to_spend()
     quote = kind(publication).quote()
     if quote.further_places:
         quote.notes.append(
@@ -57,17 +60,24 @@ def publish(publication: Publication, quote: Quote, budget: int | None = None, d
     if quote.cost > quote.balance:
         cost, balance = (written(amount, study.currency) for amount in (quote.cost, quote.balance))
         raise UserError(f"This costs {cost}, and the balance is {balance}: add funds first.")
-    with seats.locked(study.id):
+    with locked(study.id) as now:
+        _require_open(now)
         if publication.pk is None and study.publications.filter(crowd=publication.crowd).exists():
-            raise UserError(f"{study} has just been published to {publication.crowd} by someone else.")
+            raise UserError(
+                f"{study} has just been published to {publication.crowd}, so nothing more was ordered."
+            )
         if draft and publication.pk:
             raise UserError(f"{study} is past being a draft.")
         if publication.pk is None:
             publication.reward, publication.fee = quote.reward, quote.fee
             publication.save()
-        publication.state = Publication.State.PAUSED if draft else Publication.State.OPEN
+        publication.refresh_from_db(fields=["state", "budget", "places", "remote_id"])
         crowd = crowd_of(publication)
-        crowd.order(quote.places, reopen=True)
+        if draft:
+            crowd.order_draft(quote.places)
+        else:
+            crowd.order(quote.places, reopen=True)
+        states.move(publication, "draft" if draft else "publish")
         committed = ledger.committed(crowd)
         if budget is not None and budget < committed:
             raise UserError(
@@ -75,7 +85,7 @@ def publish(publication: Publication, quote: Quote, budget: int | None = None, d
             )
         most = committed + quote.further_cost
         publication.budget = max(publication.budget, most) if budget is None else budget
-        publication.save(update_fields=["budget", "state"])
+        publication.save(update_fields=["budget"])
         audit.record(
             study,
             f"Published {quote.summary} to {publication.crowd}, for {written(quote.cost, study.currency)}",
@@ -83,15 +93,20 @@ def publish(publication: Publication, quote: Quote, budget: int | None = None, d
         return start_sync(publication)
 
 
-def halt(publication: Publication, action: str) -> Job:
-    """Pause, stop, or stop and delete. Work in hand can still be submitted, and is paid."""
-    with seats.locked(publication.study_id):
+def _require_open(study: Study) -> None:
+    if study.state != Study.State.OPEN:
+        raise UserError(f"The study {study} is {study.state}: launch or resume it first.")
+
+
+def halt(publication: Publication, action: str, seen: str = "") -> bool:
+    """Pause, stop, or stop and delete. False if it was already so. Work in hand can still be submitted, and is paid."""
+    with locked(publication.study_id):
+        moved = states.move(publication, action, seen)
         crowd_of(publication).halt(action)
-        paused = action == Entry.Action.PAUSE
-        publication.state = Publication.State.PAUSED if paused else Publication.State.STOPPED
-        publication.save(update_fields=["state"])
-        audit.record(publication.study, f"Asked {publication.crowd} to {action}")
-        return start_sync(publication)
+        if moved or action == Entry.Action.DELETE:
+            audit.record(publication.study, f"Asked {publication.crowd} to {action}")
+        start_sync(publication)
+    return moved
 
 
 def publications_of(study: Study, crowd: str | None = None) -> list[Publication]:
@@ -105,10 +120,16 @@ def status_of(publication: Publication) -> dict[str, Any]:
     """Where a publication's work and money stand."""
     crowd, entries = crowd_of(publication), publication.entries
     failed = entries.filter(state=Entry.State.FAILED)
+    unsettled = dict(entries.filter(state__in=Entry.OPEN).values_list("action").annotate(Count("id")))
+    state = publication.state
+    if state in UNCONFIRMED and (unsettled.keys() & {"pause", "stop"} or crowd.is_recruiting()):
+        state = UNCONFIRMED[state]
     return {
         "crowd": publication.crowd,
         "endpoint": publication.endpoint,
-        "state": publication.state,
+        "state": state,
+        "asked_state": publication.state,
+        "remote_state": publication.remote_state,
         "published": entries.filter(action=Entry.Action.PUBLISH, state=Entry.State.DONE).count(),
         "open_places": crowd.open_places(),
         "submissions": dict(publication.submissions.values_list("status").annotate(Count("id"))),
@@ -118,7 +139,7 @@ def status_of(publication: Publication) -> dict[str, Any]:
         "cost": ledger.committed(crowd),
         "median_wage": median_wage(publication),
         "paid": ledger.paid(publication),
-        "unsettled": entries.filter(state__in=Entry.OPEN).count(),
+        "unsettled": sum(unsettled.values()),
         "failed": failed.count(),
         "problems": [
             text

@@ -31,14 +31,14 @@ class KnownSubmissions:
 
 
 def set_status(submission: Submission, status: str) -> None:
-    """`submission` must have been read under the lock."""
+    """Follow the crowd's status. `submission` must have been read under the lock."""
     before = submission.status
     if status == before:
         return
     submission.status = status
     submission.save(update_fields=["status"])
     if status in WITHDRAWN_AS or before in WITHDRAWN_AS:
-        withdraw(_work(submission), WITHDRAWN_AS.get(status, ""))
+        withdraw(submission.publication.study, _work(submission), WITHDRAWN_AS.get(status, ""))
     if status == Submission.Status.APPROVED:
         _enter_payment(submission)
 

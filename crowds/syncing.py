@@ -7,7 +7,8 @@ from django.conf import settings
 from django.utils import timezone
 
 from annotation.models import Study
-from annotation.work import adaptive, leasing, seats
+from annotation.studies.locking import locked
+from annotation.work import adaptive, leasing
 from crowds import ledger
 from crowds.base import Crowd, NoReply
 from crowds.catalogue import crowd_of
@@ -51,7 +52,8 @@ def enqueue_due() -> None:
 def sync_job(publication_id: int, thorough: bool, progress: Progress) -> None:
     row = Publication.objects.filter(id=publication_id)
     next_sync = timezone.now() + timedelta(seconds=settings.TURNOUT_SYNC_SECONDS)
-    row.update(next_sync_at=next_sync)
+    if not row.update(next_sync_at=next_sync):
+        return  # Its study has been deleted.
     try:
         crowd = crowd_of(row.select_related("study").get())
         for pause in (*PAUSES_AFTER_NO_REPLY, None):
@@ -71,10 +73,11 @@ def sync_job(publication_id: int, thorough: bool, progress: Progress) -> None:
 
 
 def _sync(crowd: Crowd, progress: Progress, thorough: bool) -> None:
+    """Send what is decided, read the crowd, order what is then missing, and send that."""
     publication = crowd.publication
     ledger.settle(crowd, progress)
     crowd.fetch(progress, thorough)
-    with seats.locked(publication.study_id) as study:
+    with locked(publication.study_id) as study:
         leasing.reap_all(study)
         publication.refresh_from_db(fields=["state", "budget"])
         if publication.state == Publication.State.OPEN and study.state == Study.State.OPEN:
@@ -85,9 +88,10 @@ def _sync(crowd: Crowd, progress: Progress, thorough: bool) -> None:
 
 
 def is_settled(crowd: Crowd) -> bool:
-    undecided = (Submission.Status.WORKING, Submission.Status.SUBMITTED)
+    """Whether nothing more can happen at the crowd, so that syncs can end."""
     return not (
         crowd.open_places()
-        or crowd.publication.submissions.filter(status__in=undecided).exists()
+        or crowd.is_recruiting()
+        or crowd.publication.submissions.filter(status__in=Submission.UNDECIDED).exists()
         or crowd.publication.entries.filter(state__in=Entry.OPEN).exists()
     )

@@ -7,9 +7,11 @@ from collections import Counter, defaultdict
 from django.db.models import Sum
 
 from annotation.models import Study, Worker
-from annotation.work import seats
+from annotation.studies.locking import locked
 from crowds.decisions import enter_bonus
 from crowds.models import Entry, Publication, Submission
+from crowds.money import written
+from errors import UserError
 
 PAYABLE = (Submission.Status.SUBMITTED, Submission.Status.APPROVED)
 ABANDONED = (Submission.Status.RETURNED, Submission.Status.TIMED_OUT)
@@ -44,20 +46,30 @@ def shortfalls(publication: Publication, wage: int) -> dict[int, int]:
     return {worker: amount for worker, amount in due.items() if amount > 0}
 
 
-def top_up(study: Study, wage: int) -> int:
-    """Asking twice pays once."""
+def top_up(study: Study, wage: int, seen_total: int | None = None) -> int:
+    """Pay the bonuses that lift the median to this wage. Asking twice pays once."""
     count = 0
-    with seats.locked(study.id):
-        for publication in study.publications.all():
-            earlier, due = _bonuses(publication, "wage:"), shortfalls(publication, wage)
+    with locked(study.id):
+        shortfall = {publication: shortfalls(publication, wage) for publication in study.publications.all()}
+        _require_total(study, sum(sum(due.values()) for due in shortfall.values()), seen_total)
+        for publication, due in shortfall.items():
+            earlier = _bonuses(publication, "wage:")
             for worker in Worker.objects.filter(id__in=due):
                 total = earlier[worker.id] + due[worker.id]
                 # The total is in the reason, by which a repeat is told from a new bonus.
                 reason = (
-                    f"The task took longer than we expected, so we are raising your pay (top-up to {total})."
+                    "The task took longer than we expected, so we are raising your pay "
+                    f"by {written(total, study.currency)} in all."
                 )
                 count += enter_bonus(worker, f"wage:{worker.id}:{total}", due[worker.id], reason)
     return count
+
+
+def _require_total(study: Study, total: int, seen_total: int | None) -> None:
+    if total and seen_total not in (None, total):
+        raise UserError(
+            f"Nothing was paid: it now comes to {written(total, study.currency)}, which is not what you saw."
+        )
 
 
 def unpaid_parts(study: Study) -> list[tuple[Worker, int]]:
@@ -73,13 +85,12 @@ def unpaid_parts(study: Study) -> list[tuple[Worker, int]]:
     ]
 
 
-def pay_parts(study: Study) -> int:
-    with seats.locked(study.id):
-        reason = "Thank you for the pages that you did before you left the study."
-        return sum(
-            enter_bonus(worker, f"partial:{worker.id}", amount, reason)
-            for worker, amount in unpaid_parts(study)
-        )
+def pay_parts(study: Study, seen_total: int | None = None) -> int:
+    """Pay those who left part-way for the pages that they did, as a bonus."""
+    with locked(study.id):
+        parts, reason = unpaid_parts(study), "Thank you for the pages that you did before you left the study."
+        _require_total(study, sum(amount for _, amount in parts), seen_total)
+        return sum(enter_bonus(worker, f"partial:{worker.id}", amount, reason) for worker, amount in parts)
 
 
 def _timed(publication: Publication) -> list[tuple[int, float]]:

@@ -16,26 +16,24 @@ from jobs.models import Job, Queue
 from jobs.progress import Progress, silent
 
 UNSEEN_AFTER = timedelta(seconds=6)
+ENQUEUE_TRIES = 3
 
 
 def enqueue(kind: str, title: str, key: str = "", parent: int | None = None, **arguments: Any) -> Job:
     """Record a job for a worker's sweep to send. While a job with this key is unfinished, return that one."""
     queue, _ = settings.TURNOUT_JOBS[kind]
-    while True:
+    fields = {"kind": kind, "queue": queue, "title": title, "key": key, "arguments": arguments}
+    # A twin may finish between the refusal and the look for it, so it is tried more than once.
+    for _ in range(ENQUEUE_TRIES):
         try:
             with transaction.atomic():
-                return Job.objects.create(
-                    kind=kind,
-                    queue=queue,
-                    title=title,
-                    key=key,
-                    parent_id=parent,
-                    owner_id=current_user_id(),
-                    arguments=arguments,
-                )
+                return Job.objects.create(**fields, parent_id=parent, owner_id=current_user_id())
         except IntegrityError:
-            if twin := Job.objects.filter(key=key, state__in=Job.UNFINISHED).first():
+            if key and (twin := Job.objects.filter(key=key, state__in=Job.UNFINISHED).first()):
                 return twin
+    raise UserError(
+        f"“{title}” could not be started, as its owner or the job that it is part of has been deleted."
+    )
 
 
 def cancel(job: Job) -> None:

@@ -20,6 +20,9 @@ log = logging.getLogger(__name__)
 
 BEAT_SECONDS = 0.5
 NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+SQLITE_OUTAGES = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "PROTOCOL")
+# A lost connection, a deadlock, too few resources, a lock that was not had, a shutdown, a system error.
+POSTGRES_OUTAGES = ("08", "40", "53", "55P03", "57", "58")
 
 # The ids of jobs that this process is running, which its own sweep must not take for dead.
 running_here: set[int] = set()
@@ -85,18 +88,29 @@ def run(job_id: int) -> None:
         attempt.finish(Job.State.FAILED, error=str(error))
     except MemoryError:
         attempt.finish(Job.State.FAILED, error="It ran out of memory.")
-    except (OperationalError, InterfaceError) as error:
-        # The database is away or its disk is full, which is no fault of the job: it will lapse, and run again.
-        log.warning("Job %s (%s) lost the database: %s", job_id, job, error)
-        connection.close()
     except Exception as error:
-        log.exception("Job %s (%s) failed", job_id, job)
-        attempt.finish(Job.State.FAILED, error=_explained(error))
+        if _is_outage(error):
+            # No fault of the job: it will lapse, and run again.
+            log.warning("Job %s (%s) lost the database: %s", job_id, job, error)
+            connection.close()
+        else:
+            log.exception("Job %s (%s) failed", job_id, job)
+            attempt.finish(Job.State.FAILED, error=_explained(error))
     finally:
         current.reset(outer)
         attempt.over.set()
         heart.join()
         running_here.discard(job_id)
+
+
+def _is_outage(error: Exception) -> bool:
+    """Whether the database is away, busy or full. SQLite also reports a faulty statement as an OperationalError."""
+    if not isinstance(error, OperationalError):
+        return isinstance(error, InterfaceError)
+    cause: Any = error.__cause__
+    if hasattr(cause, "sqlstate"):
+        return not cause.sqlstate or cause.sqlstate.startswith(POSTGRES_OUTAGES)
+    return getattr(cause, "sqlite_errorname", "").removeprefix("SQLITE_").startswith(SQLITE_OUTAGES)
 
 
 def _explained(error: Exception) -> str:

@@ -13,10 +13,10 @@ from django.db.models import F
 from django.utils import timezone
 
 from annotation import sql
-from annotation.work import seats
+from annotation.work.tickets import Queue
 from marketplace.models import Assignment, Hit
 
-HITS = seats.Seated("marketplace_hit", "hit_type_id")
+HITS = Queue("marketplace_hit", "hit_type_id")
 ADVISORY_LOCK = int.from_bytes(b"market")
 
 
@@ -46,7 +46,7 @@ def release(held: Assignment, state: str) -> None:
     """End an accepted assignment with no answer, and offer its seat again. Call inside `turn`."""
     Assignment.objects.filter(id=held.id).update(state=state, seated=False, due_at=None)
     count(held.hit_id, pending=-1)
-    seats.free_seats(held.hit_type_id, held.hit_id, of=HITS)
+    HITS.requeue(held.hit_type_id, held.hit_id, 1)
 
 
 def count(hit_id: int, pending: int = 0, completed: int = 0) -> None:

@@ -56,7 +56,8 @@ class Worker(models.Model):
     subdivision = models.CharField(max_length=2, blank=True)
     adult_content = models.BooleanField(default=False)
     pay_to = models.CharField(max_length=200, blank=True)
-    paid = models.BigIntegerField(default=0)
+    # Set by a restore, if they had unpaid work in the backup: they may have been paid for it since.
+    may_have_been_paid = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.code
@@ -64,6 +65,28 @@ class Worker(models.Model):
     @property
     def path(self) -> str:
         return reverse("mturk:join", args=[self.secret])
+
+
+class Payout(models.Model):
+    """An amount that staff were told to pay a worker, or have recorded as paid."""
+
+    class State(models.TextChoices):
+        LISTED = "listed"
+        PAID = "paid"
+        UNDONE = "undone"
+
+    worker = models.ForeignKey(Worker, models.CASCADE, related_name="payouts")
+    amount = models.BigIntegerField()
+    # All that the worker had earned by then. No record takes what they have been paid past it.
+    earned = models.BigIntegerField()
+    state = models.CharField(max_length=10, choices=State)
+    # Shared by the lines of one downloaded list. None for a payment that was in no list.
+    listed_at = models.DateTimeField(null=True, db_index=True)
+    recorded_at = models.DateTimeField(null=True)
+    recorded_by = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.amount} to {self.worker}"
 
 
 class HitType(models.Model):

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from annotation import sql
-from annotation.work import seats
 from errors import UserError
 from marketplace import clock
 from marketplace.answers import answer_xml
@@ -70,7 +69,7 @@ def accept(worker: Worker, hit_type: HitType) -> Assignment | None:
             raise UserError(NOT_QUALIFIED)
         sql.follow_indexes()
         hit = next_hit(worker, hit_type)
-        if not (hit and seats.take_seat(hit.id, of=clock.HITS)):
+        if not (hit and clock.HITS.take_seat(hit.id)):
             return None
         clock.count(hit.id, pending=1)
         return Assignment.objects.create(

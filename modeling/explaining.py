@@ -6,9 +6,11 @@ import pandas as pd
 
 from annotation.models import Dataset
 from errors import UserError
+from jobs.current_user import current_user
 from jobs.progress import Progress
 from modeling.models import Run
 from modeling.predicting import load_model
+from modeling.runs import runs_of
 
 MAX_WORDS = 80
 ANSWERED = {"1": "Answered", "0": "Not answered"}
@@ -16,7 +18,7 @@ CHOSEN = {"1": "Chosen", "0": "Passed over"}
 
 
 def explain_job(dataset_id: int, prior: str, text: str, progress: Progress) -> dict[str, Any]:
-    runs = Run.objects.filter(dataset_id=dataset_id).select_related("dataset").order_by("id")
+    runs = runs_of(current_user()).filter(dataset_id=dataset_id).select_related("dataset").order_by("id")
     latest = {run.model: run for run in runs if run.has_model}
     if len(text.split()) > MAX_WORDS:
         raise UserError(f"Keep the question to {MAX_WORDS} words.")

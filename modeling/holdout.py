@@ -1,5 +1,6 @@
 """Decides which model scores which example, so that none is scored by a model that trained on it."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +14,11 @@ TRAINING_SPLITS = ("train", "training")
 
 
 class Fold(NamedTuple):
-    """Row numbers."""
+    """Row numbers, and how many rows are not scored because they repeat one that is learnt."""
 
     learn: np.ndarray
     score: np.ndarray
+    repeats: int = 0
 
 
 def plan(examples: pd.DataFrame, seed: int, costly: bool = False) -> tuple[list[Fold], Fold]:
@@ -29,7 +31,13 @@ def plan(examples: pd.DataFrame, seed: int, costly: bool = False) -> tuple[list[
     if in_train_split.any():
         training = training & in_train_split
     rows = np.flatnonzero(training)
-    final = Fold(rows, np.flatnonzero(~training))
+    wordings = _wordings(examples)
+
+    def fold(learn: np.ndarray, score: np.ndarray) -> Fold:
+        repeated = np.isin(wordings[score], wordings[learn])
+        return Fold(learn, score[~repeated], int(repeated.sum()))
+
+    final = fold(rows, np.flatnonzero(~training))
     if costly and (examples["label"].iloc[final.score] != "").any():
         return [], final
     groups = _groups(examples.iloc[rows])
@@ -37,8 +45,22 @@ def plan(examples: pd.DataFrame, seed: int, costly: bool = False) -> tuple[list[
     if count < 2:
         raise UserError("A model is scored on threads that it did not train on, so it needs at least two.")
     splitter = GroupKFold(count, shuffle=True, random_state=seed)
-    folds = [Fold(rows[learn], rows[score]) for learn, score in splitter.split(rows, groups=groups)]
+    folds = [fold(rows[learn], rows[score]) for learn, score in splitter.split(rows, groups=groups)]
+    if not any(len(each.score) for each in folds):
+        raise UserError("Every text is repeated in other threads, which leaves none to score a model on.")
     return folds, final
+
+
+def plain(text: str) -> str:
+    """The letters and digits alone, without handles, so that a tokenised copy is the same text."""
+    return re.sub(r"@\w+|\W", "", text.casefold())
+
+
+def _wordings(examples: pd.DataFrame) -> np.ndarray:
+    """A number for each example, shared by those with the same text in the same context."""
+    # The context of an AMA's question is its thread.
+    contexts = examples["thread"] if "asked_at" in examples else examples["prior"].map(plain)
+    return pd.factorize(contexts + "\n" + examples["text"].map(lambda text: plain(text) or text))[0]
 
 
 def _groups(examples: pd.DataFrame) -> np.ndarray:

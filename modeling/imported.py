@@ -7,19 +7,21 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation.imports.matching import as_options, item_ids, respelled
-from annotation.models import Dataset, Study
+from annotation.models import Study
 from annotation.sql import insert_rows
+from annotation.studies.locking import locked
 from errors import UserError
 from modeling.models import Prediction, Run
 
 MAX_NAME = 80
 
 
-def import_predictions(dataset: Dataset, name: str, frame: pd.DataFrame, source: str = "the API") -> Run:
-    """`frame` has `item` (a key), `label` and perhaps `confidence`. Unknown items are left out.
+def import_predictions(study: Study, name: str, frame: pd.DataFrame, source: str = "the API") -> Run:
+    """Store a model's labels for a study, in place of any that it has under the same name.
 
-    It replaces what was imported under the same name.
+    `frame` has `item` (a key), `label` and perhaps `confidence`. Unknown items are left out.
     """
+    dataset = study.dataset
     if not name.strip() or len(name) > MAX_NAME or not name.isprintable():
         raise UserError(f"A model's name takes 1 to {MAX_NAME} printable characters.")
     if frame.empty or not {"item", "label"} <= set(frame):
@@ -38,12 +40,11 @@ def import_predictions(dataset: Dataset, name: str, frame: pd.DataFrame, source:
     labels = as_options(dataset, frame["id"], frame["label"]).tolist()
     confidences = _confidences(frame["confidence"])
 
-    with transaction.atomic():
-        # Two imports under one name take turns, so that one replaces the other.
-        Dataset.objects.select_for_update(no_key=True).get(id=dataset.id)
-        dataset.runs.filter(model=name, job=None).delete()
+    with locked(study.id):
+        study.runs.filter(model=name, job=None).delete()
         run = Run.objects.create(
             dataset=dataset,
+            study=study,
             model=name,
             labels=sorted(set(labels)),
             metrics={},
@@ -88,7 +89,7 @@ def import_models(
 
     with transaction.atomic():
         for model, frame in models.items():
-            run = import_predictions(study.dataset, model, frame, file_name)
+            run = import_predictions(study, model, frame, file_name)
             stored = run.predictions.count()
             runs.append({"run": run.id, "model": model, "predictions": stored})
             if stored < len(frame):

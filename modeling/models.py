@@ -3,7 +3,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db import models
 
-from annotation.models import Dataset, Item
+from annotation.models import Dataset, Item, Study
 from jobs.models import Job
 
 
@@ -11,6 +11,8 @@ class Run(models.Model):
     """One training of one model. It has metrics once it has finished."""
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="runs")
+    # The study that it was sent to, rated or learnt from, whose members alone see it. None for the dataset's own.
+    study = models.ForeignKey(Study, models.CASCADE, null=True, related_name="runs")
     model = models.CharField(max_length=80)
     seed = models.BigIntegerField(default=0)
     # As given at first, and all of them once it has finished.

@@ -13,7 +13,7 @@ from modeling.base import Classifier
 from modeling.catalogue import model_class, read_settings
 from modeling.examples import examples_of, prior_of
 from modeling.models import Run
-from modeling.storing import store_predictions, was_trained_on
+from modeling.storing import replace_predictions, store_predictions, was_trained_on
 
 
 def load_model(run: Run, progress: Progress = silent) -> Classifier:
@@ -43,15 +43,18 @@ def predict_file(run: Run, path: Path, progress: Progress = silent) -> tuple[pd.
 
 
 def apply_job(run_id: int, source_id: int, progress: Progress) -> dict[str, Any]:
-    """What the source trained on gets no label, so that it cannot flatter the model in a report."""
+    """Label items with a stored run. What it trained on gets no label, so that it cannot flatter the model."""
     run, source = (Run.objects.select_related("dataset").get(id=id_) for id_ in (run_id, source_id))
+    run.metrics, run.taught_by = {}, f"run {source.id}, which was trained on {source.taught_by}"
+    if run.dataset == source.dataset:
+        replace_predictions(run, list(source.predictions.values_list("item_id", "label", "confidence")))
+        return {"run": run.id, "items": run.predictions.count(), "notes": []}
     progress(0, "Loading the model")
-    examples, _ = examples_of(run.dataset, labelled=False)
+    examples = examples_of(run.dataset, labelled=False).frame
     seen = was_trained_on(source, examples, whole_threads=run.dataset.kind == Dataset.Kind.PAIRS)
     scores = np.zeros((len(examples), len(source.labels)))
     if not seen.all():
         scores[~seen] = load_model(source, progress).scores(examples[~seen].drop(columns="label"))
-    run.metrics, run.taught_by = {}, f"run {source.id}, which was trained on {source.taught_by}"
     run.notes = [f"{seen.sum():,} texts were in its training data, and are left without a label."] * int(
         seen.any()
     )

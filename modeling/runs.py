@@ -3,10 +3,14 @@
 import re
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
+from django.db.models import Q, QuerySet
 
 from annotation.models import Dataset, Study
+from annotation.studies.sharing import studies_of
 from errors import UserError
+from jobs.current_user import current_user
 from jobs.models import Job
 from jobs.queueing import enqueue
 from modeling.catalogue import BEST, MODELS, ModelInfo
@@ -15,7 +19,7 @@ from modeling.models import Run
 MAX_CALLS = 1000
 
 
-def start_run(dataset: Dataset, model: str, seed: int = 0, settings: dict[str, Any] | None = None) -> Run:
+def start_run(dataset: Dataset, model: str, seed: int = 0, changes: dict[str, Any] | None = None) -> Run:
     model = BEST[dataset.kind if dataset.has_threads else "texts"] if model == "best" else model
     if model not in models_for(dataset):
         raise UserError(
@@ -23,30 +27,48 @@ def start_run(dataset: Dataset, model: str, seed: int = 0, settings: dict[str, A
         )
     if not 0 <= seed < 2**32:
         raise UserError(f"The seed must be from 0 to {2**32 - 1}.")
-    run = Run(dataset=dataset, model=model, seed=seed, settings=settings or {})
+    run = Run(dataset=dataset, model=model, seed=seed, settings=changes or {})
     return with_job(run, "train", f"Train {model} on {dataset}")
 
 
-def start_applying(source: Run, dataset: Dataset) -> Run:
-    """Labels for another dataset's items, which its studies' reports then show."""
-    if dataset == source.dataset:
+def runs_of(user: Any) -> QuerySet[Run]:
+    """The runs that a researcher may see, in any dataset that they may. None stands for the command line."""
+    return Run.objects.filter(Q(study=None) | Q(study__in=studies_of(user)))
+
+
+def runs_in(study: Study) -> QuerySet[Run]:
+    """The runs that stand in a study's report: its own, and its dataset's."""
+    return Run.objects.filter(Q(study=None) | Q(study=study), dataset_id=study.dataset_id)
+
+
+def start_applying(source: Run, dataset: Dataset, study: Study | None = None) -> Run:
+    """Have a run label another dataset's items, or another study's, for the reports there."""
+    if dataset == source.dataset and (study is None or source.study in (None, study)):
         raise UserError(f"{source} has already labelled the items of {dataset} that it may.")
     if dataset.kind == Dataset.Kind.PAIRS and len(source.labels) != 2:
         raise UserError(
             f"To choose within pairs a model needs two labels, and {source} has {len(source.labels)}."
         )
     run = Run(dataset=dataset, model=f"{source.model} from {source.dataset}"[:80], labels=source.labels)
+    run.study = study if source.study_id else None
     return with_job(run, "apply", f"Apply {source} to {dataset}", source_id=source.id)
 
 
 def start_rating(study: Study, model: str, endpoint: str = "", max_calls: int = MAX_CALLS) -> Run:
-    """Without an endpoint the model runs here, and no text leaves the machine."""
+    """Have a language model label a study's items. Without an endpoint it runs here, and no text leaves the machine."""
     if not model.strip() or max_calls < 0 or not re.fullmatch(r"(https?://[^\s@?]+)?", endpoint):
         raise UserError(
             "Give a model's name, a cap of 0 or more, and an endpoint that is a plain http(s) URL."
         )
+    user = current_user()
+    if not endpoint and user and not user.is_superuser and model.strip() not in settings.TURNOUT_LLM_MODELS:
+        raise UserError(
+            f"The models that you can run here are {', '.join(settings.TURNOUT_LLM_MODELS) or 'none'}: "
+            "a superuser can add others to TURNOUT_LLM_MODELS."
+        )
     run = Run(
         dataset=study.dataset,
+        study=study,
         model=f"{model.strip().rpartition('/')[2][:60]} (model-labelled)",
         labels=study.label_values,
         taught_by=f"model-labelled by {model}, from the instructions of {study}",
@@ -79,7 +101,8 @@ def job_of(run: Run) -> Job:
 
 
 def find_run(number: str) -> Run:
-    run = Run.objects.filter(id=int(number), metrics__isnull=False).first() if number.isdecimal() else None
+    finished = runs_of(current_user()).filter(metrics__isnull=False)
+    run = finished.filter(id=int(number)).first() if number.isdecimal() and len(number) < 19 else None
     if not run:
         raise UserError(f"There is no finished run {number}: give the number that `train` printed.")
     if not run.has_model:

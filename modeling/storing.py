@@ -1,7 +1,6 @@
 """A run's predictions, and the record of what it trained on."""
 
 import hashlib
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,7 +11,7 @@ from django.utils import timezone
 from annotation.models import Dataset
 from annotation.questions.pair import OPTIONS
 from annotation.sql import insert_rows
-from modeling.holdout import Fold
+from modeling.holdout import Fold, plain
 from modeling.models import Prediction, Run
 
 
@@ -57,9 +56,7 @@ def replace_predictions(run: Run, predictions: Sequence[tuple[int, str, float | 
 
 
 def _digests(examples: pd.DataFrame) -> list[str]:
-    """Of the letters and digits alone, without handles, so that a tokenised copy is the same text."""
-    plain = (re.sub(r"@\w+|\W", "", text.casefold()) for text in examples["text"])
-    return [hashlib.blake2b(text.encode(), digest_size=8).hexdigest() for text in plain]
+    return [hashlib.blake2b(plain(text).encode(), digest_size=8).hexdigest() for text in examples["text"]]
 
 
 def _choose_in_pairs(
@@ -68,12 +65,12 @@ def _choose_in_pairs(
     """The likelier question of each pair, and how often that was the answered one."""
     chance = dict(zip(questions["key"], answered.clip(1e-9, 1 - 1e-9).tolist(), strict=True))
     predictions, right = [], []
-    for item_id, options, truth in dataset.items.values_list("id", "options", "truth"):
+    for item_id, options, truth, mirrored in dataset.items.values_list("id", "options", "truth", "mirrored"):
         if all(option["id"] in chance for option in options):
             a, b = (chance[option["id"]] for option in options)
             a_not_b = a * (1 - b) / (a * (1 - b) + b * (1 - a))
-            # Which question is A was drawn at random, so an exact tie is settled by a fair coin.
-            label = OPTIONS[a_not_b < 0.5]
+            # Whether a pair is mirrored is a fair coin, and so is the order of an AMA's pair.
+            label = OPTIONS[mirrored if a == b else a < b]
             predictions.append((item_id, label, max(a_not_b, 1 - a_not_b)))
             right += [label == truth] * (truth in [*OPTIONS])
     return predictions, sum(right) / len(right) if right else None

@@ -24,7 +24,7 @@ def train_job(run_id: int, progress: Progress) -> dict[str, Any]:
     progress(0, "Reading the examples")
     kind = model_class(run.model)
     settings = read_settings(kind.Settings, run.settings)
-    examples, run.taught_by = examples_of(run.dataset)
+    examples, run.taught_by, run.study = examples_of(run.dataset)
     folds, final = plan(examples, run.seed, kind.costly)
     run.labels = sorted(set(examples["label"].iloc[final.learn]))
 
@@ -42,7 +42,12 @@ def train_job(run_id: int, progress: Progress) -> dict[str, Any]:
 
     progress(1, "Storing the run")
     run.settings, run.curve, run.notes = msgspec.to_builtins(settings), model.curve, model.notes
-    run.metrics = _metrics(examples, scores, run.labels, folds, final)
+    repeats = sum(fold.repeats for fold in [*folds, final])
+    run.metrics = _metrics(examples, scores, run.labels, folds, final) | {"repeats_left_out": repeats}
+    if repeats:
+        run.notes.append(
+            f"{repeats:,} examples repeat a text that it trained on, and were neither scored nor labelled."
+        )
     run.folder.mkdir(parents=True, exist_ok=True)
     model.save(run.folder)
     store_split(run, examples, folds, final)
@@ -74,6 +79,8 @@ def _metrics(
         for name in sorted(set(splits[held_out]))
     }
     if folds:
-        by_split[OUT_OF_FOLD] = measure(truth, scores, labels, [fold.score for fold in folds])
+        by_split[OUT_OF_FOLD] = measure(
+            truth, scores, labels, [fold.score for fold in folds if len(fold.score)]
+        )
     first = next(iter(by_split))
     return {"scored_on": first, **by_split[first], "splits": by_split}

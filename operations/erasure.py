@@ -1,54 +1,80 @@
-"""Erases a worker on request. The ledger keeps its amounts, under a name that leads to nobody."""
+"""Erases workers on request. The ledger keeps its amounts, under a name that leads to nobody."""
 
 import secrets
+import time
+from collections.abc import Sequence
 
-from django.db import connection
+from django.db import DatabaseError, connection, transaction
 from django.db.models import Value
 from django.db.models.functions import Replace
 
-from annotation.models import Worker
+from annotation import sql
+from annotation.models import Study, Worker
 from annotation.studies import audit
-from annotation.work import exclusion, seats
+from annotation.studies.locking import locked
+from annotation.work import seats, worker_states
 from crowds.models import Entry, Submission
 from crowds.submissions import erased_id
 from errors import UserError
+from marketplace.models import Assignment as MarketplaceAssignment
+from reports.models import Summary
+
+CHECKPOINT_TRIES = 5
 
 
-def erase(worker: Worker) -> None:
-    """Their seats open again."""
-    if connection.vendor == "sqlite":
-        connection.cursor().execute("PRAGMA secure_delete = ON")
-    with seats.locked(worker.study_id) as study:
-        entries = Entry.objects.filter(submission__worker=worker)
-        undecided = worker.submissions.filter(
-            status__in=[Submission.Status.WORKING, Submission.Status.SUBMITTED]
+def erase(workers: Sequence[Worker]) -> None:
+    """Delete all that these workers gave, or nothing if one has unpaid work. Their seats open again."""
+    with transaction.atomic():
+        for worker in workers:
+            with locked(worker.study_id) as study:
+                _erase(study, worker)
+        transaction.on_commit(remove_traces)
+
+
+def _erase(study: Study, worker: Worker) -> None:
+    entries = Entry.objects.filter(submission__worker=worker)
+    if (
+        worker.submissions.filter(status__in=Submission.UNDECIDED).exists()
+        or entries.filter(state__in=Entry.OPEN).exists()
+    ):
+        raise UserError(
+            f"{worker} has work in {study} that is not yet paid: approve it and sync, then erase."
         )
-        if undecided.exists() or entries.filter(state__in=Entry.OPEN).exists():
-            raise UserError(
-                f"{worker} has work in {study} that is not yet paid: approve it and sync, then erase."
-            )
-        exclusion.exclude(study, [worker])
-        for related in (worker.votes, worker.assignments, worker.remarks):
-            related.all().delete()
-        for submission in worker.submissions.all():
-            blank = {"answer": "", "set_aside": "", "warning": "", "seconds": None}
-            Submission.objects.filter(id=submission.id).update(
-                remote_id=erased_id(submission.remote_id), **blank
-            )
-        entries.update(reason="", error="", remote_id="")
-        nobody = f"erased-{secrets.token_hex(6)}"
-        study.events.update(what=Replace("what", Value(worker.pseudonym), Value(nobody)))
-        audit.record(study, f"Erased a worker, now {nobody}")
-        # Stored figures name them too.
-        if hasattr(study, "summary"):
-            study.summary.delete()
-        Worker(
-            id=worker.id,
-            study=study,
-            crowd=worker.crowd,
-            outside_id=nobody,
-            pseudonym=nobody,
-            arrived_at=study.created_at,
-            link_version=worker.link_version + 1,
-            blocked=True,
-        ).save()
+    name, nobody, pages = worker.pseudonym, f"erased-{secrets.token_hex(6)}", seats.pages_of(worker)
+    if not worker_states.move(
+        study, worker, "erase", outside_id=nobody, pseudonym=nobody, arrived_at=study.created_at
+    ):
+        return
+    for related in (worker.votes, worker.assignments, worker.remarks):
+        related.all().delete()
+    seats.recount(study, pages)
+    for submission in worker.submissions.all():
+        # The built-in marketplace keeps its own copy of the answers, in this same database.
+        MarketplaceAssignment.objects.filter(code=submission.remote_id).update(answer="")
+        blank = {"answer": "", "set_aside": "", "warning": "", "seconds": None}
+        Submission.objects.filter(id=submission.id).update(remote_id=erased_id(submission.remote_id), **blank)
+    entries.update(reason="", error="", remote_id="")
+    study.events.update(what=Replace("what", Value(name), Value(nobody)))
+    audit.record(study, f"Erased a worker, now {nobody}")
+    # Stored figures name them too.
+    Summary.objects.filter(study=study).delete()
+
+
+def remove_traces() -> None:
+    """Write SQLite's file and its log afresh, since deleted text lingers in their unused space."""
+    if connection.vendor != "sqlite":
+        return
+    try:
+        sql.execute("VACUUM")
+        for _ in range(CHECKPOINT_TRIES):
+            [(is_busy, _, _)] = sql.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+            if not is_busy:
+                return
+            time.sleep(0.2)
+        problem = "it is busy"
+    except DatabaseError as error:
+        problem = str(error)
+    raise UserError(
+        f"They are erased, but traces may remain in the database file, which could not be rewritten: {problem}. "
+        "Run `turnout erase --traces` to finish."
+    )

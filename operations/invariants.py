@@ -1,19 +1,20 @@
 """What must be true of everything stored. Each check gives a sentence for what it finds wrong."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Count, F
+from django.db.models import Count, Exists, F, OuterRef
 from django.utils import timezone
 
 from annotation import sql
-from annotation.imports.new_study import is_imported
 from annotation.models import Study, Vote
-from crowds.models import Entry, Publication, Submission
+from crowds.models import Entry, Hit, Publication, Submission
 from jobs.models import Job
 from jobs.queueing import is_served, queues
+from marketplace import payouts
 
 
 def broken_invariants() -> Iterator[str]:
@@ -42,13 +43,15 @@ def loose_ends() -> Iterator[str]:
         yield f"{entry.publication}: the outcome of {entry} is not yet known."
     for publication in Publication.objects.exclude(problem="").select_related("study"):
         yield f"{publication}: {publication.problem}"
+    if warning := payouts.warning():
+        yield warning
 
 
 def _votes(study: Study) -> Iterator[str]:
     """Check a study's votes and seats. Each check is one statement, so it holds no worker up."""
     counted = study.votes.filter(status=Vote.Status.COUNTED)
     crowded = counted.values("item").annotate(n=Count("id")).filter(n__gt=F("study__votes_per_item"))
-    if not is_imported(study) and (over := crowded.count()):
+    if not study.imported and (over := crowded.count()):
         yield f"{over:,} items have more than their {study.votes_per_item} votes."
     pages = sql.rows(
         """SELECT p.item_ids, (SELECT COUNT(*) FROM annotation_vote WHERE assignment_id = a.id)
@@ -58,14 +61,26 @@ def _votes(study: Study) -> Iterator[str]:
     )
     if short := sum(len(json.loads(items)) != votes for items, votes in pages):
         yield f"{short:,} submitted pages lack a vote."
-    if study.votes.filter(assignment=None).exists():
-        return  # Votes from a file take seats without assignments.
-    [(astray,)] = sql.rows(
-        """SELECT COUNT(*) FROM annotation_page p JOIN annotation_study s ON s.id = p.study_id
-           WHERE s.id = %s AND p.purpose = 'work' AND s.votes_per_item <> p.free_seats + p.withheld_seats
-               + (SELECT COUNT(*) FROM annotation_assignment WHERE page_id = p.id AND seated)
-               + (SELECT COALESCE(SUM(reserved), 0) FROM crowds_hit WHERE page_id = p.id)""",
+    if astray := _pages_astray(study):
+        yield f"the seats of {astray:,} pages do not add up."
+    hits = Hit.objects.filter(page=OuterRef("id"), replaced=False).exclude(state=Hit.State.DELETED)
+    if stranded := study.pages.filter(~Exists(hits), reserved_seats__gt=0).count():
+        yield f"{stranded:,} pages keep seats for a HIT that is gone."
+
+
+def _pages_astray(study: Study) -> int:
+    """How many pages have more or fewer free seats than their quota leaves."""
+    from_files = study.votes.filter(assignment=None, status=Vote.Status.COUNTED)
+    imported = Counter(dict(from_files.values_list("item_id").annotate(Count("id"))))
+    pages = sql.rows(
+        """SELECT p.item_ids, p.free_seats, s.votes_per_item - p.withheld_seats - p.reserved_seats
+                  - (SELECT COUNT(*) FROM annotation_assignment WHERE page_id = p.id AND seated)
+           FROM annotation_page p JOIN annotation_study s ON s.id = p.study_id
+           WHERE s.id = %s AND p.purpose = 'work'""",
         study.id,
     )
-    if astray:
-        yield f"the seats of {astray:,} pages do not add up."
+    astray = 0
+    for items, free, room in pages:
+        left = room - max(imported[item] for item in json.loads(items)) if imported else room
+        astray += free != (max(left, 0) if study.imported else left)
+    return astray

@@ -16,7 +16,7 @@ from reports.models import Summary
 
 ON_THE_SPOT = 20_000
 # Raise this when the report changes shape.
-REPORT_VERSION = 1
+REPORT_VERSION = 2
 
 
 def with_stamps(studies: QuerySet[Study]) -> QuerySet[Any]:
@@ -38,8 +38,9 @@ def is_fresh(study: Any) -> bool:
 
 
 def votes_now(study: Any) -> int:
-    """The counted votes: those in the summary, and any since."""
-    summary = study.summary if hasattr(study, "summary") else Summary(votes=0, last_vote=0)
+    """The counted votes: those in the summary, unless some have changed status, and any since."""
+    holds = hasattr(study, "summary") and study.summary.stamp.split()[2] == str(study.revision)
+    summary = study.summary if holds else Summary(votes=0, last_vote=0)
     if (study.last_vote or 0) <= summary.last_vote:
         return summary.votes
     return summary.votes + study.votes.filter(id__gt=summary.last_vote, status=Vote.Status.COUNTED).count()
@@ -73,9 +74,11 @@ def remake(study: Any) -> None:
     fields = {
         "stamp": stamp_of(study),
         "last_vote": study.last_vote or 0,
-        "votes": report["votes"],
+        # Votes that came while the figures were read are counted by `votes_now`.
+        "votes": study.votes.filter(id__lte=study.last_vote or 0, status=Vote.Status.COUNTED).count(),
         "simulated": report["simulated_votes"] > 0,
-        "kappa": report["fleiss_kappa"]["value"],
+        # Shown without its interval, so only once it has one.
+        "kappa": None if report["fleiss_kappa"]["low"] is None else report["fleiss_kappa"]["value"],
         "report": json.dumps(report),
         "workers": json.dumps(worker_quality(study)),
     }

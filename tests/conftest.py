@@ -8,11 +8,17 @@ from pathlib import Path
 
 import httpx
 import pytest
+from django.contrib.auth.models import User
 from django.core.management import call_command
+from django.test import Client
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
 
+from annotation.models import Study
+from annotation.studies.sharing import share
 from tests.support.processes import TURNOUT, serving
+from tests.support.prolific import FakeProlific
+from tests.support.relay import Relay, running
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=50, database=None
@@ -56,6 +62,31 @@ def staff(client, django_user_model):
 
 
 @pytest.fixture
+def researcher(db):
+    """Makes a researcher who is no superuser, with a role in each of some studies, and returns their client."""
+
+    def log_in(name, **roles):
+        client = Client()
+        client.force_login(User.objects.create_user(name, is_staff=True))
+        for study, role in roles.items():
+            share(Study.objects.get(name=study), name, role)
+        return client
+
+    return log_in
+
+
+@pytest.fixture
+def bring(turnout, tmp_path):
+    """Imports this text as a file of votes."""
+
+    def run(study, text):
+        (tmp_path / "votes.csv").write_text(text)
+        return turnout("import_votes", study, tmp_path / "votes.csv")
+
+    return run
+
+
+@pytest.fixture
 def console(staff, site, browser):
     """Opens a tab in which the researcher is logged in."""
 
@@ -86,6 +117,18 @@ def http(site):
     no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))
     with httpx.Client(base_url=site, timeout=60, trust_env=False, cookies=no_cookies) as client:
         yield client
+
+
+@pytest.fixture
+def prolific(site, settings):
+    """A fake Prolific, behind a relay that can spoil calls."""
+    with (
+        running(FakeProlific(settings.TURNOUT_PROLIFIC_TOKEN)) as fake,
+        running(Relay(fake.url)) as fake.relay,
+    ):
+        settings.TURNOUT_PROLIFIC_ENDPOINT = f"{fake.relay.url}/api/v1"
+        yield fake
+    assert fake.violations == []
 
 
 @pytest.fixture

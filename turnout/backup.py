@@ -16,7 +16,7 @@ from django.db import connection
 
 from errors import UserError
 
-SECRETS = ("secret_key", "first_password")
+SECRETS = ("secret_key", "first_password", "private_password")
 
 
 def back_up(archive: Path, with_files: bool = True) -> None:

@@ -31,6 +31,10 @@ def describe_status(result: Result) -> str:
             f"  Work: {', '.join(work) or 'none yet'}; {crowd['open_places']:,} places open",
             f"  Money: {paid} paid, {cost} committed, of a budget of {budget}",
         ]
+        if crowd["remote_state"]:
+            lines.append(f"  The crowd has it as {crowd['remote_state'].lower()}")
+        if crowd["state"] != crowd["asked_state"]:
+            lines.append("  It may still be recruiting: `turnout serve` keeps trying, as does `turnout sync`")
         if crowd["median_wage"] is not None:
             lines.append(f"  Median wage: {written(crowd['median_wage'], crowd['currency'])} an hour")
         counts = {

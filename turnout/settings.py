@@ -84,7 +84,8 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
+            "builtins": ["console.templatetags.sending"],
         },
     }
 ]
@@ -114,6 +115,9 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env.str("REDIS_URL", "")
+if REDIS_URL.startswith("rediss:") and "ssl_cert_reqs" not in REDIS_URL:
+    # Left to itself, Celery would take any certificate.
+    REDIS_URL += ("&" if "?" in REDIS_URL else "?") + "ssl_cert_reqs=required"
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.1}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -145,6 +149,8 @@ TURNOUT_PROLIFIC_TOKEN = env.str("TURNOUT_PROLIFIC_TOKEN", "")
 TURNOUT_PROLIFIC_ENDPOINT = env.str("TURNOUT_PROLIFIC_ENDPOINT", "https://api.prolific.com/api/v1")
 TURNOUT_PROLIFIC_COMPLETION_URL = "https://app.prolific.com/submissions/complete"
 TURNOUT_LLM_ENDPOINT = env.str("TURNOUT_LLM_ENDPOINT", "").rstrip("/")
+# The hub models that any collaborator may run here. A name can also be a folder on the server, or a huge download.
+TURNOUT_LLM_MODELS = env.list("TURNOUT_LLM_MODELS", default=["HuggingFaceTB/SmolLM2-135M-Instruct"])
 TURNOUT_LLM_KEY = env.str("TURNOUT_LLM_KEY", "")
 # What the publisher signs with, and the built-in marketplace accepts: an id and a secret.
 TURNOUT_MARKETPLACE_KEY = (

@@ -33,6 +33,7 @@ def store_hidden(name: str, draft: DatasetDraft, fingerprint: str, progress: Pro
         name=f"-{uuid.uuid4().hex}",
         storing_at=timezone.now(),
         kind=draft.kind,
+        source=draft.source,
         truth_name=draft.truth_name,
         files=draft.files,
         settings=draft.settings,

@@ -14,6 +14,8 @@ class ItemDraft(NamedTuple):
     split: str = ""
     options: Sequence[dict[str, str]] = ()
     gap_seconds: float | None = None
+    # Last, since it follows from the rest and so is no part of the dataset's fingerprint.
+    mirrored: bool = False
 
 
 class ThreadDraft(NamedTuple):
@@ -62,5 +64,6 @@ class DatasetDraft:
     settings: dict[str, Any] = field(default_factory=dict)
     tables: list[StatisticsTable] = field(default_factory=list)
     truth_name: str = ""
+    source: str = "table"
     threads: list[ThreadDraft] = field(default_factory=list)
     questions: list[QuestionDraft] = field(default_factory=list)

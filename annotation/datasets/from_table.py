@@ -6,7 +6,7 @@ from pathlib import Path
 from annotation.datasets.drafts import DatasetDraft, FunnelStep, ItemDraft
 from annotation.datasets.storing import check_name, store_dataset
 from annotation.models import Dataset
-from annotation.questions.pair import OPTIONS, TIE
+from annotation.questions.pair import OPTIONS, TIE, is_mirrored
 from errors import UserError
 from jobs.progress import Progress, silent
 from tabular import Table, read_tables
@@ -147,7 +147,8 @@ def items_in(
         item = ItemDraft(key, thread, context, text, label, split.lower())
         if other:
             options = [{"id": f"{key}:A", "text": text}, {"id": f"{key}:B", "text": other}]
-            item = item._replace(text="", options=options, truth=_winner(table, index, label, found))
+            truth, mirrored = _winner(table, index, label, found), is_mirrored(key, options)
+            item = item._replace(text="", options=options, truth=truth, mirrored=mirrored)
         if items.setdefault(key, item) != item:
             raise table.mistake(
                 index, f"the id {key} already belongs to another row; change it, or use --number-rows"

@@ -35,7 +35,13 @@ def store_dataset(name: str, draft: DatasetDraft, progress: Progress = silent) -
     check_name(name)
     if not draft.items and not draft.questions:
         raise UserError(f"Nothing was imported from {', '.join(draft.files)}. {explain_loss(draft.funnel)}")
-    content = (draft.kind, draft.settings, draft.threads, draft.questions, draft.items)
+    content = (
+        draft.kind,
+        draft.settings,
+        draft.threads,
+        draft.questions,
+        [item[:-1] for item in draft.items],
+    )
     fingerprint = hashlib.sha256(msgspec.json.encode(content)).hexdigest()
     dataset = Dataset.objects.filter(name=name).first() or store_hidden(name, draft, fingerprint, progress)
     if dataset.fingerprint != fingerprint:

@@ -6,16 +6,12 @@ from annotation.datasets.drafts import DatasetDraft, FunnelStep, ItemDraft
 from annotation.datasets.storing import store_dataset
 from annotation.models import Dataset, Page, Study
 from annotation.sql import insert_rows
-from annotation.studies.editing import claim, free_name
+from annotation.studies.editing import free_name
+from annotation.studies.sharing import claim
 from errors import UserError
 
-ORIGIN = {"made_from": "votes"}
 MAX_LABELS = 200
 MAX_VOTES_PER_ITEM = 32_767
-
-
-def is_imported(study: Study) -> bool:
-    return study.dataset.settings == ORIGIN and study.state == Study.State.CLOSED
 
 
 def make_study(name: str, votes: pd.DataFrame, file_name: str) -> Study:
@@ -36,7 +32,9 @@ def make_study(name: str, votes: pd.DataFrame, file_name: str) -> Study:
         name=name,
         dataset=dataset,
         state=Study.State.CLOSED,
+        imported=True,
         public_link=False,
+        mask_handles=False,
         kind="label",
         title=f"Votes from {file_name}"[:128],
         question="Which label fits?",
@@ -69,17 +67,23 @@ def _in_order(labels: list[str]) -> list[str]:
 def _draft(votes: pd.DataFrame, file_name: str) -> DatasetDraft:
     """The items that the votes are about, with whatever the file says of each."""
     about = pd.DataFrame(index=votes["item"].unique())
-    for column in ("thread", "prior", "text", "truth"):
+    for column in ("thread", "prior", "text", "truth", "mirrored"):
         filled = votes.loc[votes[column] != "", ["item", column]].drop_duplicates()
         if column == "truth" and len(twice := filled.loc[filled["item"].duplicated(), "item"]):
             raise UserError(f"{file_name} gives the item {twice.iloc[0]} two different true labels.")
         about[column] = filled.drop_duplicates("item").set_index("item")[column]
     items = [
-        ItemDraft(key, thread, [["Prior", prior]] if prior else [], text, truth)
-        for key, thread, prior, text, truth in about.astype(object).fillna("").itertuples()
+        ItemDraft(key, thread, [["Prior", prior]] if prior else [], text, truth, mirrored=mirrored == "true")
+        for key, thread, prior, text, truth, mirrored in about.astype(object).fillna("").itertuples()
     ]
     funnel = [FunnelStep(step="Items with a vote", unit="items", removed=0, left=len(items))]
     truth_name = str(votes["truth_name"].max())[:80] or "Dataset label"
     return DatasetDraft(
-        Dataset.Kind.TEXTS, items, [file_name], funnel, settings=ORIGIN, truth_name=truth_name
+        Dataset.Kind.TEXTS,
+        items,
+        [file_name],
+        funnel,
+        settings={"made_from": "votes"},
+        source=Dataset.Source.VOTES,
+        truth_name=truth_name,
     )

@@ -1,7 +1,9 @@
 """Stores votes that were collected elsewhere, in a new study or one that exists."""
 
+import hashlib
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pandas as pd
@@ -11,10 +13,13 @@ from django.utils import timezone
 from annotation import sql
 from annotation.datasets.storing import check_name
 from annotation.imports.matching import as_options, item_ids, respelled
-from annotation.imports.new_study import is_imported, make_study, usual_count
-from annotation.models import Assignment, Study, Vote, Worker
+from annotation.imports.new_study import make_study, usual_count
+from annotation.models import Assignment, ImportedRejection, Study, Vote, Worker
 from annotation.studies import audit
 from annotation.studies.frames import frame_of
+from annotation.studies.locking import locked
+from annotation.studies.sharing import is_collaborator
+from annotation.studies.states import ENDED
 from annotation.work import leasing, seats
 from annotation.work.workers import pseudonym_for
 from errors import UserError
@@ -22,8 +27,8 @@ from tabular.votes import VoteFile
 from tabular.votes.columns import ABOUT_ITEM, ABOUT_VOTE
 
 CROWD = "import"
-# An MTurk id, a Prolific id or an email address leads to a person, so it cannot serve as a pseudonym.
-PERSONAL = re.compile(r"A[0-9A-Z]{10,20}|[0-9a-f]{24}|\S+@\S+")
+# One of our own, from an export. Any other name may lead to a person.
+PSEUDONYM = re.compile(r"w-[0-9a-f]{12}|simulated-[0-9a-f]{6}")
 
 
 @dataclass(frozen=True)
@@ -47,8 +52,9 @@ def import_votes(name: str, file: VoteFile, file_name: str) -> Imported:
     try:
         with transaction.atomic():
             found = Study.objects.filter(name=name).first() or make_study(name, votes, file_name)
-            with seats.locked(found.id) as study:
+            with locked(found.id) as study:
                 added = _add(study, votes, notes)
+                _note_rejections(study, file.rejected)
                 audit.record(study, f"Imported {added:,} votes from {file_name}")
     except IntegrityError:
         raise UserError(f"{name} was changed during the import, so nothing was stored: try again.") from None
@@ -70,7 +76,8 @@ def _add(study: Study, votes: pd.DataFrame, notes: list[str]) -> int:
         # Its figures rest on knowing which votes were asked for only because of doubt.
         raise UserError(f"{study} stops early, so it cannot take votes from a file: import under a new name.")
     _close_pages_to_voters(study, votes)
-    votes["status"] = _seated(study, votes, page_of, notes)
+    late = study.votes.filter(status=Vote.Status.LATE)
+    expected_late = late.count() + int((votes["status"] == "late").sum())
 
     seconds = pd.to_numeric(votes["seconds"], errors="coerce")
     columns = {
@@ -81,6 +88,9 @@ def _add(study: Study, votes: pd.DataFrame, notes: list[str]) -> int:
         "sampled": [{"true": True, "false": False}.get(flag) for flag in votes["in_sample"].tolist()],
     }
     sql.insert_rows(Vote, list(columns), zip(*columns.values(), strict=True))
+    _take_seats(study, votes)
+    if (beyond := late.count() - expected_late) > 0:
+        notes.append(f"Votes beyond an item's quota were kept as late, in no statistic: {beyond:,}.")
     return len(votes)
 
 
@@ -107,7 +117,9 @@ def _with_workers(study: Study, votes: pd.DataFrame) -> pd.DataFrame:
     """
 
     def known() -> dict[str, int]:
-        rows = list(study.workers.order_by("-id").values_list("outside_id", "pseudonym", "id"))
+        rows = list(
+            study.workers.filter(erased=False).order_by("-id").values_list("outside_id", "pseudonym", "id")
+        )
         return {outside: id_ for outside, _, id_ in rows} | {name: id_ for _, name, id_ in rows}
 
     def having(column: str, cell: str) -> set[str]:
@@ -120,7 +132,7 @@ def _with_workers(study: Study, votes: pd.DataFrame) -> pd.DataFrame:
             study=study,
             crowd=Worker.EXPERTS if name in experts else CROWD,
             outside_id=name,
-            pseudonym=pseudonym_for(CROWD, name) if PERSONAL.fullmatch(name) else name,
+            pseudonym=name if PSEUDONYM.fullmatch(name) else pseudonym_for(CROWD, name),
             simulated=name in simulated,
             excluded=name in excluded,
         )
@@ -159,12 +171,15 @@ def _close_pages_to_voters(study: Study, votes: pd.DataFrame) -> None:
     """Someone who also works here must not be handed a page on which the file has their vote."""
     now = timezone.now()
     for worker in study.workers.exclude(crowd=CROWD):
-        if worker.is_expert and is_imported(study):
+        # An expert who is known only from a file never gets a page.
+        if worker.is_expert and not is_collaborator(study, worker.outside_id):
             continue
-        pages = votes.loc[votes["worker_id"] == worker.id, "page_id"].unique().tolist()
-        if pages and worker.assignments.filter(state=Assignment.State.LEASED, page_id__in=pages).exists():
+        pages = set(votes.loc[votes["worker_id"] == worker.id, "page_id"].tolist())
+        if pages.intersection(
+            worker.assignments.filter(state=Assignment.State.LEASED).values_list("page_id", flat=True)
+        ):
             leasing.give_up(study, worker)
-        done = {"state": Assignment.State.SUBMITTED, "submitted_at": now}
+        done = {"state": Assignment.State.IMPORTED}
         new = {"seated": False, "shown": [], "leased_at": now, "expires_at": now, **done}
         for page in pages:
             study.assignments.update_or_create(
@@ -172,33 +187,22 @@ def _close_pages_to_voters(study: Study, votes: pd.DataFrame) -> None:
             )
 
 
-def _seated(study: Study, votes: pd.DataFrame, page_of: pd.Series, notes: list[str]) -> pd.Series:
-    """Take seats for the votes, and return their statuses: one that finds no seat is late.
+def _take_seats(study: Study, votes: pd.DataFrame) -> None:
+    """Seat the votes that were just stored. While a study only holds files, its quota follows them."""
+    quota = study.votes_per_item
+    has_own_work = study.assignments.filter(seated=True).exists() or study.publications.exists()
+    if study.imported and study.state in ENDED and not has_own_work:
+        counted = frame_of(study.votes.filter(status=Vote.Status.COUNTED), item="item_id")
+        quota = usual_count(counted["item"].value_counts())
+    if quota == study.votes_per_item:
+        seats.recount(study, votes["page_id"].unique().tolist())
+    else:
+        seats.set_quota(study, quota)
 
-    A worker answers a whole page, so a page has as many seats left as its fullest item.
-    """
-    stored = frame_of(study.votes.filter(status=Vote.Status.COUNTED), item_id="item_id")
-    before = stored["item_id"].value_counts().reindex(page_of.index, fill_value=0)
-    free = frame_of(study.work_pages, id="id", free="free_seats").set_index("id")["free"]
-    capacity = free + before.groupby(page_of).max()
 
-    statuses, counted = votes["status"].copy(), votes.loc[votes["status"] == "counted", "item_id"]
-    # A study that only holds files has no quota to keep.
-    if not is_imported(study):
-        room = page_of.map(capacity) - before
-        late = counted.groupby(counted).cumcount() >= counted.map(room)
-        statuses.loc[counted.index[late]], counted = "late", counted[~late]
-        if late.any():
-            notes.append(f"Votes beyond an item's quota were kept as late, in no statistic: {late.sum():,}.")
-    after = before + counted.value_counts().reindex(page_of.index, fill_value=0)
-    left = (capacity - after.groupby(page_of).max()).clip(lower=0)
-
-    changed = left[left != free.reindex(left.index)]
-    for count, pages in changed.groupby(changed):
-        for start in range(0, len(pages), 900):
-            ids = pages.index[start : start + 900].tolist()
-            marks = ", ".join(["%s"] * len(ids))
-            sql.execute(f"UPDATE annotation_page SET free_seats = %s WHERE id IN ({marks})", int(count), *ids)
-    if is_imported(study):
-        Study.objects.filter(id=study.id).update(votes_per_item=usual_count(after[after > 0]))
-    return statuses
+def _note_rejections(study: Study, assignment_ids: Iterable[str]) -> None:
+    """Keep count of what the file has as rejected, for the methods paragraph."""
+    digests = (hashlib.sha256(name.encode()).hexdigest()[:32] for name in assignment_ids)
+    ImportedRejection.objects.bulk_create(
+        [ImportedRejection(study=study, digest=digest) for digest in digests], ignore_conflicts=True
+    )

@@ -15,8 +15,15 @@ class Dataset(models.Model):
         TEXTS = "texts"
         PAIRS = "pairs"
 
+    class Source(models.TextChoices):
+        TABLE = "table"
+        VOTES = "votes"
+        # Reddit, Twitter or Bluesky, whose posts name people by their handles.
+        POSTS = "posts"
+
     name = models.SlugField(max_length=80, unique=True)
     kind = models.CharField(max_length=10, choices=Kind)
+    source = models.CharField(max_length=10, choices=Source, default=Source.TABLE)
     owner = models.ForeignKey(
         "auth.User", models.SET_NULL, null=True, default=current_user_id, related_name="datasets"
     )
@@ -96,8 +103,10 @@ class Item(models.Model):
     # [name, text] pairs shown above the item, such as ["Prior tweet", "..."].
     context = models.JSONField(default=list)
     text = models.TextField(blank=True)
-    # A pair's two {"id", "text"}, labelled A and B. Their order must not depend on the truth.
+    # A pair's two {"id", "text"}, labelled A and B, in the order of the file's columns.
     options = models.JSONField(default=list)
+    # Whether the figures count its A as B, and its B as A: see `annotation.questions.pair.is_mirrored`.
+    mirrored = models.BooleanField(default=False, db_default=False)
     # Hidden from workers. For a pair, "A" or "B".
     truth = models.TextField(blank=True)
     # For a practice item, why that is the answer.

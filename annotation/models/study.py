@@ -25,7 +25,13 @@ class Study(models.Model):
     dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="studies")
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     link = models.CharField(max_length=32, unique=True, default=new_link)
-    # Raised by each change that is not a new vote, so that stored figures are known to be out of date.
+    # Made to hold a file of votes. Its quota follows its files, so none of their votes is ever late.
+    imported = models.BooleanField(default=False)
+    # The study through which its maker had the dataset. Whoever loses their role there loses it here too.
+    parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="children")
+    # Its HITs and open tabs from release 0.1.0 name a pair's texts A and B, and not by their places.
+    takes_letters = models.BooleanField(default=False)
+    # Raised by each change that is not a new vote: see `annotation.studies.locking`.
     revision = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -110,6 +116,8 @@ class Page(models.Model):
     ticket = models.PositiveBigIntegerField()
     # The database refuses a negative count, and so a vote over the quota.
     free_seats = models.PositiveIntegerField()
+    # Seats that are on offer at a crowd which hands out whole pages, so that the link cannot fill them too.
+    reserved_seats = models.PositiveIntegerField(default=0, db_default=0)
     # Where the study stops early: seats that open only on doubt, and whether the votes so far leave none.
     withheld_seats = models.PositiveSmallIntegerField(default=0, db_default=0)
     settled = models.BooleanField(default=False, db_default=False)

@@ -18,7 +18,6 @@ class Worker(models.Model):
     """A person in one study."""
 
     class Stage(models.TextChoices):
-        CONSENT = "consent"
         INSTRUCTIONS = "instructions"
         PRACTICE = "practice"
         QUIZ = "quiz"
@@ -52,6 +51,8 @@ class Worker(models.Model):
     device = models.CharField(max_length=16, blank=True)
     blocked = models.BooleanField(default=False)
     excluded = models.BooleanField(default=False)
+    # All that is left of them is a row for the ledger to point at.
+    erased = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "crowd", "outside_id"], name="worker_once")]
@@ -73,6 +74,8 @@ class Assignment(models.Model):
         SUBMITTED = "submitted"
         EXPIRED = "expired"
         SKIPPED = "skipped"
+        # A file has the worker's votes on this page, so they are not asked again.
+        IMPORTED = "imported"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="assignments")
     page = models.ForeignKey(Page, models.CASCADE, related_name="assignments")
@@ -85,7 +88,9 @@ class Assignment(models.Model):
     leased_at = models.DateTimeField()
     expires_at = models.DateTimeField()
     submitted_at = models.DateTimeField(null=True)
-    # A vote status, where its crowd has the work as rejected or returned.
+    # Stays set when the worker asks for the page again.
+    was_skipped = models.BooleanField(default=False, db_default=False)
+    # A vote status that keeps it out of any seat: rejected or returned at its crowd, or late for good.
     withdrawn = models.CharField(max_length=10, blank=True, default="", db_default="")
 
     class Meta:
@@ -104,7 +109,7 @@ class Assignment(models.Model):
 class Vote(models.Model):
     class Status(models.TextChoices):
         COUNTED = "counted"
-        # Came after the lease ran out and the page filled. Kept and paid, but in no statistic.
+        # Came after the lease ran out and the page filled. Kept and paid, and counted if a seat frees.
         LATE = "late"
         EXPERT = "expert"
         REJECTED = "rejected"
@@ -167,3 +172,17 @@ class Ruling(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+
+class ImportedRejection(models.Model):
+    """An assignment that a file of votes has as rejected. Its answers were not imported."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="imported_rejections", db_index=False)
+    # A hash of its id, so that a file that comes twice is counted once.
+    digest = models.CharField(max_length=32)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "digest"], name="rejection_once")]
+
+    def __str__(self) -> str:
+        return self.digest

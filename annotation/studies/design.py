@@ -58,7 +58,8 @@ class Design(msgspec.Struct, forbid_unknown_fields=True, kw_only=True, omit_defa
     question: str
     labels: Annotated[list[Label], Meta(min_length=2, max_length=200)]
     discard_label: str = ""
-    mask_handles: bool = True
+    # If absent, only posts from Reddit, Twitter or Bluesky are masked.
+    mask_handles: bool | None = None
     # How many of the dataset's items to draw; all of them if absent.
     items: Annotated[int, Meta(ge=1)] | None = None
     # The sizes of later draws, which must be made in turn to give the same pages again.

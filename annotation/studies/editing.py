@@ -2,21 +2,25 @@
 
 import msgspec
 from django.db import IntegrityError, transaction
-from django.db.models import F
+from django.utils import timezone
 
 from annotation.datasets.storing import check_name, costliest_filter
-from annotation.models import Dataset, Item, Member, Page, Study
+from annotation.models import Assignment, Dataset, Item, Page, Study, Worker
 from annotation.studies import audit
 from annotation.studies.design import DRAWING, Design, design_of
 from annotation.studies.layout import add_pages, lay_out
-from annotation.work import seats
+from annotation.studies.locking import locked
+from annotation.studies.sharing import claim
+from annotation.studies.states import require_not_ended
+from annotation.work import seats, worker_states
 from errors import UserError
-from jobs.current_user import current_user_id
 
-# Changing one of these lays the pages out anew.
-PAGE_SETTINGS = {*DRAWING, "kind", "labels", "items_per_page", "votes_per_item", "stop_early", "seed"}
-MEANING = PAGE_SETTINGS | {
-    "question",
+# Changing one of these makes the pages that workers hold useless, so the pages are laid out anew.
+PAGE_SETTINGS = {*DRAWING, "kind", "question", "labels", "items_per_page", "seed"}
+SEAT_SETTINGS = {"votes_per_item", "stop_early"}
+MEANING = {
+    *PAGE_SETTINGS,
+    *SEAT_SETTINGS,
     "instructions",
     "discard_label",
     "mask_handles",
@@ -38,6 +42,10 @@ PILOT_PAGES = 5
 MAX_VOTES_PER_ITEM = 1000
 
 
+class PagesHeld(UserError):
+    """A change would take pages away from workers who are answering them."""
+
+
 def find_study(name: str) -> Study:
     try:
         return Study.objects.select_related("dataset").get(name=name)
@@ -47,25 +55,21 @@ def find_study(name: str) -> Study:
         raise UserError(f"There is no study named {name!r}: {hint}.") from None
 
 
-def create_study(name: str, dataset: Dataset, design: Design, draft: bool = False) -> Study:
+def create_study(
+    name: str, dataset: Dataset, design: Design, draft: bool = False, cloned_from: Study | None = None
+) -> Study:
     """Store a study, and lay out its pages."""
     check_name(name)
     try:
         with transaction.atomic():
             state = Study.State.DRAFT if draft else Study.State.OPEN
-            study = Study.objects.create(name=name, dataset=dataset, state=state, **_fields(design))
+            study = Study.objects.create(name=name, dataset=dataset, state=state, **_fields(design, dataset))
             lay_out(study, design)
-            claim(study)
+            claim(study, cloned_from)
             audit.record(study, "Made it, as a draft" if draft else "Made and launched it")
     except IntegrityError:
         raise UserError(f"A study named {name!r} already exists: choose another name.") from None
     return study
-
-
-def claim(study: Study) -> None:
-    """Make the current researcher the study's owner."""
-    if user_id := current_user_id():
-        study.members.create(user_id=user_id, role=Member.Role.OWNER)
 
 
 def locked_fields(study: Study) -> set[str]:
@@ -80,26 +84,37 @@ def locked_fields(study: Study) -> set[str]:
     return {"consent"} if study.workers.exclude(consented_at=None).exists() else set()
 
 
-def redesign(study: Study, design: Design) -> None:
-    """Change a study's settings, and lay its pages out again if those depend on them."""
-    with seats.locked(study.id) as study:
+def redesign(study: Study, design: Design, take_pages_back: bool = False) -> bool:
+    """Change a study's settings, and lay its pages out again if those depend on them. False if none differs."""
+    with locked(study.id) as study:
         before = design_of(study)
         changed = {
             name for name in design.__struct_fields__ if getattr(design, name) != getattr(before, name)
         }
-        if locked := sorted(changed & locked_fields(study)):
+        if fixed := sorted(changed & locked_fields(study)):
             raise UserError(
-                f"{', '.join(locked)} cannot change now that {study} is under way: clone it instead."
+                f"{', '.join(fixed)} cannot change now that {study} is under way: clone it instead."
             )
-        for name, value in _fields(design).items():
+        held = study.assignments.filter(state=Assignment.State.LEASED, expires_at__gt=timezone.now())
+        if changed & PAGE_SETTINGS and not take_pages_back and (count := held.count()):
+            raise PagesHeld(
+                f"This changes the pages, and {count:,} of them {'is' if count == 1 else 'are'} being answered now."
+            )
+        if not changed:
+            return False
+        for name, value in _fields(design, study.dataset).items():
             setattr(study, name, value)
         study.save()
         if changed & PAGE_SETTINGS:
             clear_pages(study)
             study.workers.update(cursor=0)
+            for worker in study.workers.exclude(crowd=Worker.EXPERTS):
+                worker_states.move(study, worker, "start again")
             lay_out(study, design)
-        if changed:
-            audit.record(study, f"Changed {', '.join(sorted(changed))}")
+        elif changed & SEAT_SETTINGS:
+            seats.set_quota(study, design.votes_per_item, anew=True)
+        audit.record(study, f"Changed {', '.join(sorted(changed))}")
+    return True
 
 
 def clear_pages(study: Study) -> None:
@@ -113,25 +128,34 @@ def clear_pages(study: Study) -> None:
     Item.objects.filter(id__in=own_items).delete()
 
 
-def add_votes(study: Study, count: int) -> None:
-    """Raise the votes wanted for every item."""
-    with seats.locked(study.id) as study:
+def add_votes(study: Study, count: int, seen: int | None = None) -> int:
+    """Raise the votes wanted for every item, and return how many that now is.
+
+    `seen` is the number that the researcher meant to add to.
+    """
+    with locked(study.id) as study:
+        require_not_ended(study)
+        if seen not in (None, study.votes_per_item):
+            raise UserError(
+                f"Nothing was added: it has come to {study.votes_per_item} votes for each item since that page."
+            )
         if not 0 < count <= MAX_VOTES_PER_ITEM - study.votes_per_item:
             raise UserError(f"Add at least one vote, up to {MAX_VOTES_PER_ITEM:,} in all for an item.")
-        # New tickets, so that workers who have passed a full page meet it again.
-        tail = F("ticket") + seats.last_ticket(study.id)
-        kept_back = study.work_pages if study.stop_early else study.pages.none()
-        kept_back.update(withheld_seats=F("withheld_seats") + count)
-        opening = study.pages.filter(purpose__in=[Page.Purpose.CHECK] if study.stop_early else Page.PAID)
-        opening.update(free_seats=F("free_seats") + count, ticket=tail)
-        Study.objects.filter(id=study.id).update(votes_per_item=F("votes_per_item") + count)
-        audit.record(study, f"Raised the votes for each item to {study.votes_per_item + count}")
+        seats.set_quota(study, study.votes_per_item + count)
+        audit.record(study, f"Raised the votes for each item to {study.votes_per_item}")
+    return study.votes_per_item
 
 
-def add_items(study: Study, count: int) -> int:
-    """Draw more items, and return how many the dataset still had."""
-    with seats.locked(study.id) as study:
+def add_items(study: Study, count: int, seen: int | None = None) -> int:
+    """Draw more items, and return how many the dataset still had.
+
+    `seen` is the number that the researcher meant to add to.
+    """
+    with locked(study.id) as study:
+        require_not_ended(study)
         before = study.item_count
+        if seen not in (None, before):
+            raise UserError(f"Nothing was added: it has come to {before:,} items since that page.")
         if count < 1 or not add_pages(study, design_of(study), count):
             raise UserError(
                 f"Ask for at least one item, of those in {study.dataset} that {study} does not have yet."
@@ -147,7 +171,9 @@ def clone_as_pilot(study: Study) -> Study:
     design = design_of(study)
     size = min(study.item_count, PILOT_PAGES * study.items_per_page)
     pilot = msgspec.structs.replace(design, items=size, more_items=[])
-    return create_study(free_name(f"{study.name[:70]}-pilot"), study.dataset, pilot, draft=True)
+    return create_study(
+        free_name(f"{study.name[:70]}-pilot"), study.dataset, pilot, draft=True, cloned_from=study
+    )
 
 
 def free_name(wanted: str, among: type[Study] | type[Dataset] = Study) -> str:
@@ -169,9 +195,11 @@ def shortfall(study: Study, design: Design) -> list[str]:
     return notes
 
 
-def _fields(design: Design) -> dict[str, object]:
+def _fields(design: Design, dataset: Dataset) -> dict[str, object]:
     """A design as the fields of Study."""
     fields = msgspec.structs.asdict(design) | {
         "labels": [msgspec.structs.asdict(label) for label in design.labels]
     }
+    if design.mask_handles is None:
+        fields["mask_handles"] = dataset.source == Dataset.Source.POSTS
     return {"drawing": msgspec.to_builtins({name: fields.pop(name) for name in DRAWING}), **fields}

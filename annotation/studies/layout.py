@@ -56,7 +56,7 @@ def _store(study: Study, purpose: str, pages: list[list[int]]) -> None:
     """Store pages at the tail of the queue, and count them in the study."""
     free = withheld = 0
     if purpose == Page.Purpose.WORK:
-        free = first_seats(study)
+        free = seats.first_seats(study)
         withheld = study.votes_per_item - free
         study.item_count += sum(map(len, pages))
         study.page_count += len(pages)
@@ -64,19 +64,10 @@ def _store(study: Study, purpose: str, pages: list[list[int]]) -> None:
         # These seats are only for crowds that take whole pages, as HITs do.
         free = study.votes_per_item
         study.check_page_count += len(pages)
-    tickets = enumerate(pages, seats.last_ticket(study.id) + 1)
+    tickets = enumerate(pages, seats.PAGES.last_ticket(study.id) + 1)
     rows = [(study.id, purpose, str(page), ticket, free, withheld) for ticket, page in tickets]
     insert_rows(Page, ["study_id", "purpose", "item_ids", "ticket", "free_seats", "withheld_seats"], rows)
     study.save(update_fields=["item_count", "page_count", "check_page_count"])
-
-
-def first_seats(study: Study) -> int:
-    """The seats that a page of work starts with."""
-    if not study.stop_early:
-        return study.votes_per_item
-    from agreement.stopping import FIRST_VOTES  # Loads pandas, which takes longer than making a study.
-
-    return min(study.votes_per_item, FIRST_VOTES)
 
 
 def draw_pages(items: Sequence[tuple[int, str]], design: Design, by_thread: bool) -> list[list[int]]:

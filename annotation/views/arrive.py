@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.crypto import salted_hmac
 
 from annotation.models import Study, Worker
+from annotation.studies.states import ENDED
 from annotation.views.base import show, worker_page
 from annotation.work import leasing, onboarding
 from annotation.work.workers import TOKEN_LIFE, admit, read_token, work_path
@@ -28,18 +29,25 @@ def arrive(request: HttpRequest, link: str) -> HttpResponse:
     if worker := _returning(request, study):
         return HttpResponseRedirect(work_path(worker), status=303)
     if study.state != Study.State.OPEN:
-        return show("end", study, state=study.state)
+        return show(
+            "end", study, state=study.state, waiting=study.state not in ENDED, link=study.link, arriving=True
+        )
     if study.id_parameter:
         return HttpResponseRedirect(work_path(_from_panel(request, study)), status=303)
-    stage = onboarding.first_stage(study)
     if request.method != "POST":
-        return show(stage, study, link=study.link, visit=secrets.token_urlsafe(16))
+        return show(
+            "consent" if study.consent else "instructions",
+            study,
+            link=study.link,
+            arriving=True,
+            visit=secrets.token_urlsafe(16),
+        )
 
     # A button pressed twice sends the same visit, and so makes one worker.
     visit = hashlib.sha256((request.POST.get("visit") or secrets.token_urlsafe(16)).encode()).hexdigest()[:24]
-    worker = admit(study, PUBLIC, visit, stage=stage, device=_device(request, study))
-    with leasing.turn(study.id, worker.id) as (_, worker):
-        onboarding.acknowledge(worker, request.POST)
+    worker = admit(study, PUBLIC, visit, stage=Worker.Stage.INSTRUCTIONS, device=_device(request, study))
+    with leasing.turn(study.id, worker.id) as (study, worker):
+        onboarding.acknowledge(study, worker, request.POST)
     response = HttpResponseRedirect(work_path(worker), status=303)
     response.set_cookie(
         COOKIE,
@@ -71,7 +79,7 @@ def _from_panel(request: HttpRequest, study: Study) -> Worker:
             "This link lacks your id, so you could not be credited. Please open it from your panel."
         )
     exit_url = study.completion_url.replace("{id}", quote(given, safe=""))
-    return admit(study, PANEL, given, stage=onboarding.first_stage(study), exit_url=exit_url)
+    return admit(study, PANEL, given, stage=Worker.Stage.INSTRUCTIONS, exit_url=exit_url)
 
 
 def _device(request: HttpRequest, study: Study) -> str:

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods
 
 from annotation.models import Study
 from annotation.work.display import markdown
+from annotation.work.onboarding import consent_version
 
 View = Callable[..., HttpResponse]
 
@@ -29,7 +30,14 @@ def show(template: str, study: Study, status: int = 200, **context: Any) -> Http
         "title": study.title,
         "description": study.description,
         "instructions": markdown(study.instructions),
+        "time_limit": _in_words(study.lease_seconds),
     }
-    if template == "consent":
-        context["consent"] = markdown(study.consent)
+    if template == "consent" or context.get("needs_consent"):
+        context |= {"consent": markdown(study.consent), "consent_version": consent_version(study)}
     return HttpResponse(render_to_string(f"worker/{template}.html", context), status=status)
+
+
+def _in_words(seconds: int) -> str:
+    """900 is "15 minutes". It rounds down, so that nobody is promised more time than they have."""
+    units = (("days", 86_400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
+    return next(f"{seconds // size} {unit}" for unit, size in units if seconds >= 2 * size or size == 1)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from annotation import sql
 from annotation.models import Page, Study
+from annotation.questions.pair import mirror
 from annotation.work import seats
 
 if TYPE_CHECKING:
@@ -60,9 +61,9 @@ def _judge(study: Study, first_id: int, last_id: int) -> None:
     block = f"p.id BETWEEN %s AND %s AND p.study_id = %s AND p.purpose = 'work' AND {FULL}"
     values = first_id, last_id, study.id, study.votes_per_item
     counted = sql.rows(
-        f"""SELECT v.item_id, v.worker_id, v.label FROM annotation_page p
+        f"""SELECT v.item_id, v.worker_id, v.label, i.mirrored FROM annotation_page p
             JOIN annotation_assignment a ON a.page_id = p.id JOIN annotation_vote v ON v.assignment_id = a.id
-            WHERE {block} AND v.status = 'counted'""",
+            JOIN annotation_item i ON i.id = v.item_id WHERE {block} AND v.status = 'counted'""",
         *values,
     )
     in_doubt = _items_in_doubt(study, counted)
@@ -72,7 +73,7 @@ def _judge(study: Study, first_id: int, last_id: int) -> None:
     unsettled = {page_id for page_id, item_ids, _ in pages if in_doubt.intersection(json.loads(item_ids))}
     newly_settled = [page_id for page_id, _, settled in pages if not settled and page_id not in unsettled]
     Page.objects.filter(id__in=newly_settled).update(settled=True)
-    seats.open_withheld(study.id, sorted(unsettled))
+    seats.open_withheld(study, sorted(unsettled))
 
 
 def _items_in_doubt(study: Study, counted: list[tuple[Any, ...]]) -> set[int]:
@@ -81,6 +82,7 @@ def _items_in_doubt(study: Study, counted: list[tuple[Any, ...]]) -> set[int]:
     from agreement.stopping import doubtful
     from agreement.votes import Votes
 
-    votes = Votes.of(pd.DataFrame(counted, columns=["item", "worker", "label"]))
+    rows = [(item, worker, mirror(label) if mirrored else label) for item, worker, label, mirrored in counted]
+    votes = Votes.of(pd.DataFrame(rows, columns=["item", "worker", "label"]))
     verdicts = doubtful(votes, study.method == "majority", study.discard_label or None)
     return set(verdicts.index[verdicts])

@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from annotation.models import Dataset, Item, Page
+from annotation.questions.pair import is_mirrored
 from annotation.studies.design import Check, Design
 from errors import UserError
 
@@ -80,7 +81,9 @@ def _drawn_gold(dataset: Dataset, design: Design, draw: random.Random) -> list[C
 
 def _copy(item: Item) -> Item:
     """An unsaved item that shows the same."""
-    return Item(thread=item.thread, context=item.context, text=item.text, options=item.options)
+    return Item(
+        thread=item.thread, context=item.context, text=item.text, options=item.options, mirrored=item.mirrored
+    )
 
 
 def _written(check: Check, number: int, dataset: Dataset, model: Item) -> Item:
@@ -91,7 +94,8 @@ def _written(check: Check, number: int, dataset: Dataset, model: Item) -> Item:
             raise UserError(f"Check {number} needs an id, or the two texts a and b.")
         context = [["title", check.title], ["intro", check.intro]] if check.title else context
         options = [{"id": "a", "text": check.a}, {"id": "b", "text": check.b}]
-        return Item(thread=check.title and OWN_THREAD + check.title, context=context, options=options)
+        thread = check.title and OWN_THREAD + check.title
+        return Item(thread=thread, context=context, options=options, mirrored=is_mirrored("", options))
     if not check.text:
         raise UserError(f"Check {number} needs an id or a text.")
     return Item(context=context, text=check.text)

@@ -14,7 +14,7 @@ from annotation import sql
 from annotation.models import Dataset, Item, Study, Thread
 from annotation.questions import KINDS
 from annotation.work.checks import OWN_THREAD
-from annotation.work.voting import field_name
+from annotation.work.voting import field_name, form_value
 
 # Not after a letter or digit, which would make it an email address or part of a word.
 TWITTER_HANDLE = re.compile(r"(?<![A-Za-z0-9_])(?:[@＠]\w+(?:(?:\.[\w-]+)*\.social\b)?)+")
@@ -43,18 +43,15 @@ def inlined(*names: str) -> SafeString:
 
 def load_items(item_ids: Sequence[int]) -> list[Item]:
     """The items with these ids, in this order."""
-    marks = ", ".join(["%s"] * len(item_ids))
-    found = {
-        i.id: i
-        for i in sql.instances(Item, f"SELECT * FROM annotation_item WHERE id IN ({marks})", *item_ids)
-    }
+    statement = f"SELECT * FROM annotation_item WHERE id IN ({sql.marks(item_ids)})"
+    found = {item.id: item for item in sql.instances(Item, statement, *item_ids)}
     return [found[item_id] for item_id in item_ids]
 
 
 def page_context(
     study: Study, items: Sequence[Item], shown: Sequence[str], answers: Mapping[str, Any] | None = None
 ) -> dict[str, Any]:
-    """The context of templates/task/items.html."""
+    """The context of templates/task/items.html. A choice's `label` is for us, and its `value` for the form."""
     kind = KINDS[study.kind]
     post = mask_handles if study.mask_handles else str
     thread = _thread_of(study, items[0]) if kind.dataset_kind == Dataset.Kind.PAIRS else None
@@ -67,8 +64,14 @@ def page_context(
             "context": [(name, post(text)) for name, text in item.context if text and not thread],
             "text": post(item.text),
             "choices": [
-                {"value": value, "text": post(text) if is_post else text, "help": help_, "is_post": is_post}
-                for value, text, help_, is_post in kind.choices(study, item, order)
+                {
+                    "label": label,
+                    "value": form_value(label, order),
+                    "text": post(text) if is_post else text,
+                    "help": help_,
+                    "is_post": is_post,
+                }
+                for label, text, help_, is_post in kind.choices(study, item, order)
             ],
         }
         for position, (item, order) in enumerate(zip(items, shown, strict=True))

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable
 
-from django.db.models import F
-
 from annotation.models import Study, Worker
-from annotation.work import leasing, seats
-from annotation.work.onboarding import first_stage
+from annotation.studies.locking import locked
+from annotation.work import worker_states
 from annotation.work.workers import admit
 from errors import UserError
 
@@ -19,13 +17,18 @@ def invite(study: Study, names: Iterable[str]) -> list[Worker]:
     distinct = list(dict.fromkeys(filter(None, (name.strip() for name in names))))
     if not 0 < len(distinct) <= MAX_INVITATIONS or max(map(len, distinct)) > 200:
         raise UserError(f"Give from 1 to {MAX_INVITATIONS:,} names, each of up to 200 characters.")
-    with seats.locked(study.id):
-        return [admit(study, INVITED, name, stage=first_stage(study)) for name in distinct]
+    with locked(study.id):
+        return [admit(study, INVITED, name, stage=Worker.Stage.INSTRUCTIONS) for name in distinct]
 
 
-def revoke(study: Study, workers: Iterable[Worker]) -> None:
-    """Stop these workers' links from working. Their votes stay, and inviting them again gives a new link."""
-    with seats.locked(study.id):
+def revoke(study: Study, workers: Iterable[Worker], seen_version: int | None = None) -> None:
+    """Stop these workers' links from working. Their votes stay, and inviting them again gives a new link.
+
+    `seen_version` names the link that the researcher meant, so that an old tab cannot revoke a newer one.
+    """
+    with locked(study.id) as study:
         for worker in workers:
-            Worker.objects.filter(id=worker.id).update(link_version=F("link_version") + 1)
-            leasing.give_up(study, worker)
+            worker.refresh_from_db(fields=["link_version"])
+            if seen_version not in (None, worker.link_version):
+                raise UserError("That link had already been revoked, so nothing changed.")
+            worker_states.move(study, worker, "revoke")

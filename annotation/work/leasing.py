@@ -15,6 +15,8 @@ from django.utils.crypto import salted_hmac
 from annotation import sql
 from annotation.models import Assignment, Page, Study, Worker
 from annotation.questions import KINDS
+from annotation.studies.locking import locked_for_voting
+from annotation.studies.states import ENDED
 from annotation.work import adaptive, seats
 
 REAPED_AT_ONCE = 8
@@ -35,7 +37,7 @@ class Lease:
 @contextmanager
 def turn(study_id: int, worker_id: int) -> Iterator[tuple[Study, Worker]]:
     """Take the study's lock, and yield the study and the worker as they now stand."""
-    with seats.locked(study_id) as study:
+    with locked_for_voting(study_id) as study:
         found = sql.instances(
             Worker, "SELECT * FROM annotation_worker WHERE id = %s AND study_id = %s", worker_id, study_id
         )
@@ -47,6 +49,8 @@ def turn(study_id: int, worker_id: int) -> Iterator[tuple[Study, Worker]]:
 def lease_page(study: Study, worker: Worker) -> Lease | None:
     """The page that the worker holds, else a new one, else None."""
     now = timezone.now()
+    if study.state in ENDED:
+        reap_all(study)
     held = _held(worker)
     if held or study.state != Study.State.OPEN or not may_work(study, worker):
         return held
@@ -60,7 +64,7 @@ def lease_page(study: Study, worker: Worker) -> Lease | None:
         if reaped < REAPED_AT_ONCE and not adaptive.judge_next_block(study):
             break
     # Nothing up to the last ticket can open to this worker without getting a new ticket.
-    _move_cursor(worker, seats.last_ticket(study.id))
+    _move_cursor(worker, seats.PAGES.last_ticket(study.id))
     return None
 
 
@@ -91,6 +95,7 @@ def skip(study: Study, worker: Worker, assignment_id: int) -> None:
     for page_id, seated in held.filter(state=Assignment.State.LEASED).values_list("page_id", "seated"):
         _release(study, assignment_id, page_id, seated, Assignment.State.SKIPPED)
     held.filter(state=Assignment.State.EXPIRED).update(state=Assignment.State.SKIPPED)
+    held.filter(state=Assignment.State.SKIPPED).update(was_skipped=True)
 
 
 def offer_skipped_again(worker: Worker) -> None:
@@ -137,8 +142,11 @@ def _release(study: Study, assignment_id: int, page_id: int, seated: bool, state
         str(state),
         assignment_id,
     )
-    # An expert's lease held no seat, but its page must come round again all the same.
-    seats.free_seats(study.id, page_id, int(seated))
+    if seated:
+        seats.recount(study, [page_id])
+    else:
+        # An expert's lease held no seat, but its page must come round again all the same.
+        seats.PAGES.requeue(study.id, page_id)
 
 
 def _lease_next(study: Study, worker: Worker, now: datetime) -> Lease | None:
@@ -158,7 +166,7 @@ def _lease_next(study: Study, worker: Worker, now: datetime) -> Lease | None:
         return check
     page_id, ticket, item_ids = found[0]
     _move_cursor(worker, ticket)
-    seated = needs_seat and seats.take_seat(page_id)
+    seated = needs_seat and seats.take(page_id)
     return _assign(study, worker, page_id, json.loads(item_ids), Page.Purpose.WORK, seated, now)
 
 

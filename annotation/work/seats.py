@@ -1,80 +1,159 @@
-"""A page's seats. They change only here, and only under the study's lock."""
+"""A page's seats. They change only here, and only under the study's lock.
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
-from typing import NamedTuple
+A page has one seat for each vote wanted, and each seat is in one of four places:
 
-from django.conf import settings
-from django.core.files import locks
-from django.db import connection, transaction
+    move            from        to
+    take            free        taken, by a lease or a counted vote
+    reserve         free        reserved, for a crowd that hands out whole pages
+    take_reserved   reserved    taken
+    unreserve       reserved    free
+    open_withheld   withheld    free
+    recount         taken       free, where its holder has gone; and free to taken, where a late vote waits
+
+Nothing ever adds to `free_seats` by itself: `recount` works it out from who holds a seat. An action that
+is repeated or undone therefore cannot lose a seat or make one.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from django.db.models import F
 
 from annotation import sql
-from annotation.models import Study
+from annotation.models import Page, Study, Worker
+from annotation.studies.locking import mark_figures_stale
+from annotation.work.seating import Claim, FileVote, allot
+from annotation.work.tickets import Queue
+
+PAGES = Queue("annotation_page", "study_id")
+# Their items must stay within the number of values that SQLite takes in one statement.
+PAGES_AT_ONCE = 300
+
+take = PAGES.take_seat
 
 
-class Seated(NamedTuple):
-    """A table with `free_seats` and `ticket`, and the column within which its tickets are numbered.
+def first_seats(study: Study) -> int:
+    """The seats that a page of work starts with. The rest are withheld."""
+    if not study.stop_early:
+        return study.votes_per_item
+    from agreement.stopping import FIRST_VOTES  # Loads pandas, which takes longer than making a study.
 
-    The marketplace keeps its HITs this way too: a HIT is its page, and a HIT type its study.
-    """
-
-    table: str
-    queue: str
-
-
-PAGES = Seated("annotation_page", "study_id")
+    return min(study.votes_per_item, FIRST_VOTES)
 
 
-@contextmanager
-def locked(study_id: int) -> Iterator[Study]:
-    """A transaction in which nobody else changes the study's seats. Yields the study as it now stands."""
-    # SQLite has no row locks, and needs none: its transactions take the one write lock as they begin.
-    row_lock = connection.ops.for_update_sql(no_key=True) if connection.features.has_select_for_update else ""
-    with nullcontext() if row_lock or connection.in_atomic_block else _in_line(), transaction.atomic():
-        found = sql.instances(Study, f"SELECT * FROM annotation_study WHERE id = %s {row_lock}", study_id)
-        if not found:
-            raise Study.DoesNotExist
-        yield found[0]
+def reserve(page_id: int, count: int) -> None:
+    Page.objects.filter(id=page_id).update(
+        free_seats=F("free_seats") - count, reserved_seats=F("reserved_seats") + count
+    )
 
 
-@contextmanager
-def _in_line() -> Iterator[None]:
-    """SQLite has a waiting writer sleep and ask again. Those who queue here go on the moment that it is free."""
-    with (settings.TURNOUT_HOME / "voting.lock").open("ab", buffering=0) as line:
-        locks.lock(line, locks.LOCK_EX)
-        yield
-
-
-def take_seat(page_id: int, *, of: Seated = PAGES) -> bool:
-    """Take one of the page's free seats. False if there is none."""
+def take_reserved(page_id: int) -> bool:
+    """False if the page has no reserved seat."""
     return bool(
-        sql.execute(
-            f"UPDATE {of.table} SET free_seats = free_seats - 1 WHERE id = %s AND free_seats > 0", page_id
-        )
+        Page.objects.filter(id=page_id, reserved_seats__gt=0).update(reserved_seats=F("reserved_seats") - 1)
     )
 
 
-def free_seats(study_id: int, page_id: int, count: int = 1, *, of: Seated = PAGES) -> None:
-    """Give seats back, and send the page to the tail so that workers who have passed it meet it again."""
-    sql.execute(
-        f"UPDATE {of.table} SET free_seats = free_seats + %s, ticket = %s WHERE id = %s",
-        count,
-        last_ticket(study_id, of=of) + 1,
-        page_id,
+def unreserve(study: Study, page_id: int, count: int | None = None) -> None:
+    """Hand back up to so many seats that a crowd will not fill, or all of them."""
+    reserved = Page.objects.values_list("reserved_seats", flat=True).get(id=page_id)
+    if count := reserved if count is None else min(count, reserved):
+        Page.objects.filter(id=page_id).update(reserved_seats=reserved - count)
+        recount(study, [page_id])
+
+
+def open_withheld(study: Study, page_ids: Sequence[int]) -> None:
+    """Open one more seat on each page."""
+    Page.objects.filter(id__in=page_ids).update(withheld_seats=F("withheld_seats") - 1, settled=False)
+    recount(study, page_ids)
+
+
+def set_quota(study: Study, votes_per_item: int, anew: bool = False) -> None:
+    """Give every page this many seats. `anew` also withholds them as at the start, in a study without votes."""
+    more, study.votes_per_item = votes_per_item - study.votes_per_item, votes_per_item
+    study.save(update_fields=["votes_per_item"])
+    if anew:
+        study.work_pages.update(withheld_seats=votes_per_item - first_seats(study))
+    elif study.stop_early:
+        study.work_pages.update(withheld_seats=F("withheld_seats") + more)
+    recount(study, study.pages.filter(purpose__in=Page.PAID).values_list("id", flat=True))
+
+
+def pages_of(worker: Worker) -> set[int]:
+    """The ids of the pages on which the worker has, or could have, a seat."""
+    pages = set(worker.assignments.values_list("page_id", flat=True))
+    if from_files := set(worker.votes.filter(assignment=None).values_list("item_id", flat=True)):
+        every = sql.plain_values(worker.study.work_pages, "id", "item_ids")
+        pages.update(page for page, items in every if not from_files.isdisjoint(json.loads(items)))
+    return pages
+
+
+def recount(study: Study, page_ids: Iterable[int]) -> None:
+    """Work out again who has a seat on these pages, what each vote's status is, and how many seats are free."""
+    ids = sorted(page_ids)
+    for start in range(0, len(ids), PAGES_AT_ONCE):
+        _recount(study, ids[start : start + PAGES_AT_ONCE])
+
+
+def _recount(study: Study, page_ids: list[int]) -> None:
+    pages = sql.rows(
+        f"""SELECT id, purpose, item_ids, free_seats, withheld_seats + reserved_seats, ticket, settled
+            FROM annotation_page WHERE id IN ({sql.marks(page_ids)}) AND purpose IN ('work', 'check')
+            ORDER BY ticket""",
+        *page_ids,
     )
+    items = {page[0]: json.loads(page[2]) for page in pages}
+    claims, file_votes = (
+        _claims(page_ids),
+        _file_votes(study, [item for ids in items.values() for item in ids]),
+    )
+    tail = PAGES.last_ticket(study.id)
+    changed_pages, seated, statuses, file_statuses = [], [], [], []
+    for page_id, purpose, _, was_free, set_apart, ticket, settled in pages:
+        from_files = [file_votes[item] for item in items[page_id] if item in file_votes]
+        found = allot(purpose, study.votes_per_item - set_apart, claims[page_id], from_files, study.imported)
+        seated += found.seated
+        statuses += found.statuses
+        file_statuses += found.file_statuses
+        if found.free > was_free:
+            ticket = tail = tail + 1
+        if found.free != was_free or (settled and found.statuses):
+            changed_pages.append((found.free, ticket, page_id))
+    sql.execute_many(
+        "UPDATE annotation_page SET free_seats = %s, ticket = %s, settled = FALSE WHERE id = %s",
+        changed_pages,
+    )
+    sql.execute_many("UPDATE annotation_assignment SET seated = %s WHERE id = %s", seated)
+    sql.execute_many("UPDATE annotation_vote SET status = %s WHERE assignment_id = %s", statuses)
+    sql.execute_many("UPDATE annotation_vote SET status = %s WHERE id = %s", file_statuses)
+    if statuses or file_statuses:
+        mark_figures_stale(study.id)  # A late vote may take a seat in another worker's turn.
 
 
-def open_withheld(study_id: int, page_ids: Sequence[int]) -> None:
-    """Open one more seat on each page, and send it to the tail."""
-    for ticket, page_id in enumerate(page_ids, last_ticket(study_id) + 1):
-        sql.execute(
-            """UPDATE annotation_page SET free_seats = free_seats + 1, withheld_seats = withheld_seats - 1,
-               settled = FALSE, ticket = %s WHERE id = %s""",
-            ticket,
-            page_id,
-        )
+def _claims(page_ids: list[int]) -> dict[int, list[Claim]]:
+    """By page, its leases and submitted work, the oldest first."""
+    claims = defaultdict(list)
+    for page_id, *claim in sql.rows(
+        f"""SELECT a.page_id, a.id, a.seated, a.withdrawn, w.excluded, w.crowd = %s,
+                   (SELECT status FROM annotation_vote WHERE assignment_id = a.id LIMIT 1)
+            FROM annotation_assignment a JOIN annotation_worker w ON w.id = a.worker_id
+            WHERE a.page_id IN ({sql.marks(page_ids)}) AND a.state IN ('leased', 'submitted') ORDER BY a.id""",
+        Worker.EXPERTS,
+        *page_ids,
+    ):
+        claims[page_id].append(Claim(*claim))
+    return claims
 
 
-def last_ticket(study_id: int, *, of: Seated = PAGES) -> int:
-    """The ticket at the tail of the queue."""
-    return sql.rows(f"SELECT MAX(ticket) FROM {of.table} WHERE {of.queue} = %s", study_id)[0][0] or 0
+def _file_votes(study: Study, item_ids: list[int]) -> dict[int, list[FileVote]]:
+    """By item, the imported votes that have a seat or wait for one, the oldest first."""
+    votes = defaultdict(list)
+    # The plus signs keep the databases off the indexes that would have them read all of the study's votes.
+    statement = f"""SELECT v.item_id, v.id, v.status, w.excluded
+                    FROM annotation_vote v JOIN annotation_worker w ON w.id = v.worker_id
+                    WHERE v.item_id IN ({sql.marks(item_ids)}) AND +v.study_id = %s AND +v.assignment_id IS NULL
+                    AND v.status IN ('counted', 'late') ORDER BY v.id"""
+    for item_id, *vote in sql.rows(statement, *item_ids, study.id) if item_ids else []:
+        votes[item_id].append(FileVote(*vote))
+    return votes

@@ -30,7 +30,7 @@ def admit(study: Study, crowd: str, outside_id: str, simulated: bool = False, **
 
 def find_workers(study: Study, names: Sequence[str]) -> list[Worker]:
     """The study's workers with these pseudonyms, or these ids in their crowds."""
-    found = list(study.workers.filter(Q(pseudonym__in=names) | Q(outside_id__in=names)))
+    found = list(study.workers.filter(Q(pseudonym__in=names) | Q(outside_id__in=names), erased=False))
     if unknown := set(names) - {name for worker in found for name in (worker.pseudonym, worker.outside_id)}:
         raise UserError(f"{study} has no worker {min(unknown)}.")
     return found

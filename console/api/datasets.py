@@ -11,7 +11,7 @@ from console.access import permitted
 from console.api.jobs import JobOut
 from console.api.paging import Paging, Results, page_of_rows
 from errors import UserError
-from modeling.runs import job_of, start_run
+from modeling.runs import job_of, runs_of, start_run
 from tabular.table import from_rows
 
 router = Router(tags=["datasets"])
@@ -91,7 +91,7 @@ def list_items(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
 
 @router.get("/datasets/{name}/runs", response=Results[RunOut])
 def list_runs(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
-    runs = permitted(Dataset, name, request.user, Role.VIEWER)[0].runs.all()
+    runs = runs_of(request.user).filter(dataset=permitted(Dataset, name, request.user, Role.VIEWER)[0])
     return page_of_rows(request, runs, paging, "model", "metrics", run="pk")
 
 

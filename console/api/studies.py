@@ -12,6 +12,7 @@ from console.access import permitted
 from console.api.paging import Paging, Results, page_of_rows
 from console.views.downloads import table_file
 from modeling.models import Prediction
+from modeling.runs import runs_in
 from operations import lifecycle
 from reports.summaries import stored
 
@@ -48,6 +49,7 @@ class StudyIn(Schema):
 
 class Move(Schema):
     action: Literal["launch", "pause", "resume", "close", "archive", "restore"]
+    expect: str = Field("", description="The state that you last saw. In any other, nothing changes")
 
 
 class VoteOut(Schema):
@@ -106,7 +108,7 @@ def get_study(request: HttpRequest, name: str) -> Any:
 
 @router.post("/studies/{name}/state", response=StudyOut)
 def move_study(request: HttpRequest, name: str, given: Move) -> Any:
-    lifecycle.move(study := _study(request, name, Role.COLLABORATOR), given.action)
+    lifecycle.move(study := _study(request, name, Role.COLLABORATOR), given.action, given.expect)
     return study
 
 
@@ -152,7 +154,7 @@ def get_report(request: HttpRequest, name: str) -> Any:
 
 @router.get("/studies/{name}/predictions", response=Results[PredictionOut])
 def list_predictions(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
-    predictions = Prediction.objects.filter(run__dataset_id=_study(request, name).dataset_id)
+    predictions = Prediction.objects.filter(run__in=runs_in(_study(request, name)))
     return page_of_rows(
         request,
         predictions,

@@ -1,7 +1,7 @@
 """A study's design as a form. Design itself does the checking, as it does for a file."""
 
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -100,9 +100,7 @@ class DesignForm(forms.Form):
     lease_seconds = _number("Seconds that a page may be held")
     seed = _number("Seed")
 
-    def __init__(
-        self, data: Any, files: Any, start: Design, name: str = "", locked: Collection[str] = ()
-    ) -> None:
+    def __init__(self, data: Any, files: Any, start: Design, name: str = "") -> None:
         """`name` is offered for a new study. One that exists keeps its own."""
         self.start = msgspec.structs.asdict(start) | {
             "labels": msgspec.to_builtins(start.labels),
@@ -121,11 +119,10 @@ class DesignForm(forms.Form):
             "reward": as_decimal(start.reward),
         }
         super().__init__(data, files, initial=self.start | initial)
-        for unused in ["labels" if start.kind == "pair" else "tie", *["name"] * (not name)]:
-            del self.fields[unused]
+        del self.fields["labels" if start.kind == "pair" else "tie"]
+        if not name:
+            del self.fields["name"]
         self.fields["currency"].choices = sorted({*self.fields["currency"].choices, (start.currency,) * 2})  # type: ignore[attr-defined]
-        for key, field in self.fields.items():
-            field.disabled = {"tie": "labels", "check_file": "checks"}.get(key, key) in locked
 
     def sections(self) -> Iterator[tuple[str, bool, list[forms.BoundField]]]:
         """Each title, whether it stands open, and its fields."""
@@ -133,11 +130,15 @@ class DesignForm(forms.Form):
             fields = [self[name] for name in names if name in self.fields]
             yield title, number < OPEN_SECTIONS or any(field.errors for field in fields), fields
 
+    def edited(self) -> list[str]:
+        """The fields that the researcher has changed."""
+        return [name for name in self.changed_data if name != "name"]
+
     def clean(self) -> None:
         if self.errors:
             return
         fields = dict(self.start)
-        for name in set(self.changed_data) - {"name"}:
+        for name in self.edited():
             try:
                 fields |= self._read(name, self.cleaned_data[name])
             except UserError as error:
@@ -149,6 +150,7 @@ class DesignForm(forms.Form):
             self.add_error(name if name in self.fields else None, str(bad))
 
     def _read(self, name: str, value: Any) -> dict[str, Any]:
+        """The settings that a field's value stands for."""
         if name == "labels":
             rows = [
                 [part.strip() for part in line.split("|", 2)] for line in value.splitlines() if line.strip()
@@ -168,10 +170,8 @@ class DesignForm(forms.Form):
             with tempfile.TemporaryDirectory() as folder:
                 (path := Path(folder, Path(value.name).name)).write_bytes(value.read())
                 return {"checks": read_checks(path)}
-        return {
-            name: from_decimal(value)
-            if name == "reward"
-            else value.replace("\r\n", "\n")
-            if isinstance(value, str)
-            else value
-        }
+        if name == "items":
+            return {name: value, "more_items": []}
+        if name == "reward":
+            return {name: from_decimal(value)}
+        return {name: value.replace("\r\n", "\n") if isinstance(value, str) else value}

@@ -8,9 +8,10 @@ from annotation.models import Study
 from annotation.studies.sharing import Role
 from annotation.work.display import sample_page
 from annotation.work.invitations import INVITED
-from console.access import page_of
+from console.access import page_of, seen_number
+from crowds.base import Quote
 from crowds.catalogue import CROWDS, crowd_class
-from crowds.models import Entry
+from crowds.models import Entry, Publication
 from crowds.money import from_decimal
 from crowds.publishing import halt, propose, publish, status_of
 from crowds.syncing import start_sync
@@ -26,7 +27,7 @@ def crowds_page(request: HttpRequest, study: Study) -> HttpResponse:
     context = {
         "study": study,
         "crowds": [(crowd, listing, published.get(crowd)) for crowd, listing in CROWDS.items()],
-        "invited": study.workers.filter(crowd=INVITED).order_by("outside_id"),
+        "invited": study.workers.filter(crowd=INVITED, erased=False).order_by("outside_id"),
         "entries": entries.order_by("-id")[:ENTRIES_SHOWN],
     }
     return render(request, "console/crowds.html", context)
@@ -49,10 +50,10 @@ class PublishForm(forms.Form):
 
 @page_of(Study, see=Role.COLLABORATOR)
 def publish_page(request: HttpRequest, study: Study, crowd: str) -> HttpResponse:
-    """The options stay in the address, so that what is confirmed is what was quoted."""
+    """Publishing takes the options as they stand in the form, and goes ahead only at the cost that was shown."""
     if crowd not in CROWDS:
         raise Http404
-    form = PublishForm(request.GET)
+    form = PublishForm(request.GET.dict() | request.POST.dict())
     if not study.publications.filter(crowd=crowd).exists():
         form.add_options(crowd)
         # The install's keys go to the endpoint, so not everyone may choose it.
@@ -65,14 +66,24 @@ def publish_page(request: HttpRequest, study: Study, crowd: str) -> HttpResponse
             budget = from_decimal(given.pop("budget")) if "budget" in given else None
             publication, quote = propose(study, crowd, **given)
             context |= {"quote": quote, "endpoint": publication.endpoint, "is_new": not publication.pk}
-            if request.method == "POST":
-                if request.POST.get("cost") != str(quote.cost):
-                    raise UserError("The cost has changed since you saw it. Nothing was published.")
+            if request.method == "POST" and "requote" not in request.POST:
+                _require_same_cost(request, publication, quote)
                 publish(publication, quote, budget, draft="draft" in request.POST)
                 return redirect("crowds", name=study.name)
     except UserError as error:
         context["problem"] = str(error)
     return render(request, "console/publish.html", context)
+
+
+def _require_same_cost(request: HttpRequest, publication: Publication, quote: Quote) -> None:
+    if seen_number(request, "cost") == quote.cost and seen_number(request, "further") in (
+        None,
+        quote.further_cost,
+    ):
+        return
+    if publication.pk and not quote.places:
+        raise UserError("It has already been published, so nothing more was ordered.")
+    raise UserError("The cost has changed since you saw it, so nothing was ordered. This is the cost now.")
 
 
 @page_of(Study, see=Role.COLLABORATOR)
@@ -81,7 +92,8 @@ def steer(request: HttpRequest, study: Study, crowd: str) -> HttpResponse:
     publication = get_object_or_404(study.publications, crowd=crowd)
     action = request.POST.get("action", "")
     if action in (Entry.Action.PAUSE, Entry.Action.STOP, Entry.Action.DELETE):
-        halt(publication, action)
+        if not halt(publication, action, request.POST.get("seen", "")) and action != Entry.Action.DELETE:
+            messages.info(request, f"It was already {publication.state}, so nothing changed.")
     else:
         start_sync(publication, thorough=True)
         messages.success(request, "A sync is under way.")

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from annotation.models import Dataset
 from annotation.studies.sharing import Role, datasets_of, studies_of
 from console.access import page_of, staff_page
-from errors import UserError
+from console.views.deleting import confirm_deletion
 from operations.lifecycle import delete_dataset
 
 ITEMS_TO_A_PAGE = 25
@@ -48,12 +48,8 @@ def datasets_page(request: HttpRequest) -> HttpResponse:
 
 @page_of(Dataset, see=Role.OWNER)
 def delete_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    if request.method != "POST":
-        goes = {"items": dataset.item_count, "model runs": dataset.runs.count()}
-        return render(
-            request, "console/delete.html", {"subject": dataset, "goes": goes.items(), "back": "dataset"}
-        )
-    if request.POST.get("name") != dataset.name:
-        raise UserError("Type the name exactly, to show that you mean it.")
+    goes = {"items": dataset.item_count, "model runs": dataset.runs.count()}
+    if asking := confirm_deletion(request, dataset, goes, "dataset"):
+        return asking
     delete_dataset(dataset)
     return redirect("home")

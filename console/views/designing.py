@@ -1,5 +1,6 @@
 """Choosing a task, writing its design, and trying it as a worker."""
 
+from contextlib import nullcontext
 from typing import Any
 
 from django.contrib import messages
@@ -10,8 +11,9 @@ from django.views.decorators.csrf import csrf_exempt
 from annotation.models import Dataset, Study
 from annotation.questions import KINDS
 from annotation.questions.pair import TIE
-from annotation.studies.design import Design, checked, design_of, preset, preset_names
-from annotation.studies.editing import create_study, free_name, locked_fields, redesign, shortfall
+from annotation.studies.design import Design, checked, preset, preset_names
+from annotation.studies.editing import PagesHeld, create_study, free_name, redesign, shortfall
+from annotation.studies.locking import locked
 from annotation.studies.sharing import Role
 from annotation.studies.study_file import write_study_file
 from annotation.views.base import show
@@ -19,6 +21,7 @@ from annotation.work import display
 from console.access import page_of
 from console.forms.design import DesignForm
 from console.forms.files import VoteColumns
+from console.forms.settings import SettingsForm
 from console.views.downloads import attachment
 from errors import UserError
 
@@ -33,6 +36,7 @@ def tasks_for(dataset: Dataset) -> dict[str, tuple[str, Design]]:
     tasks = {}
     for key, kind in KINDS.items():
         start = {"kind": key, "title": kind.start["question"], **kind.start, "tie": TIE in known}
+        start["mask_handles"] = dataset.source == Dataset.Source.POSTS
         if key == "label" and 1 < len(known) <= MOST_LABELS_OFFERED:
             start["labels"] = sorted({" ".join(label[:200].split()) for label in known})
         tasks[key] = kind.title, start
@@ -71,20 +75,22 @@ def design_page(request: HttpRequest, dataset: Dataset, task: str = "") -> HttpR
 
 @page_of(Study, see=Role.COLLABORATOR)
 def settings_page(request: HttpRequest, study: Study) -> HttpResponse:
-    locked = locked_fields(study)
-    form = DesignForm(request.POST or None, request.FILES or None, start=design_of(study), locked=locked)
-    if form.is_valid():
-        try:
-            redesign(study, form.design)
-        except UserError as error:
-            form.add_error(None, str(error))
-        else:
-            messages.success(request, "Saved.")
-            return redirect("study", name=study.name)
+    asks_about_held_pages = False
+    with locked(study.id) if request.POST else nullcontext(study) as study:
+        form = SettingsForm(request.POST or None, request.FILES or None, study)
+        if form.is_valid():
+            try:
+                saved = redesign(study, form.design, "take_pages_back" in request.POST)
+            except UserError as error:
+                form.add_error(None, str(error))
+                asks_about_held_pages = isinstance(error, PagesHeld)
+            else:
+                messages.success(request, "Saved." if saved else "Nothing had changed.")
+                return redirect("study", name=study.name)
     context = {
         "study": study,
         "form": form,
-        "is_locked": bool(locked),
+        "asks_about_held_pages": asks_about_held_pages,
         "columns": VoteColumns(prefix=None, auto_id="column_%s"),
     }
     return render(request, "console/settings.html", context)

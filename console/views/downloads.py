@@ -6,7 +6,7 @@ from annotation.models import Study
 from annotation.studies.sharing import Role, role_in
 from console.access import page_of
 from reports.exports.card import data_card
-from reports.exports.tables import TABLES, export_table
+from reports.exports.tables import NOT_FOR_VIEWERS, TABLES, export_table
 from reports.render.documents import report_file
 from reports.summaries import stored
 from tabular.writing import FORMATS
@@ -29,8 +29,8 @@ def export(request: HttpRequest, study: Study, table: str, suffix: str) -> HttpR
 def table_file(request: HttpRequest, study: Study, table: str, suffix: str, real_ids: bool) -> HttpResponse:
     if table not in TABLES or suffix not in FORMATS:
         raise Http404
-    if real_ids and role_in(study, request.user) < Role.COLLABORATOR:
-        raise PermissionDenied("Viewers get pseudonyms only.")
+    if role_in(study, request.user) < Role.COLLABORATOR and (real_ids or table in NOT_FOR_VIEWERS):
+        raise PermissionDenied("Viewers get neither real ids nor the answers to checks.")
     sheet = export_table(study, table, real_ids)
     card = data_card(study, sheet.header) if suffix == "xlsx" else ""
     return attachment(FORMATS[suffix](sheet, card), f"{study.name}-{table}.{suffix}")

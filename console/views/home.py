@@ -30,9 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
     jobs = jobs_of(request.user).exclude(kind__in=HOUSEKEEPING).only("title", "state")
     context = {
         "page": page,
-        "rows": [
-            (s, summaries.votes_now(s), s.item_count * s.votes_per_item, spent.get(s.id, 0)) for s in shown
-        ],
+        "rows": [(study, *_votes(study), spent.get(study.id, 0)) for study in shown],
         "stale": bool(stale),
         "archived": archived,
         "has_archive": studies.filter(state=Study.State.ARCHIVED).exists(),
@@ -42,3 +40,9 @@ def home(request: HttpRequest) -> HttpResponse:
         "jobs": jobs.order_by("-id")[:JOBS_SHOWN],
     }
     return render(request, "console/home.html", context)
+
+
+def _votes(study: Study) -> tuple[int, int]:
+    """The counted votes, and those wanted. Files may give an item more votes than most have."""
+    votes = summaries.votes_now(study)
+    return votes, max(votes, study.item_count * study.votes_per_item)

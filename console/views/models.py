@@ -18,16 +18,29 @@ from jobs.queueing import enqueue, is_served
 from modeling.catalogue import split_settings
 from modeling.models import Run
 from modeling.papers import start_tables
-from modeling.runs import MAX_CALLS, find_run, job_of, models_for, start_applying, start_rating, start_run
+from modeling.runs import (
+    MAX_CALLS,
+    find_run,
+    job_of,
+    models_for,
+    runs_of,
+    start_applying,
+    start_rating,
+    start_run,
+)
 
 RUNS_SHOWN, CURVES_SHOWN = 50, 6
 
 
 @page_of(Dataset)
 def models_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    runs = list(dataset.runs.select_related("job").order_by("-id")[:RUNS_SHOWN])
-    others = Run.objects.exclude(dataset=dataset).filter(
-        dataset__in=datasets_of(request.user), job__kind="train", job__state=Job.State.DONE
+    runs = list(
+        runs_of(request.user).filter(dataset=dataset).select_related("job").order_by("-id")[:RUNS_SHOWN]
+    )
+    others = (
+        runs_of(request.user)
+        .exclude(dataset=dataset)
+        .filter(dataset__in=datasets_of(request.user), job__kind="train", job__state=Job.State.DONE)
     )
     context = {
         "dataset": dataset,
@@ -41,7 +54,11 @@ def models_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         .filter(kind="tables", arguments__dataset_id=dataset.id)
         .defer("result")
         .order_by("-id")[:5],
-        "studies": studies_of(request.user).filter(dataset=dataset).only("name", "dataset"),
+        "trained": [run for run in runs if run.has_model],
+        "llm_models": settings.TURNOUT_LLM_MODELS,
+        "studies": studies_of(request.user, Role.COLLABORATOR)
+        .filter(dataset=dataset)
+        .only("name", "dataset"),
         "llm_endpoint": settings.TURNOUT_LLM_ENDPOINT,
         "max_calls": MAX_CALLS,
     }
@@ -64,7 +81,9 @@ def train(request: HttpRequest, dataset: Dataset) -> HttpResponse:
             permitted(Dataset, source.dataset.name, request.user, Role.VIEWER)
             job = job_of(start_applying(source, dataset))
         case "rate":
-            study = get_object_or_404(studies_of(request.user), dataset=dataset, name=form.get("study"))
+            study = get_object_or_404(
+                studies_of(request.user, Role.COLLABORATOR), dataset=dataset, name=form.get("study")
+            )
             endpoint = settings.TURNOUT_LLM_ENDPOINT if form.get("where") == "endpoint" else ""
             job = job_of(
                 start_rating(study, form.get("llm", ""), endpoint, whole_number(form.get("max_calls", "")))

@@ -9,10 +9,11 @@ from django.views.decorators.http import require_POST
 from annotation.models import Study
 from annotation.studies import editing
 from annotation.studies.sharing import Role, share
-from console.access import page_of
+from annotation.studies.states import ENDED
+from console.access import page_of, seen_number
+from console.views.deleting import confirm_deletion
 from console.views.models import whole_number
 from crowds import ledger
-from errors import UserError
 from operations import lifecycle
 from reports import summaries
 from reports.figures import progress
@@ -36,6 +37,7 @@ def study_page(request: HttpRequest, study: Study) -> HttpResponse:
         "total": votes + pace["left"],
         "pace": pace,
         "spent": sum(map(ledger.paid, study.publications.all())),
+        "has_ended": study.state in ENDED,
         "unused_items": study.dataset.item_count - study.item_count,
     }
     return render(request, "console/study.html", context)
@@ -44,17 +46,23 @@ def study_page(request: HttpRequest, study: Study) -> HttpResponse:
 @page_of(Study)
 @require_POST
 def steer(request: HttpRequest, study: Study) -> HttpResponse:
-    match action := request.POST.get("action", ""):
+    form = request.POST
+    match action := form.get("action", ""):
         case "votes":
-            editing.add_votes(study, whole_number(request.POST.get("count", "")))
-            messages.success(request, "Every item now takes more votes.")
+            total = editing.add_votes(
+                study, whole_number(form.get("count", "")), seen_number(request, "seen")
+            )
+            messages.success(request, f"Every item now takes {total} votes.")
         case "items":
-            added = editing.add_items(study, whole_number(request.POST.get("count", "")))
+            added = editing.add_items(
+                study, whole_number(form.get("count", "")), seen_number(request, "seen")
+            )
             messages.success(request, f"Added {added:,} items.")
         case "pilot":
             study = editing.clone_as_pilot(study)
         case _:
-            lifecycle.move(study, action)
+            if not lifecycle.move(study, action, form.get("seen", "")):
+                messages.info(request, f"It was already {study.state}, so nothing changed.")
     return redirect("study", name=study.name)
 
 
@@ -78,14 +86,8 @@ def people_page(request: HttpRequest, study: Study) -> HttpResponse:
 
 @page_of(Study, see=Role.OWNER)
 def delete_page(request: HttpRequest, study: Study) -> HttpResponse:
-    if request.method != "POST":
-        return render(
-            request,
-            "console/delete.html",
-            {"subject": study, "goes": lifecycle.what_goes(study).items(), "back": "study"},
-        )
-    if request.POST.get("name") != study.name:
-        raise UserError("Type the name exactly, to show that you mean it.")
+    if asking := confirm_deletion(request, study, lifecycle.what_goes(study), "study"):
+        return asking
     lifecycle.delete_study(study)
     messages.success(request, f"Deleted {study}. Its dataset is still here.")
     return redirect("home")

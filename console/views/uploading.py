@@ -16,6 +16,7 @@ from console import uploads
 from console.access import jobs_of, page_of, permitted, staff_page
 from console.forms.files import ColumnsForm, FiltersForm, NamedForm, VoteColumns, VotesForm
 from errors import UserError
+from modeling.runs import find_run
 from pairs.settings import RedditSettings, TweetSettings
 from tabular import read_tables
 from tabular.files import read_text
@@ -33,7 +34,7 @@ def new_page(request: HttpRequest) -> HttpResponse:
         request,
         "console/new.html",
         {
-            "datasets": datasets_of(request.user)
+            "datasets": datasets_of(request.user, Role.COLLABORATOR)
             .only("name", "kind", "item_count")
             .order_by("-id")[:DATASETS_LISTED]
         },
@@ -86,7 +87,9 @@ def _form_for(
 def _from_study_file(request: HttpRequest, file: Path) -> HttpResponse:
     source, name = read_study_file(read_text(file), file.name), slugify(file.stem)[:60] or "study"
     if request.method != "POST":
-        datasets = datasets_of(request.user).order_by("name").values_list("name", flat=True)
+        datasets = (
+            datasets_of(request.user, Role.COLLABORATOR).order_by("name").values_list("name", flat=True)
+        )
         return render(request, "console/from_file.html", {"source": source, "datasets": datasets})
     dataset, _ = permitted(Dataset, request.POST.get("dataset", ""), request.user, Role.COLLABORATOR)
     source.check_against(dataset)
@@ -117,8 +120,11 @@ def add_file(request: HttpRequest, study: Study) -> HttpResponse:
 @page_of(Dataset)
 @require_POST
 def predict(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    number = request.POST.get("run", "")
-    run = get_object_or_404(dataset.runs, id=int(number) if number.isdecimal() else 0)
+    """Label an uploaded file with one of the dataset's models."""
+    if not request.POST.get("run"):
+        raise UserError("Train a model first, to label a file with.")
+    if (run := find_run(request.POST["run"])).dataset != dataset:
+        raise Http404
     folder = uploads.folder_of(
         request.user.pk or 0, uploads.keep(request.user.pk or 0, request.FILES.getlist("file")[:1])
     )

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from datetime import timedelta
-from functools import cached_property
 from typing import Any
 
 from django.utils import timezone
@@ -11,6 +10,7 @@ from django.utils import timezone
 from crowds.base import Refused
 from crowds.models import Entry, Hit, Publication, Submission
 from crowds.money import as_decimal, from_decimal
+from crowds.mturk.barring import Bars
 from crowds.mturk.client import Client
 from crowds.mturk.questions import FORMS
 
@@ -23,11 +23,17 @@ class Calls:
     def __init__(self, publication: Publication, client: Client) -> None:
         self.publication, self.client = publication, client
         self.lifetime = timedelta(days=publication.options["days"])
+        self.bars = Bars(publication, client)
+        self._hit_types: dict[tuple[str, ...], str] = {}
 
     def send(self, entry: Entry) -> str:
         try:
             if entry.action == Action.PUBLISH:
                 return self._create(entry)
+            if entry.submission and entry.action in (Action.EXCLUDE, Action.INCLUDE):
+                tell = self.bars.exclude if entry.action == Action.EXCLUDE else self.bars.include
+                tell(entry.submission.worker.outside_id)
+                return ""
             operation, parameters = self._request(entry)
             self.client.call(operation, **parameters)
         except Refused as refusal:
@@ -47,9 +53,13 @@ class Calls:
 
     def _create(self, entry: Entry) -> str:
         assert entry.hit
+        work = self.publication.submissions.filter(hit__page_id=entry.hit.page_id, worker__erased=False)
+        earlier = tuple(sorted(set(work.values_list("worker__outside_id", flat=True))))
+        if earlier not in self._hit_types:
+            self._hit_types[earlier] = self._hit_type(earlier)
         return self.client.call(
             "create_hit_with_hit_type",
-            HITTypeId=self.hit_type,
+            HITTypeId=self._hit_types[earlier],
             MaxAssignments=entry.places,
             LifetimeInSeconds=int(self.lifetime.total_seconds()),
             Question=FORMS[self.publication.options["form"]](self.publication.study, entry.hit.page),
@@ -57,9 +67,8 @@ class Calls:
             UniqueRequestToken=entry.token,
         )["HIT"]["HITId"]
 
-    @cached_property
-    def hit_type(self) -> str:
-        """The same values always give the same type, so this is safe to repeat."""
+    def _hit_type(self, earlier_workers: Sequence[str]) -> str:
+        """Register the HITs' terms. The same values always give the same type, so this is safe to repeat."""
         study = self.publication.study
         requirements: list[dict[str, Any]] = []
         if study.country:
@@ -75,7 +84,7 @@ class Calls:
             Reward=as_decimal(self.publication.reward),
             AssignmentDurationInSeconds=study.lease_seconds,
             AutoApprovalDelayInSeconds=self.publication.options["auto_approve_days"] * 86_400,
-            QualificationRequirements=requirements,
+            QualificationRequirements=requirements + self.bars.requirements(earlier_workers),
         )["HITTypeId"]
 
     def _request(self, entry: Entry) -> tuple[str, dict[str, Any]]:

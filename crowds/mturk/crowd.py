@@ -6,13 +6,14 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from django.db.models import Count, F, Sum
+from django.db.models import Count, F, Q, Sum
 
 from annotation.address import public_address
 from annotation.models import Page
-from annotation.studies.layout import first_seats
+from annotation.work import seats
 from crowds.base import Crowd, NotYet, Option, Quote
-from crowds.ledger import intend
+from crowds.decisions import blocked_elsewhere
+from crowds.ledger import cancel_intended, intend
 from crowds.models import Entry, Hit, Publication, Submission
 from crowds.money import from_decimal
 from crowds.mturk import fetching, questions
@@ -33,6 +34,10 @@ class Need(NamedTuple):
     # The seats to reserve, and how many of them the HIT has no assignment for yet.
     seats: int
     additional: int
+    # The seats that it still has from before it was halted, which go on offer again too.
+    revived: int = 0
+    # Whether a new HIT must take this one's place.
+    replace: bool = False
 
 
 class MTurk(Crowd):
@@ -46,6 +51,10 @@ class MTurk(Crowd):
 
     endpoint = staticmethod(endpoint_named)
 
+    @property
+    def moves_money(self) -> bool:
+        return self.publication.endpoint != MARKETPLACE
+
     @cached_property
     def client(self) -> Client:
         return Client(self.publication.endpoint)
@@ -57,9 +66,14 @@ class MTurk(Crowd):
     def quote(self) -> Quote:
         self._check_options()
         needs = list(self._needs(reopen=True))
-        self._check_sizes([need.page for need in needs if not (need.hit and need.hit.remote_id)])
-        places, reward = sum(need.seats for need in needs), self.publication.reward or self.study.reward
-        fee = self.bonus_fee(reward) * (2 if first_seats(self.study) >= LARGE_HIT else 1)
+        self._check_sizes(
+            [need.page for need in needs if need.replace or not (need.hit and need.hit.remote_id)]
+        )
+        places, reward = (
+            sum(need.seats + need.revived for need in needs),
+            self.publication.reward or self.study.reward,
+        )
+        fee = self.bonus_fee(reward) * (2 if seats.first_seats(self.study) >= LARGE_HIT else 1)
         balance = from_decimal(self.client.call("get_account_balance")["AvailableBalance"])
         notes = (
             ["The built-in marketplace takes no fee and moves no money: it records what you owe each worker."]
@@ -80,33 +94,39 @@ class MTurk(Crowd):
         return 0 if self.publication.endpoint == MARKETPLACE else max(1, (amount + 2) // 5)
 
     def open_places(self) -> int:
-        return self.publication.hits.aggregate(total=Sum("reserved"))["total"] or 0
+        hits = self.publication.hits.filter(replaced=False)
+        return hits.aggregate(total=Sum("page__reserved_seats"))["total"] or 0
 
     def order(self, most: int, reopen: bool) -> None:
-        if self.publication.state != Publication.State.OPEN:
-            raise UserError("MTurk has no drafts: a HIT is open from the moment that it is made.")
-        for page, hit, count, additional in list(self._needs(reopen)):
-            if count > most:
-                continue
-            most -= count
-            hit = hit or self.publication.hits.create(page=page)
-            Page.objects.filter(id=page.id).update(free_seats=F("free_seats") - count)
-            Hit.objects.filter(id=hit.id).update(reserved=F("reserved") + count, counters="")
-            if not hit.remote_id:
-                self._intend(hit, Action.PUBLISH, additional)
-                continue
-            if additional:
-                self._intend(hit, Action.EXTEND, additional)
-            self._intend(hit, Action.RESUME)
+        cancel_intended(self, Action.DELETE)
+        needs = list(self._needs(reopen))
+        most -= sum(need.revived for need in needs)
+        for need in needs:
+            if need.seats <= most:
+                most -= need.seats
+                self._order(need)
+            elif need.revived:
+                self._order(need._replace(seats=0, additional=0))
+
+    def _order(self, need: Need) -> None:
+        hit = need.hit
+        if hit and need.replace:
+            Hit.objects.filter(id=hit.id).update(replaced=True)
+        if not hit or need.replace:
+            hit = self.publication.hits.create(page=need.page)
+        seats.reserve(need.page.id, need.seats)
+        Hit.objects.filter(id=hit.id).update(counters="")
+        if not (hit.remote_id or need.revived):
+            self._intend(hit, Action.PUBLISH, need.additional)
+            return
+        if need.additional:
+            self._intend(hit, Action.EXTEND, need.additional)
+        self._intend(hit, Action.RESUME)
 
     def halt(self, action: str) -> None:
         """MTurk has no pause: both expire the HITs, and publishing again revives them."""
-        orders = [Action.PUBLISH, Action.EXTEND, Action.RESUME]
-        for entry in self.publication.entries.filter(state=Entry.State.INTENDED, action__in=orders):
-            if Entry.objects.filter(id=entry.id, state=entry.state).update(state=Entry.State.CANCELLED):
-                entry.state = Entry.State.CANCELLED
-                self.concluded(entry, "")
-        for hit in self.publication.hits.exclude(state=Hit.State.DELETED):
+        cancel_intended(self, Action.PUBLISH, Action.EXTEND, Action.RESUME)
+        for hit in self.publication.hits.exclude(state=Hit.State.DELETED).select_related("page"):
             if hit.state == Hit.State.LIVE or hit.reserved:
                 self._intend(hit, Action.STOP)
             if action == Action.DELETE and hit.remote_id:
@@ -116,13 +136,23 @@ class MTurk(Crowd):
         fetching.fetch(self.publication, self.client, progress, thorough)
 
     def send(self, entry: Entry) -> str:
-        if entry.hit and entry.action != Action.PUBLISH:
-            entry.hit.refresh_from_db(fields=["state", "remote_id", "max_assignments"])
-        if entry.hit and entry.action == Action.DELETE:
-            undecided = entry.hit.submissions.filter(status=Submission.Status.SUBMITTED)
+        if (hit := entry.hit) and entry.action != Action.PUBLISH:
+            hit.refresh_from_db(fields=["state", "remote_id", "max_assignments"])
+            if not hit.remote_id:
+                return ""  # The crowd refused to make it, so there is nothing to steer.
+        if hit and entry.action == Action.DELETE:
+            self.publication.refresh_from_db(fields=["state"])
+            undecided = hit.submissions.filter(status=Submission.Status.SUBMITTED)
             # Its answers go with it, so they must all have been fetched.
-            if entry.hit.state == Hit.State.LIVE or undecided.exists():
+            if (
+                hit.state == Hit.State.LIVE
+                or undecided.exists()
+                or self.publication.state != Publication.State.STOPPED
+            ):
                 raise NotYet("A HIT is deleted once it has ended and all of its work is decided.")
+        if entry.submission and entry.action == Action.UNBLOCK and blocked_elsewhere(entry.submission.worker):
+            Entry.objects.filter(id=entry.id).update(reason="Not sent, since another study still blocks them")
+            return ""
         return self.calls.send(entry)
 
     def look_up(self, entries: Sequence[Entry]) -> dict[int, str | None]:
@@ -133,11 +163,14 @@ class MTurk(Crowd):
             return
         row = Hit.objects.filter(id=entry.hit.id)
         if entry.state != Entry.State.DONE:
-            fetching.release(entry.hit, entry.places)
+            self.study.refresh_from_db(fields=["votes_per_item"])
+            seats.unreserve(self.study, entry.hit.page_id, entry.places)
         elif entry.action == Action.PUBLISH:
             row.update(remote_id=made, state=Hit.State.LIVE, max_assignments=entry.places)
         elif entry.action == Action.EXTEND:
             row.update(max_assignments=F("max_assignments") + entry.places)
+        elif entry.action == Action.RESUME and entry.hit.remote_id:
+            row.update(state=Hit.State.LIVE)
         elif entry.action == Action.DELETE:
             row.update(state=Hit.State.DELETED)
         row.update(counters="")
@@ -148,35 +181,32 @@ class MTurk(Crowd):
         intend(self.publication, f"{action}:{hit.id}{number}", action, hit=hit, places=places, **money)
 
     def _needs(self, reopen: bool) -> Iterator[Need]:
-        """Only the researcher, with `reopen`, revives what has expired or orders again what was refused."""
-        pages = list(self.study.pages.filter(free_seats__gt=0).order_by("id"))
+        """What each page needs. Only the researcher, with `reopen`, revives a HIT or repeats what was refused."""
+        wanted = Q(free_seats__gt=0)
+        was_halted = self.publication.state != Publication.State.OPEN
+        if was_halted:
+            wanted |= Q(reserved_seats__gt=0)
+        pages = list(self.study.pages.filter(wanted).order_by("id"))
         if all(page.purpose == Page.Purpose.CHECK for page in pages):
             return
         if self.study.check_page_count:  # HITs come in the order made, and checks must not all be last.
             random.Random(self.study.seed).shuffle(pages)
         hits, held_back = {}, set()
-        if self.publication.pk and pages:
-            found = self.publication.hits.filter(page__free_seats__gt=0).annotate(
-                received=Count("submissions")
-            )
-            hits = {hit.page_id: hit for hit in found}
+        if self.publication.pk:
+            found = self.publication.hits.filter(replaced=False, page__in=self.study.pages.filter(wanted))
+            hits = {hit.page_id: hit for hit in found.annotate(received=Count("submissions"))}
             states = Entry.OPEN if reopen else (*Entry.OPEN, Entry.State.FAILED)
-            orders = self.publication.entries.filter(
-                action__in=[Action.PUBLISH, Action.EXTEND], state__in=states
-            )
-            held_back = set(orders.values_list("hit_id", flat=True))
+            unsettled = Q(action__in=[Action.PUBLISH, Action.EXTEND], state__in=states)
+            unsettled |= Q(action=Action.DELETE, state=Entry.State.UNKNOWN)
+            held_back = set(self.publication.entries.filter(unsettled).values_list("hit_id", flat=True))
         for page in pages:
             hit = hits.get(page.id)
-            if hit and (hit.id in held_back or hit.state == Hit.State.DELETED):
-                continue
-            if not (hit and hit.remote_id):
-                yield Need(page, hit, page.free_seats, page.free_seats)
-                continue
-            unfilled = max(hit.max_assignments - hit.received - hit.reserved, 0)
-            room = LARGE_HIT - 1 - hit.max_assignments if hit.max_assignments < LARGE_HIT else page.free_seats
-            count = min(page.free_seats, unfilled + room)
-            if count and (reopen or not unfilled):
-                yield Need(page, hit, count, max(count - unfilled, 0))
+            need = Need(page, hit, 0, 0)
+            if page.free_seats and not (hit and hit.id in held_back):
+                need = _need_of(page, hit, hit.received if hit else 0, reopen)
+            need = need._replace(revived=page.reserved_seats if was_halted else 0)
+            if need.seats or need.revived:
+                yield need
 
     def _check_options(self) -> None:
         options = self.publication.options
@@ -200,3 +230,19 @@ class MTurk(Crowd):
                 f"{len(sizes):,} pages are over the limit of {questions.MAX_BYTES:,} bytes (one "
                 f"has {max(sizes):,}): use the external form, or fewer items to a page."
             )
+
+
+def _need_of(page: Page, hit: Hit | None, received: int, reopen: bool) -> Need:
+    """How to put a page's free seats on offer."""
+    free = page.free_seats
+    if not (hit and hit.remote_id):
+        return Need(page, hit, free, free)
+    # Assignments that nobody took before the HIT ended. Reviving it offers them all, as a HIT cannot shrink.
+    spare = max(hit.max_assignments - received - page.reserved_seats, 0)
+    if hit.state == Hit.State.DELETED or (reopen and spare > free and not page.reserved_seats):
+        return Need(page, hit, free, free, replace=True)
+    if spare and not reopen:
+        return Need(page, hit, 0, 0)
+    room = LARGE_HIT - 1 - hit.max_assignments if hit.max_assignments < LARGE_HIT else free
+    count = min(free, spare + room)
+    return Need(page, hit, count, max(count - spare, 0))

@@ -3,12 +3,11 @@
 from functools import cache, partial
 from typing import Any
 
-from django.db.models import F
-
 from annotation.models import Study, Worker
+from annotation.studies.locking import locked
 from annotation.work import seats
 from annotation.work.external_pages import record_page
-from annotation.work.voting import BadAnswers
+from annotation.work.voting import BadAnswers, seconds_between
 from annotation.work.workers import admit
 from crowds.base import Refused
 from crowds.models import Entry, Hit, Publication, Submission
@@ -47,23 +46,16 @@ def fetch(publication: Publication, client: Client, progress: Progress, thorough
             (hit, _assignments(client, hit, now[hit.remote_id]))
             for hit in moved[done : done + HITS_PER_TRANSACTION]
         ]
-        with seats.locked(publication.study_id) as study:
+        with locked(publication.study_id) as study:
             worker_named = cache(partial(admit, study, publication.crowd))
             for hit, assignments in batch:
-                hit.refresh_from_db(fields=["state", "reserved"])
+                hit.refresh_from_db(fields=["state", "replaced", "counters"])
                 known = KnownSubmissions(hit.submissions.all())
                 for remote in assignments:
                     submission = known.get(remote["AssignmentId"])
                     submission = submission or _receive(study, hit, worker_named(remote["WorkerId"]), remote)
                     set_status(submission, remote["AssignmentStatus"].lower())
-                _update(hit, now[hit.remote_id])
-
-
-def release(hit: Hit, count: int) -> None:
-    """Hand seats that the HIT will not fill back to its page."""
-    if count := min(count, Hit.objects.values_list("reserved", flat=True).get(id=hit.id)):
-        Hit.objects.filter(id=hit.id).update(reserved=F("reserved") - count)
-        seats.free_seats(hit.page.study_id, hit.page_id, count)
+                _update(study, hit, now[hit.remote_id])
 
 
 def _counters(remote: Remote) -> Remote:
@@ -87,6 +79,7 @@ def _assignments(client: Client, hit: Hit, counters: Remote) -> list[Remote]:
 
 
 def _receive(study: Study, hit: Hit, worker: Worker, remote: Remote) -> Submission:
+    """Store a new assignment as a submission, with its votes or the reason why it has none."""
     times = remote["AcceptTime"], remote["SubmitTime"]
     submission = Submission(
         publication_id=hit.publication_id,
@@ -94,17 +87,14 @@ def _receive(study: Study, hit: Hit, worker: Worker, remote: Remote) -> Submissi
         worker=worker,
         hit=hit,
         status=Submission.Status.SUBMITTED,
-        seconds=(times[1] - times[0]).total_seconds(),
+        seconds=seconds_between(*times),
     )
-    seated = hit.reserved > 0
-    hit.reserved -= seated
     try:
         form = read_answer(remote.get("Answer", ""))
-        submission.assignment = record_page(study, worker, hit.page, form, times, seated)
+        submission.assignment = record_page(study, worker, hit.page, form, times)
     except BadAnswers as bad:
         submission.set_aside, submission.answer = str(bad), remote.get("Answer", "").replace("\0", "")
-        if seated:
-            seats.free_seats(study.id, hit.page_id)
+        seats.unreserve(study, hit.page_id, 1)
     else:
         if form.get("opened_by") not in (None, "", worker.outside_id):
             submission.warning = (
@@ -114,8 +104,10 @@ def _receive(study: Study, hit: Hit, worker: Worker, remote: Remote) -> Submissi
     return submission
 
 
-def _update(hit: Hit, counters: Remote) -> None:
-    hit.counters = str(counters)
+def _update(study: Study, hit: Hit, counters: Remote) -> None:
+    """Follow the HIT's remote status. Once it is over, the seats that it did not fill go back to its page."""
+    before = hit.counters, hit.state
+    hit.counters, hit.pending = str(counters), counters["NumberOfAssignmentsPending"] or 0
     over = (
         counters["HITStatus"] in ("Reviewable", "Reviewing", "Disposed")
         and not counters["NumberOfAssignmentsPending"]
@@ -125,6 +117,7 @@ def _update(hit: Hit, counters: Remote) -> None:
     hit.state = Hit.State.ENDED if over else Hit.State.LIVE
     if counters["HITStatus"] == "Disposed":
         hit.state = Hit.State.DELETED
-    hit.save(update_fields=["counters", "state", "reserved"])
-    if over and hit.reserved:
-        release(hit, hit.reserved)
+    if (hit.counters, hit.state) != before:
+        hit.save(update_fields=["counters", "pending", "state"])
+    if over and not hit.replaced:
+        seats.unreserve(study, hit.page_id)

@@ -1,5 +1,6 @@
 """A page as MTurk's question XML, and its answer XML as a form."""
 
+import random
 from typing import Any
 from xml.etree.ElementTree import ParseError
 from xml.sax.saxutils import escape
@@ -12,6 +13,7 @@ from django.urls import reverse
 from annotation.address import public_address
 from annotation.models import Page, Study
 from annotation.questions import KINDS
+from annotation.questions.pair import neutral_order
 from annotation.work import display
 from annotation.work.voting import BadAnswers
 
@@ -25,7 +27,16 @@ def page_signer() -> signing.Signer:
     return signing.Signer(salt="hit", sep=".")
 
 
-def hit_page(study: Study, page: Page, shown: list[str], **context: Any) -> str:
+def hit_page(study: Study, page: Page, seed: str | None = None, **context: Any) -> str:
+    """A page as a HIT shows it. Pairs are shuffled by this seed, or without one by the page's script."""
+    items = display.load_items(page.item_ids)
+    content = display.page_context(study, items, [neutral_order(item) for item in items])
+    is_pair, draw = len(KINDS[study.kind].orders) > 1, random.Random(seed)
+    shown = []
+    for card in content["cards"] if is_pair else []:
+        if seed is not None and draw.random() < 0.5:
+            card["choices"][:2] = card["choices"][1::-1]
+        shown.append("".join(choice["value"] for choice in card["choices"][:2]))
     return render_to_string(
         "task/hit.html",
         {
@@ -33,23 +44,17 @@ def hit_page(study: Study, page: Page, shown: list[str], **context: Any) -> str:
             "instructions": display.markdown(study.instructions),
             "consent": display.markdown(study.consent),
             "shown": ",".join(shown),
-            **display.page_context(study, display.load_items(page.item_ids), shown),
+            "shuffle": is_pair and seed is None,
+            **content,
             **context,
         },
     )
 
 
 def html_question(study: Study, page: Page) -> str:
-    """Needs no server: its script shuffles for each worker. ASCII, as MTurk refused emoji as they are."""
-    orders = KINDS[study.kind].orders
-    html = hit_page(
-        study,
-        page,
-        [orders[0]] * len(page.item_ids),
-        shuffle=len(orders) > 1,
-        styles=display.inlined("base.css", "task.css"),
-        scripts=display.inlined("keys.js", "hit.js"),
-    )
+    """A HIT that needs no server. It is ASCII, as MTurk refused emoji as they are."""
+    styles, scripts = display.inlined("base.css", "task.css"), display.inlined("keys.js", "hit.js")
+    html = hit_page(study, page, styles=styles, scripts=scripts)
     html = html.translate(CONTROL_CHARACTERS).encode("ascii", "xmlcharrefreplace").decode()
     content = html.replace("]]>", "]]]]><![CDATA[>")
     return (

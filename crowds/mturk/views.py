@@ -1,14 +1,11 @@
 """The page of an ExternalQuestion. It stores nothing: votes come from the crowd's own record, by sync."""
 
-import random
-
 from django.core import signing
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from annotation.models import Page
-from annotation.questions import KINDS
 from annotation.views.base import worker_page
 from crowds.mturk.questions import hit_page, page_signer
 
@@ -23,12 +20,11 @@ def hit(request: HttpRequest, token: str) -> HttpResponse:
     accepted = assignment not in ("", "ASSIGNMENT_ID_NOT_AVAILABLE") and submit_to.startswith(
         ("http://", "https://")
     )
-    draw = random.Random(assignment)
     return HttpResponse(
         hit_page(
             page.study,
             page,
-            [draw.choice(KINDS[page.study.kind].orders) for _ in page.item_ids],
+            seed=assignment,
             accepted=accepted,
             action=f"{submit_to.rstrip('/')}/mturk/externalSubmit" if accepted else "",
             assignment=assignment,

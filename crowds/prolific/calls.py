@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from crowds import states
 from crowds.base import NoReply, NotYet, Refused
 from crowds.models import Entry, Publication, Submission
 from crowds.money import as_decimal
@@ -9,12 +10,15 @@ from crowds.prolific import terms
 from crowds.prolific.client import Client
 
 Action = Entry.Action
-# By action: Prolific's word for it, and the statuses in which it has nothing left to do.
-TRANSITIONS: dict[str, tuple[str, set[str]]] = {
-    Action.PUBLISH: ("PUBLISH", {"PUBLISHING", "ACTIVE", "PAUSED", "AWAITING REVIEW", "COMPLETED"}),
-    Action.PAUSE: ("PAUSE", {"UNPUBLISHED", "PAUSED", "AWAITING REVIEW", "COMPLETED"}),
-    Action.RESUME: ("START", {"PUBLISHING", "ACTIVE", "AWAITING REVIEW", "COMPLETED"}),
-    Action.STOP: ("STOP", {"UNPUBLISHED", "AWAITING REVIEW", "COMPLETED"}),
+ORDERS = (Action.DRAFT, Action.EXTEND)
+RECRUITING = ("ACTIVE", "PUBLISHING")
+# By action, and by the study's status: Prolific's word for the step. In any other status there is none to take.
+_STARTS = {"UNPUBLISHED": "PUBLISH", "PAUSED": "START", "AWAITING REVIEW": "START"}
+TRANSITIONS: dict[str, dict[str, str]] = {
+    Action.PUBLISH: _STARTS,
+    Action.RESUME: _STARTS,
+    Action.PAUSE: {"ACTIVE": "PAUSE"},
+    Action.STOP: {"ACTIVE": "STOP", "PAUSED": "STOP", "SCHEDULED": "CANCEL_PUBLISH"},
 }
 
 
@@ -31,23 +35,50 @@ class Calls:
                     "id"
                 ]
             )
-        if not self.publication.remote_id:
-            raise Refused("The study was never created at Prolific.")
-        path = f"studies/{self.publication.remote_id}"
         if entry.action in TRANSITIONS:
-            word, already = TRANSITIONS[entry.action]
-            if self.client.get(path)["status"] not in already:
-                self.client.write(f"{path}/transition", {"action": word})
+            self._switch(entry.action)
         elif entry.action == Action.EXTEND:
-            # The value is the new total, so sending it twice adds nothing.
-            total = self.publication.places + entry.places
-            if self.client.get(path)["total_available_places"] < total:
-                self.client.write(path, {"total_available_places": total}, "PATCH")
+            self._extend(entry)
         elif entry.action == Action.BONUS:
             self._pay_bonus(entry)
         else:
             self._decide(entry)
         return ""
+
+    def study(self) -> dict[str, Any]:
+        """The study as Prolific now has it."""
+        return self.client.get(f"studies/{self.publication.remote_id}")
+
+    def _switch(self, action: str) -> None:
+        """Start, pause or stop the study, and note the status that this leaves it in."""
+        starting, entries = TRANSITIONS[action] is _STARTS, self.publication.entries
+        if entries.filter(action__in=ORDERS if starting else [Action.DRAFT], state__in=Entry.OPEN).exists():
+            raise NotYet("Prolific has not yet confirmed the study's places.")
+        if not self.publication.remote_id:
+            if starting:
+                raise Refused("The study was never created at Prolific.")
+            return
+        status = self.study()["status"]
+        if word := TRANSITIONS[action].get(status):
+            self.client.write(f"studies/{self.publication.remote_id}/transition", {"action": word})
+            status = self.study()["status"]
+        states.observe(self.publication, status)
+        if status == "PUBLISHING" and not starting:
+            raise NotYet(f"Prolific is still publishing the study, and cannot {action} it until it has.")
+
+    def _extend(self, entry: Entry) -> None:
+        earlier = self.publication.entries.filter(action__in=ORDERS, state__in=Entry.OPEN, id__lt=entry.id)
+        if earlier.exists():
+            raise NotYet("Prolific has not yet confirmed the earlier places.")
+        if not self.publication.remote_id:
+            raise Refused("The study was never created at Prolific.")
+        # The value is the new total, so sending it twice adds nothing.
+        total = self.publication.places + entry.places
+        if self.study()["total_available_places"] < total:
+            self.client.write(
+                f"studies/{self.publication.remote_id}", {"total_available_places": total}, "PATCH"
+            )
+        states.observe(self.publication, self.study()["status"])
 
     def find_draft(self) -> str | None:
         studies = self.client.listed(f"projects/{self.publication.options['project']}/studies")

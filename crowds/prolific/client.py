@@ -15,6 +15,14 @@ from errors import UserError
 PAUSES_BETWEEN_READS = (0.5, 1, 2)
 
 
+class BadToken(NotYet):
+    """The token is wrong or revoked. Calls wait until it has been replaced."""
+
+
+class NotFound(Refused):
+    """Prolific has no such thing."""
+
+
 @cache
 def _connections() -> httpx.Client:
     return httpx.Client()
@@ -30,6 +38,8 @@ class Client:
         for pause in PAUSES_BETWEEN_READS:
             try:
                 return self._request("GET", path, params=query)
+            except BadToken:
+                raise
             except (NoReply, NotYet):
                 time.sleep(pause)
         return self._request("GET", path, params=query)
@@ -63,7 +73,8 @@ class Client:
         if reply.status_code == 429:
             raise NotYet("Prolific asks us to slow down.")
         if reply.is_client_error:
-            raise Refused(f"Prolific answered {reply.status_code}: {_detail(reply)}")
+            kind = {401: BadToken, 404: NotFound}.get(reply.status_code, Refused)
+            raise kind(f"Prolific answered {reply.status_code}: {_detail(reply)}")
         if not reply.is_success:
             raise NoReply(f"Prolific answered {reply.status_code}.")
         try:

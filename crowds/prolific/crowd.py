@@ -1,3 +1,5 @@
+"""A study on Prolific. Each sync reads its status there, and steers it towards what the researcher asked for."""
+
 import math
 import secrets
 from collections.abc import Sequence
@@ -8,20 +10,23 @@ from django.conf import settings
 from django.db.models import F, Sum
 
 from annotation.address import public_address
-from annotation.work import seats
+from annotation.models import Study
+from annotation.studies import audit
+from annotation.studies.locking import locked
+from crowds import states
 from crowds.base import Crowd, Option, Quote
-from crowds.ledger import intend
+from crowds.ledger import cancel_intended, intend
 from crowds.models import Entry, Publication, Submission
 from crowds.money import from_decimal, written
 from crowds.prolific import participants, terms
-from crowds.prolific.calls import Calls
+from crowds.prolific.calls import ORDERS, RECRUITING, Calls
 from crowds.prolific.client import Client
 from crowds.submissions import KnownSubmissions
 from errors import UserError
 from jobs.progress import Progress
 
 Action = Entry.Action
-ORDERS = (Action.DRAFT, Action.EXTEND)
+State = Publication.State
 SWITCHES = (Action.PUBLISH, Action.PAUSE, Action.RESUME, Action.STOP)
 
 
@@ -33,7 +38,7 @@ class Prolific(Crowd):
         "project": Option("", "the Prolific project's id, if you have more than one"),
     }
     SHORTEST_REJECTION = 100
-    CAN_BLOCK = False
+    CAN_BLOCK = HANDS_OUT_WORK = CAN_OVERTURN = False
 
     @staticmethod
     def endpoint(name: str | None) -> str:
@@ -60,7 +65,10 @@ class Prolific(Crowd):
         by_page = study.reward * options["pages"]
         by_hour = math.ceil(from_decimal(options["wage"]) * options["minutes"] / 60) if options["wage"] else 0
         reward = publication.reward or max(by_page, by_hour, math.ceil(least * options["minutes"] / 60))
-        places = max(self._needed() - self._vacant(), 0)
+        if publication.remote_id:
+            publication.remote_state = self.calls.study()["status"]
+        needed = self._needed()
+        places = self._more(needed) + self._revived(needed)
         total = self.client.write(
             "study-cost-calculator", {"reward": reward, "total_available_places": max(places, 1)}
         )
@@ -79,6 +87,8 @@ class Prolific(Crowd):
                 f"The study's {money(study.reward)} a page would be only {money(by_page / hours)} an hour, "
                 f"so the reward is raised from {money(by_page)} to {money(reward)}."
             )
+        if publication.remote_state == "COMPLETED" and self._vacant() >= needed > 0:
+            notes.append("Prolific restarts a stopped study only when it gains a place, so this adds one.")
         summary = f"{places:,} participants who do {options['pages']} pages"
         further = terms.further_places(study, options["pages"])
         return Quote(places, reward, fee, balance.get("available_balance") or 0, summary, notes, further)
@@ -90,34 +100,36 @@ class Prolific(Crowd):
     def open_places(self) -> int:
         return 0 if self.publication.state == Publication.State.STOPPED else self._vacant()
 
+    def is_recruiting(self) -> bool:
+        return self.publication.remote_state in RECRUITING
+
     def order(self, most: int, reopen: bool) -> None:
         """Also pauses the study while there is no work for a newcomer, and starts it again when there is."""
-        publication, needed = self.publication, self._needed()
-        refused = publication.entries.filter(action__in=[*ORDERS, *SWITCHES], state=Entry.State.FAILED)
+        entries, status, needed = self.publication.entries, self.publication.remote_state, self._needed()
+        refused = entries.filter(action__in=[*ORDERS, *SWITCHES], state=Entry.State.FAILED)
         if reopen:
             refused.update(state=Entry.State.CANCELLED)
-        elif refused.exists():
+            cancel_intended(self, Action.PAUSE, Action.STOP)
+            most -= self._revived(needed)
+        elif refused.exists() or self._is_waiting():
             return
-        if (more := min(needed - self._vacant(), most)) > 0:
-            created = publication.entries.filter(
-                action=Action.DRAFT, state__in=[*Entry.OPEN, Entry.State.DONE]
-            ).exists()
-            self._intend(Action.EXTEND if created else Action.DRAFT, more)
-        if publication.state != Publication.State.OPEN:
+        self._add_places(min(self._more(needed), most))
+        if not self._vacant():
             return
-        last = self._last_switch()
-        if needed and last != Action.PUBLISH and last != Action.RESUME:
-            self._intend(Action.RESUME if last else Action.PUBLISH)
-        elif not needed and self._vacant() and last in (Action.PUBLISH, Action.RESUME):
+        is_idle = status in ("", "UNPUBLISHED", "PAUSED", "AWAITING REVIEW", "COMPLETED")
+        if needed and (is_idle or self.publication.state != State.OPEN):
+            never_published = status in ("", "UNPUBLISHED") and not self._stands(Action.PUBLISH)
+            self._intend(Action.PUBLISH if never_published else Action.RESUME)
+        elif not needed and status == "ACTIVE":
             self._intend(Action.PAUSE)
 
+    def order_draft(self, most: int) -> None:
+        self._add_places(most)
+
     def halt(self, action: str) -> None:
-        """Prolific deletes only drafts, so deleting stops."""
-        waiting = self.publication.entries.filter(state=Entry.State.INTENDED)
-        waiting.filter(action__in=[*ORDERS, Action.PUBLISH, Action.RESUME]).update(
-            state=Entry.State.CANCELLED
-        )
-        if self._last_switch():
+        """Prolific deletes only drafts, so deleting stops. It is always told, as its own site can start a study."""
+        cancel_intended(self, *ORDERS, *SWITCHES)
+        if self._stands(Action.DRAFT):
             self._intend(Action.PAUSE if action == Action.PAUSE else Action.STOP)
 
     def fetch(self, progress: Progress, thorough: bool) -> None:
@@ -125,18 +137,46 @@ class Prolific(Crowd):
         if not publication.remote_id:
             return
         progress(0, "Fetching submissions")
+        # Read first, so that the submissions hold all the work that its status stands for.
+        remote_study = self.calls.study()
         listed = list(
             self.client.listed(
                 "submissions", study=publication.remote_id, page_size=100, ordering="started_at"
             )
         )
-        with seats.locked(self.study.id):
+        with locked(self.study.id) as study:
             known = KnownSubmissions(publication.submissions.all())
             for remote in listed:
                 submission = known.get(remote["id"]) or participants.enrol(
                     publication, remote["id"], remote["participant_id"]
                 )
-                participants.follow(submission, remote)
+                participants.follow(study, submission, remote)
+            self._follow(study, remote_study["status"], remote_study["total_available_places"])
+
+    def _follow(self, study: Study, status: str, places: int) -> None:
+        """Take up what was done on Prolific's own site, or halt a study that should not be recruiting."""
+        publication = self.publication
+        publication.refresh_from_db(fields=["state", "remote_state"])
+        before = publication.remote_state
+        states.observe(publication, status)
+        if self._is_waiting():
+            return
+        if places != publication.places:
+            publication.places = places
+            publication.save(update_fields=["places"])
+        done_there = None
+        if status == "COMPLETED" and self._vacant():
+            done_there = "stop"
+        elif status == "PAUSED" and before not in ("", "PAUSED") and publication.state == State.OPEN:
+            done_there = "pause"
+        elif status in RECRUITING and publication.state != State.OPEN:
+            was_started = before not in ("", *RECRUITING) and publication.state == State.PAUSED
+            if was_started and study.state == Study.State.OPEN:
+                done_there = "publish"
+            elif not publication.entries.filter(action__in=SWITCHES, state=Entry.State.FAILED).exists():
+                self.halt(Action.PAUSE if publication.state == State.PAUSED else Action.STOP)
+        if done_there and states.move(publication, done_there):
+            audit.record(study, f"Found that it is {publication.state} on Prolific's own site")
 
     def send(self, entry: Entry) -> str:
         self.publication.refresh_from_db(fields=["remote_id", "places"])
@@ -159,21 +199,40 @@ class Prolific(Crowd):
         money = {"amount": places * publication.reward, "fee": places * publication.fee}
         intend(publication, f"{action}:{publication.entries.count()}", action, places=places, **money)
 
-    def _last_switch(self) -> str | None:
-        made = self.publication.entries.filter(action__in=SWITCHES, state__in=[*Entry.OPEN, Entry.State.DONE])
-        return made.order_by("id").values_list("action", flat=True).last()
+    def _add_places(self, places: int) -> None:
+        if places > 0:
+            self._intend(Action.EXTEND if self._stands(Action.DRAFT) else Action.DRAFT, places)
+
+    def _stands(self, action: str) -> bool:
+        """Whether such a call has been made, or is on its way."""
+        return self.publication.entries.filter(
+            action=action, state__in=[*Entry.OPEN, Entry.State.DONE]
+        ).exists()
+
+    def _is_waiting(self) -> bool:
+        """Whether a call that steers the study is still on its way."""
+        return self.publication.entries.filter(action__in=[*ORDERS, *SWITCHES], state__in=Entry.OPEN).exists()
 
     def _vacant(self) -> int:
-        """Prolific itself reopens the place of a submission that is returned, timed out or rejected."""
+        """Places that nobody has. Prolific itself frees that of a returned, timed-out or rejected submission."""
         if not self.publication.pk:
             return 0
-        ordered = self.publication.entries.filter(
-            action__in=ORDERS, state__in=[*Entry.OPEN, Entry.State.DONE]
-        )
-        taken = self.publication.submissions.filter(status__in=Submission.COSTING).count()
-        return max((ordered.aggregate(total=Sum("places"))["total"] or 0) - taken, 0)
+        on_order = self.publication.entries.filter(action__in=ORDERS, state__in=Entry.OPEN)
+        places = self.publication.places + (on_order.aggregate(total=Sum("places"))["total"] or 0)
+        return max(places - self.publication.submissions.filter(status__in=Submission.COSTING).count(), 0)
+
+    def _more(self, needed: int) -> int:
+        """The places to add. A stopped study restarts only by gaining one."""
+        must_gain = needed and self.publication.remote_state == "COMPLETED" and not self._is_waiting()
+        return max(needed - self._vacant(), 1 if must_gain else 0)
+
+    def _revived(self, needed: int) -> int:
+        """The vacant places that starting the study would put on offer again."""
+        is_on_offer = self.is_recruiting() and self.publication.state == State.OPEN
+        return self._vacant() if needed and not is_on_offer else 0
 
     def _needed(self) -> int:
+        """How many more participants the free seats call for."""
         busy = self.study.workers.filter(
             submissions__publication_id=self.publication.pk or 0,
             submissions__status=Submission.Status.WORKING,

@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from django.db.models import QuerySet
 
-from annotation.work import seats
 from marketplace.api.call import Call, Reply
 from marketplace.api.hit_types import YEAR, find_hit_type, registered_type
 from marketplace.clock import HITS
@@ -44,7 +43,7 @@ def _create(call: Call, hit_type: HitType) -> Reply:
         expires_at=call.now + timedelta(seconds=call.number("LifetimeInSeconds", 30, YEAR)),
         max_assignments=assignments,
         free_seats=assignments,
-        ticket=seats.last_ticket(hit_type.id, of=HITS) + 1,
+        ticket=HITS.last_ticket(hit_type.id) + 1,
     )
     call.spend_token("hit", hit.code)
     hit.save()
@@ -149,7 +148,7 @@ def _listed(call: Call) -> QuerySet[Hit]:
 
 def _reopen(hit: Hit, more_seats: int) -> None:
     require_not_disposed(hit)
-    seats.free_seats(hit.hit_type_id, hit.id, more_seats, of=HITS)
+    HITS.requeue(hit.hit_type_id, hit.id, more_seats)
     _update(hit, reviewing=False)
 
 

@@ -56,7 +56,7 @@ class AmaPaper:
 
     @cached_property
     def examples(self) -> pd.DataFrame:
-        return examples_of(self.dataset)[0]
+        return examples_of(self.dataset).frame
 
     @cached_property
     def splits(self) -> Splits:

@@ -35,7 +35,7 @@ def read_reply(reply: str, choices: Choices) -> str | None:
     plain = re.sub(r"<think>.*?</think>|[*_`\"]", "", reply, flags=re.DOTALL).strip().casefold()
     plain = re.sub(r"^(?:the |my |final )*(?:answer|choice)(?: is)?:?\s*", "", plain).strip(" .")
     found = [
-        choice["value"]
+        choice["label"]
         for letter, choice in zip(_letters(choices), choices, strict=True)
         if plain == choice["text"].casefold().strip(" .")
         or re.match(rf"\(?{letter.lower()}(?:$|[.):\n])", plain)

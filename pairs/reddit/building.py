@@ -74,6 +74,7 @@ def draft_pairs(
         notes=corpus.notes + notes_on(threads, questions, steps, found[0].skipped_filters),
         tables=[by_year(sums, any(some.is_sample for some in found)), ngram_table(questions["text"])],
         settings=asdict(settings),
+        source=Dataset.Source.POSTS,
         truth_name="AMA host",
         threads=[ThreadDraft(*row) for row in headings.iter_rows()],
         questions=drafts,

@@ -22,7 +22,9 @@ EDIT_NOTE = (
 # Hosts often put their news above the intro, which is then not to be cut off with it.
 NOTES_ON_TOP = rf"^(?:[\W_]*(?i:{EDIT_WORD}) ?#?\d*[*_ ]*[:–—-].*)+"
 MARKDOWN = {
-    r'!?\[([^\[\]\n]+)\] ?\((?:https?:|www\.|/|#)(?:\\.|\([^()\s]*\)|[^()\s])*(?: "[^"\n]*")?\)': "${1}",
+    # A link's words may run over a line, and its address be padded with spaces or cut off by the text's end.
+    r"!?\[([^\[\]\n]+(?:\n[^\[\]\n]+)?)\] ?\( *(?:https?:|www\.|/|#)(?:\\.|\([^()\s]*\)|[^()\s])*"
+    r'(?: "[^"\n]*")? *(?:\)|$)': "${1}",
     r"(?m)^ *(?:#{1,6} +|(?:> *)+([^!\d=<]))|>!|!<": "${1}",
     r"~~([^~\n]+)~~|`([^`\n]+)`|\^+\(([^()\n]+)\)|(^|\s)\^+(\w)": "${1}${2}${3}${4}${5}",
     r"(^|[^\w\\*])\*{2,3}([^*\s](?:[^*\n]*[^*\s\\])?)\*{2,3}": "${1}${2}",

@@ -68,6 +68,7 @@ def draft_question_tweets(
         funnel=[*opening_steps("tweets", copies, collected.height), *steps],
         notes=notes,
         settings=asdict(settings),
+        source=Dataset.Source.POSTS,
     )
 
 

@@ -18,6 +18,7 @@ COLUMNS = {
     "truth": "The label that came with the data, which workers did not see",
     "discards": "Whether this vote's label discards its item",
     "in_sample": "Whether agreement figures may use this vote, as the study stopped early",
+    "mirrored": "Whether figures count this pair's A as B, so that the order of the columns cannot sway them",
     "outcome": "majority, inferred, adjudicated, tie, discarded or no votes",
     "probability": "Of the crowd's label, by the study's method",
 }

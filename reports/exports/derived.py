@@ -6,8 +6,16 @@ import pandas as pd
 
 import agreement
 from annotation.models import Dataset, Study, Vote
-from annotation.questions.pair import OPTIONS
-from annotation.studies.frames import counted_votes, crowd_labels, final_labels, frame_of, study_item_ids
+from annotation.questions.pair import MIRROR, OPTIONS
+from annotation.studies.frames import (
+    counted_votes,
+    crowd_labels,
+    final_labels,
+    frame_of,
+    mirrored,
+    mirrored_items,
+    study_item_ids,
+)
 from reports.figures.report import MIN_COMMON_ITEMS, study_votes
 from reports.figures.workers import worker_rows
 from tabular.writing import Sheet
@@ -16,23 +24,23 @@ from tabular.writing import Sheet
 def labels_table(study: Study, name_field: str) -> Sheet:
     items, votes = _items(study), counted_votes(study)
     inference = crowd_labels(study, votes)
-    crowd = inference.labels.reindex(items.index)
+    crowd, turned = inference.labels.reindex(items.index), mirrored_items(study)
     ruled = items.index.isin(study.rulings.values_list("item_id", flat=True))
     table = items[["item"]].assign(
         label=final_labels(study, inference),
         outcome=crowd["outcome"].astype(object).fillna("no votes").mask(ruled, "adjudicated"),
-        crowd_label=crowd["label"],
+        crowd_label=mirrored(crowd["label"], crowd.index, turned),
         probability=crowd["probability"].astype(float).round(4),
     )
     table[["votes", "agreeing"]] = crowd[["votes", "agreeing"]].fillna(0).astype(int)
-    counts = pd.DataFrame(votes.counts, index=votes.items, columns=votes.labels)
+    counts = _by_label(pd.DataFrame(votes.counts, index=votes.items, columns=votes.labels), turned)
     table = table.join(
         counts.reindex(index=items.index, columns=study.label_values, fill_value=0)
         .astype(int)
         .add_prefix("votes_")
     )
     if study.method != "majority":
-        table = table.join(inference.probabilities.round(4).add_prefix("probability_"))
+        table = table.join(_by_label(inference.probabilities, turned).round(4).add_prefix("probability_"))
     simulated = study.votes.filter(status=Vote.Status.COUNTED, worker__simulated=True)
     table["simulated"] = table.index.isin(simulated.values_list("item_id", flat=True))
     for field in ("id", "text") if study.dataset.kind == Dataset.Kind.PAIRS else ():
@@ -40,6 +48,16 @@ def labels_table(study: Study, name_field: str) -> Sheet:
             table["label"] == "A", items[f"{field}_B"].where(table["label"] == "B")
         )
     return Sheet.of(table.join(items.drop(columns="item")))
+
+
+def _by_label(table: pd.DataFrame, turned: list[int]) -> pd.DataFrame:
+    """A table of items by labels, with the mirrored pairs turned back to how files have them."""
+    if not turned:
+        return table
+    is_turned = table.index.isin(turned)
+    return (
+        pd.concat([table[~is_turned], table[is_turned].rename(columns=MIRROR)]).fillna(0).sort_index(axis=1)
+    )
 
 
 def workers_table(study: Study, name_field: str) -> Sheet:

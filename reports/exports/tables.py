@@ -23,6 +23,8 @@ TABLES = {
     "remarks": ("a flag or comment", "reports.exports.tables.remarks_table"),
     "ledger": ("a ledger entry", "reports.exports.tables.ledger_table"),
 }
+# It gives the checks' answers away.
+NOT_FOR_VIEWERS = {"checks"}
 
 
 def export_table(study: Study, name: str, real_ids: bool = False) -> Sheet:
@@ -47,7 +49,9 @@ def votes_table(study: Study, name_field: str) -> Sheet:
     is_pair = study.dataset.kind == Dataset.Kind.PAIRS
     items = {
         row[0]: row[1:]
-        for row in plain_values(study.dataset.items.all(), "id", "key", "thread", "truth", "options", "text")
+        for row in plain_values(
+            study.dataset.items.all(), "id", "key", "thread", "truth", "options", "text", "mirrored"
+        )
     }
     workers = {
         id_: (name, bool(fake))
@@ -60,11 +64,15 @@ def votes_table(study: Study, name_field: str) -> Sheet:
         "truth_name",
         "discards",
         *(["chosen_id", "chosen_text"] if is_pair else ["text"]),
-        *["in_sample"] * bool(in_sample),
     ]
+    has_mirrored = any(item[-1] for item in items.values())
+    header += [name for name, wanted in (("in_sample", in_sample), ("mirrored", has_mirrored)) if wanted]
     rows = []
     for number, (item_id, worker_id, label, status, shown, seconds, at, _) in enumerate(votes):
-        (key, thread, truth, options, text), (worker, simulated) = items[item_id], workers[worker_id]
+        (key, thread, truth, options, text, mirrored), (worker, simulated) = (
+            items[item_id],
+            workers[worker_id],
+        )
         row = [key, worker, label, status, simulated, thread, shown, seconds, _iso(at)]
         row += [truth, truth and truth_name, label == study.discard_label]
         if is_pair:
@@ -72,7 +80,11 @@ def votes_table(study: Study, name_field: str) -> Sheet:
             row += [chosen.get("id"), chosen.get("text")]
         else:
             row.append(text)
-        rows.append([*row, in_sample[number]] if in_sample else row)
+        if in_sample:
+            row.append(in_sample[number])
+        if has_mirrored:
+            row.append(bool(mirrored))
+        rows.append(row)
     return Sheet(header, rows)
 
 

@@ -36,10 +36,7 @@ def compare_raters(
             if rater.kind != "truth" and rater is not reference and len(rater.labels)
         ],
         "model_pairs": [
-            {"first": a.name, "second": b.name, "against": reference.name}
-            | asdict(agreement.paired_test(reference.labels, a.labels, b.labels, threads))
-            for reference in references
-            for a, b in combinations(models, 2)
+            pair for reference in references for pair in _model_pairs(reference, models, threads)
         ],
         "models": [
             {
@@ -50,6 +47,19 @@ def compare_raters(
             for model in models
         ],
     }
+
+
+def _model_pairs(reference: Rater, models: list[Rater], threads: pd.Series) -> list[dict[str, Any]]:
+    """Each two models against a reference. `p_corrected` allows for how many such `tests` there are."""
+    pairs: list[dict[str, Any]] = [
+        {"first": a.name, "second": b.name, "against": reference.name, "p_corrected": None}
+        | asdict(agreement.paired_test(reference.labels, a.labels, b.labels, threads))
+        for a, b in combinations(models, 2)
+    ]
+    tested = [pair for pair in pairs if pair["p"] is not None]
+    for pair, corrected in zip(tested, agreement.holm([pair["p"] for pair in tested]), strict=True):
+        pair["p_corrected"] = corrected
+    return [pair | {"tests": len(tested)} for pair in pairs]
 
 
 def _confidence(model: Rater, votes: agreement.Votes, threads: pd.Series) -> dict[str, Any]:

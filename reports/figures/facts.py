@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, Sum
 
 from annotation.models import Dataset, Page, Study, Vote
+from crowds.models import Submission
 from crowds.wages import median_wage
 
 
@@ -31,7 +32,12 @@ def study_facts(study: Study) -> dict[str, Any]:
         "items": study.item_count,
         "items_per_page": study.items_per_page,
         "votes_per_item": study.votes_per_item,
-        "votes_wanted": study.item_count * study.votes_per_item,
+        "votes_wanted": _votes_wanted(study, by_status.get(Vote.Status.COUNTED, 0)),
+        "imported": study.imported,
+        "has_imported_votes": study.imported or study.votes.filter(assignment=None).exists(),
+        "rejected_elsewhere": study.imported_rejections.count(),
+        "set_aside": Submission.objects.filter(publication__study=study).exclude(set_aside="").count(),
+        "erased_workers": study.workers.filter(erased=True).count(),
         "workers": sum(crowds.values()),
         "crowds": crowds,
         "votes": by_status.get(Vote.Status.COUNTED, 0),
@@ -58,3 +64,11 @@ def study_facts(study: Study) -> dict[str, Any]:
             if p.crowd in crowds
         ],
     }
+
+
+def _votes_wanted(study: Study, votes: int) -> int:
+    """Files may give an item more votes than most have, and those are wanted too."""
+    wanted = study.item_count * study.votes_per_item
+    if not study.imported:
+        return wanted
+    return max(wanted, votes + (study.work_pages.aggregate(free=Sum("free_seats"))["free"] or 0))

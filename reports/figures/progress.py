@@ -5,7 +5,7 @@ from datetime import timedelta
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import Sum
+from django.db.models import Q, Sum
 from django.utils import timezone
 
 from annotation.models import Assignment, Study
@@ -56,10 +56,12 @@ def pace(study: Study) -> dict[str, Any]:
     now = timezone.now()
     leases = study.assignments.filter(state=Assignment.State.LEASED)
     seats = study.work_pages.filter(free_seats__gt=0).aggregate(n=Sum("free_seats"))["n"] or 0
-    seats += (
-        Hit.objects.filter(publication__study=study, page__purpose="work").aggregate(n=Sum("reserved"))["n"]
-        or 0
+    hits = (
+        Hit.objects.filter(publication__study=study, replaced=False)
+        .exclude(state=Hit.State.DELETED)
+        .aggregate(seats=Sum("page__reserved_seats", filter=Q(page__purpose="work")), held=Sum("pending"))
     )
+    seats += hits["seats"] or 0
     seats += leases.filter(seated=True).count()
     left = round(seats * study.item_count / max(study.page_count, 1))
     latest = study.votes.order_by("-id").values_list("assignment__submitted_at", "worker__simulated")
@@ -68,6 +70,8 @@ def pace(study: Study) -> dict[str, Any]:
     hourly = 3600 * len(times) / max((now - min(times)).total_seconds(), 60) if times else 0
     return {
         "left": left,
+        "hits_are_open": bool(hits["seats"] or hits["held"]),
+        "hits_held": hits["held"] or 0,
         "hourly": round(hourly),
         "finish": now + timedelta(hours=min(left / hourly, 87_600), minutes=1) if hourly and left else None,
         "working": list(

@@ -8,7 +8,7 @@ import pandas as pd
 from agreement import Votes
 from agreement.workers import lopsided, near_chance, too_few, worker_profiles
 from annotation.models import Study, Vote
-from annotation.studies.frames import frame_of
+from annotation.studies.frames import frame_of, votes_frame
 from annotation.work.checks import ATTENTION
 
 Status = Vote.Status
@@ -42,14 +42,7 @@ def worker_quality(study: Study) -> dict[str, dict[str, Any]]:
 
 def _figures(study: Study) -> pd.DataFrame:
     """A row of figures for each worker."""
-    judged = frame_of(
-        study.votes.filter(status__in=JUDGED),
-        item="item_id",
-        worker="worker_id",
-        label="label",
-        shown="shown",
-        seconds="seconds",
-    )
+    judged = votes_frame(study, study.votes.filter(status__in=JUDGED), seconds="seconds")
     checks = frame_of(
         study.votes.filter(status=Status.CHECK),
         worker="worker_id",

@@ -12,8 +12,15 @@ from agreement import Votes
 from agreement.truth import Inference
 from agreement.workers import worker_profiles
 from annotation.models import Study, Vote
-from annotation.questions.pair import OPTIONS
-from annotation.studies.frames import crowd_labels, frame_of, study_item_ids
+from annotation.questions.pair import OPTIONS, mirror
+from annotation.studies.frames import (
+    crowd_labels,
+    frame_of,
+    mirrored,
+    mirrored_items,
+    study_item_ids,
+    votes_frame,
+)
 from annotation.work import display
 from annotation.work.adaptive import agreement_sample
 from reports.figures.comparisons import compare_raters
@@ -45,6 +52,7 @@ def build_report(study: Study) -> dict[str, Any]:
         "consensus": _consensus(sample, study.votes_per_item),
         "majority": _outcomes(study, crowd.labels),
         "position_bias": _position_bias(frame),
+        "mirrored_items": bool(mirrored_items(study)),
         "min_common_items": least,
         "worker_pairs": [{"first": names[a], "second": names[b], **asdict(pair)} for a, b, pair in pairs],
         "worker_profiles": _workers(votes, crowd, names),
@@ -61,9 +69,7 @@ def build_report(study: Study) -> dict[str, Any]:
 def study_votes(study: Study, threads: pd.Series) -> tuple[pd.DataFrame, Votes, Votes]:
     """The counted votes as a frame and as Votes, and those of them that agreement figures may use."""
     counted = study.votes.filter(status=Vote.Status.COUNTED).order_by("id")
-    frame = frame_of(
-        counted, item="item_id", worker="worker_id", label="label", shown="shown", sampled="sampled"
-    )
+    frame = votes_frame(study, counted, sampled="sampled")
     usable = agreement_sample(study, frame) & (frame["sampled"].astype(float) != 0).to_numpy()
     votes = Votes.of(frame, threads)
     return frame, votes, votes if usable.all() else Votes.of(frame[usable], threads)
@@ -89,8 +95,8 @@ def _consensus(votes: Votes, of: int) -> list[dict[str, Any]]:
 
 
 def _outcomes(study: Study, crowd: pd.DataFrame) -> dict[str, Any]:
-    """How many items have each label, are tied, are discarded or have no votes."""
-    won = crowd["label"].value_counts()
+    """How many items have each label as files have it, are tied, are discarded or have no votes."""
+    won = mirrored(crowd["label"], crowd.index, mirrored_items(study)).value_counts()
     return {
         "labels": [
             {"label": label["value"], "name": label["name"], "items": int(won.get(label["value"], 0))}
@@ -144,7 +150,11 @@ def _disputed(study: Study, votes: Votes, crowd: Inference) -> list[dict[str, An
             else {}
         )
         choices = [
-            {"label": c["value"], "text": c["text"], "votes": counts.get(c["value"], 0)}
+            {
+                "label": c["label"],
+                "text": c["text"],
+                "votes": counts.get(mirror(c["label"]) if item.mirrored else c["label"], 0),
+            }
             for c in card["choices"]
         ]
         rows.append(

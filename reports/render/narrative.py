@@ -65,10 +65,11 @@ def conclusions(report: Report) -> list[str]:
     main = [
         p for p in report["rater_pairs"] if kinds[p["first"]] in ("crowd", "truth") and p["agreement"]["n"]
     ]
+    tested = [pair for pair in report["model_pairs"] if pair["p"] is not None]
     agreed = (report["krippendorff_alpha"]["low"] or 0) > 0
     return [
         *(against_chance(pair, report["unit"]) for pair in main),
-        *(_model_pair(pair) for pair in report["model_pairs"][:6] if pair["p"] is not None),
+        *map(_model_pair, sorted(tested, key=lambda pair: (pair["p_corrected"], pair["p"]))),
         *(sentence for model in report["models"] for sentence in _model(model, agreed)),
         *_position(report["position_bias"]),
     ]
@@ -95,15 +96,14 @@ def against_chance(pair: dict[str, Any], unit: str) -> str:
 def _model_pair(pair: dict[str, Any]) -> str:
     """Say whether one of two models matches a reference more often."""
     lead = pair["difference"]["value"]
-    if pair["p"] >= 0.05:
-        return (
-            f"{pair['first']} and {pair['second']} do not clearly differ "
-            f"against {pair['against']} (p {p_value(pair['p'])})."
-        )
+    p = f"p {p_value(pair['p_corrected'])}"
+    if pair["tests"] > 1:
+        p += f", corrected for {pair['tests']} comparisons"
+    if pair["p_corrected"] >= 0.05:
+        return f"{pair['first']} and {pair['second']} do not clearly differ against {pair['against']} ({p})."
     better, worse = (pair["first"], pair["second"]) if lead > 0 else (pair["second"], pair["first"])
     return (
-        f"{better} matches {pair['against']} more often than {worse}, "
-        f"by {100 * abs(lead):.1f} points (p {p_value(pair['p'])})."
+        f"{better} matches {pair['against']} more often than {worse}, by {100 * abs(lead):.1f} points ({p})."
     )
 
 
@@ -167,7 +167,7 @@ def collection(facts: Report) -> str:
     each = (
         f"up to {facts['votes_per_item']} for each, stopping once its label was settled"
         if facts["stop_early"]
-        else f"aiming for {facts['votes_per_item']} for each"
+        else f"{'most often' if facts['imported'] else 'aiming for'} {facts['votes_per_item']} for each"
     )
     sentences = [
         f"We collected {counted(facts['votes'], 'vote')} on {counted(facts['items'], unit)} ({each}) "
@@ -190,9 +190,23 @@ def collection(facts: Report) -> str:
     ]
     if facts["excluded_workers"]:
         sentences.append(f"We excluded {counted(facts['excluded_workers'], 'worker')}.")
-    sentences.append(
-        f"Votes left out of these figures: {_listed(left_out)}." if left_out else "No vote was excluded."
-    )
+    if facts["rejected_elsewhere"]:
+        sentences.append(
+            f"We left out {counted(facts['rejected_elsewhere'], 'rejected assignment')} on import."
+        )
+    if facts["set_aside"]:
+        sentences.append(
+            f"We set aside {counted(facts['set_aside'], 'submission')} whose answers could not be used."
+        )
+    if facts["erased_workers"]:
+        sentences.append(f"We erased the data of {counted(facts['erased_workers'], 'worker')}.")
+    if left_out:
+        sentences.append(f"Votes left out of these figures: {_listed(left_out)}.")
+    # Nobody here knows what was taken out of a file before it came.
+    elif not any(
+        facts[key] for key in ("has_imported_votes", "rejected_elsewhere", "set_aside", "erased_workers")
+    ):
+        sentences.append("No vote was excluded.")
     discard = (
         f", and an item that anyone called “{facts['labels'][facts['discard_label']]}” was discarded"
         if facts["discard_label"]

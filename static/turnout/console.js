@@ -31,3 +31,11 @@ document.addEventListener("click", async ({ target }) => {
   getSelection().selectAllChildren(source);
   await navigator.clipboard?.writeText(source.textContent).then(() => { target.textContent = "Copied"; }, () => {});
 });
+
+// Asks before what cannot be undone. A double click sends a form once, so that the first reply is the one shown.
+let sentAt = -Infinity;
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (event.timeStamp - sentAt < 1000 || (question && !confirm(question))) event.preventDefault();
+  else sentAt = event.timeStamp;
+});

@@ -1,18 +1,34 @@
-// Number keys choose for the item in focus, and move on to the next.
-document.documentElement.classList.add("has-keys");
-document.addEventListener("keydown", (event) => {
-  const item = event.target.closest?.(".item");
-  const typing = event.target.matches?.("textarea, select, input:not([type=radio], [type=checkbox])");
-  if (!item || typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  // On a scale, a key chooses the point with that number, which need not be its place.
-  const choices = [...item.querySelectorAll(".choice input")];
-  const choice = /^\d$/.test(event.key) &&
-    (item.matches(".scale") ? choices.find(({ value }) => value === event.key) : choices[event.key - 1]);
-  if (!choice) return;
-  event.preventDefault();
-  choice.click();
-  const items = [...document.querySelectorAll(".item")];
-  const next = items[items.indexOf(item) + 1];
-  (next ? next.querySelector(".choice :checked") || next.querySelector(".choice input") : choice).focus();
-  next?.scrollIntoView({ block: "nearest" });
-});
+// Number keys choose for the item in focus and move on to the next, and Enter goes on from there.
+// The focus rests on an item and not on a choice, which Space and the arrow keys would pick instead of scrolling.
+(() => {
+  document.documentElement.classList.add("has-keys");
+  const items = () => [...document.querySelectorAll(".item")];
+  let byPointer = false;
+
+  document.addEventListener("pointerdown", () => { byPointer = true; });
+  document.addEventListener("click", ({ target }) => {
+    if (byPointer && target.matches(".choice input")) target.closest(".item").focus({ preventScroll: true });
+  });
+
+  document.addEventListener("keydown", (event) => {
+    byPointer = false;
+    const { target, key } = event;
+    const typing = target.matches?.("textarea, select, input:not([type=radio], [type=checkbox])");
+    if (!items().length || typing || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (key === "Enter" && !target.matches?.("a, button, summary, input")) {
+      event.preventDefault();
+      if (!event.repeat) document.querySelector(".actions .primary").click();
+    }
+    if (!/^\d$/.test(key) || event.repeat) return;
+    const item = target.closest?.(".item") || items().find((each) => !each.querySelector(".choice :checked")) || items()[0];
+    // On a scale, a key chooses the point with that number, which need not be its place.
+    const choices = [...item.querySelectorAll(".choice input")];
+    const choice = item.matches(".scale") ? choices.find(({ value }) => value === key) : choices[key - 1];
+    if (!choice) return;
+    event.preventDefault();
+    choice.click();
+    const next = items()[items().indexOf(item) + 1] || item;
+    next.focus({ preventScroll: true });
+    next.scrollIntoView({ block: "nearest" });
+  });
+})();

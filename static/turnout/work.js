@@ -1,19 +1,29 @@
 // Sends a page without a reload, and keeps its answers until the server has acknowledged them.
-// The server ignores a repeat, so sending again is always safe.
+// The server stores a repeat once, so sending again is always safe.
 (() => {
-  const DRAFT = `draft:${location.pathname}`;
-  const UNSENT = `unsent:${location.pathname}`;
+  // A private address is signed anew on each arrival. What comes before its first dot stays the same.
+  const ownerOf = (path) => `${path.split(".")[0]}.`;
+  const OWNER = ownerOf(location.pathname);
+  // A double tap must not land on the Skip button of the page that follows.
+  const SKIP_REST_MS = 600;
   const form = () => document.getElementById("task");
-  const encoded = (submitter) => new URLSearchParams(new FormData(form(), submitter)).toString();
-  let sending = false;
+  const keyOf = (kind, fields) => `${kind}:${OWNER}${fields.get("assignment")}`;
+  const fieldsOf = (submitter) => new URLSearchParams(new FormData(form(), submitter));
+  let sending = null;
 
   // Storage throws in a frame that is denied it. The answers then last as long as the tab.
-  function recall(key) {
-    try { return localStorage.getItem(key); } catch { return null; }
+  function recall(prefix) {
+    try { return Object.entries(localStorage).filter(([key]) => key.startsWith(prefix)); } catch { return []; }
   }
   function remember(key, value) {
     if (location.pathname.endsWith("/preview/")) return;
     try { value ? localStorage.setItem(key, value) : localStorage.removeItem(key); } catch {}
+  }
+  // What this worker has kept of one kind, as [key, fields], perhaps for one page alone.
+  function kept(kind, assignment) {
+    return recall(`${kind}:${OWNER}`)
+      .map(([key, text]) => [key, new URLSearchParams(text)])
+      .filter(([, fields]) => !assignment || fields.get("assignment") === assignment);
   }
 
   function say(text) {
@@ -22,12 +32,16 @@
   }
 
   function begin() {
-    const draft = new URLSearchParams(recall(DRAFT) || "");
-    if (form() && draft.get("assignment") === form().elements.assignment.value) {
-      for (const [name, value] of draft) if (form().elements[name]) form().elements[name].value = value;
+    for (const [, draft] of form() ? kept("draft", form().elements.assignment.value) : []) {
+      for (const [name, value] of draft) {
+        const field = form().elements[name];
+        if (!value || !/^q\d/.test(name) || !field) continue;
+        field.value = value;
+        field.closest?.("details")?.setAttribute("open", "");
+      }
     }
-    const open = document.querySelector(".item:not(:has(.choice :checked))") || document.querySelector(".item");
-    (open?.querySelector(".choice input") || document.querySelector("h1[tabindex]"))?.focus({ preventScroll: true });
+    const open = document.querySelector(".item:not(:has(.choice :checked))") || (form() && document.querySelector(".item"));
+    (open || document.querySelector("h1[tabindex]"))?.focus({ preventScroll: true });
   }
 
   function pause(seconds) {
@@ -37,47 +51,72 @@
     });
   }
 
-  async function deliver(body) {
+  // The main part of Turnout's own reply. A proxy's error page, or a network's login page, is no reply.
+  async function deliver(fields) {
     for (let wait = 0.5; ; wait = Math.min(wait * 2, 10)) {
+      const body = new URLSearchParams(fields);
       try {
         const reply = await fetch(location.href, { method: "POST", body, signal: AbortSignal.timeout(20000) });
-        if (reply.status < 500 && reply.status !== 429) return await reply.text();
+        const main = new DOMParser().parseFromString(await reply.text(), "text/html").querySelector("main[data-turnout]");
+        if (main && reply.status < 500) {
+          // A comment that was typed meanwhile goes too.
+          if (`${body}` === `${fields}`) return main;
+          continue;
+        }
       } catch {}
       say("Your answers have not reached us yet. They are kept here, and we keep trying.");
       await pause(wait);
     }
   }
 
-  async function send(body) {
-    sending = true;
-    remember(UNSENT, body);
-    // What is on the screen must stay what is being sent.
+  async function send(fields, key = keyOf("unsent", fields)) {
+    const assignment = fields.get("assignment");
+    sending = { fields, key };
+    remember(key, `${fields}`);
+    // The choices on the screen must stay those that are being sent.
     document.querySelectorAll("#task fieldset").forEach((fieldset) => { fieldset.disabled = true; });
-    const page = new DOMParser().parseFromString(await deliver(new URLSearchParams(body)), "text/html");
-    remember(UNSENT, null);
-    sending = false;
-    const next = page.querySelector("main");
-    if (!next) return location.reload();
+    const next = await deliver(fields);
+    remember(key, null);
+    if (next.querySelector("[name=assignment]")?.value !== assignment) {
+      for (const [draft] of kept("draft", assignment)) remember(draft, null);
+    }
+    sending = null;
     document.querySelector("main").replaceWith(next);
+    for (const button of fields.has("skip") ? next.querySelectorAll("[name=skip]") : []) {
+      button.disabled = true;
+      setTimeout(() => { button.disabled = false; }, SKIP_REST_MS);
+    }
     scrollTo(0, 0);
     begin();
   }
 
-  document.addEventListener("change", (event) => {
-    if (event.target.form === form()) remember(DRAFT, encoded());
+  document.addEventListener("input", ({ target }) => {
+    if (!form() || target.form !== form()) return;
+    if (!sending) return remember(keyOf("draft", fieldsOf()), `${fieldsOf()}`);
+    if (sending.fields.get("assignment") !== form().elements.assignment.value) return;
+    sending.fields.set(target.name, target.value);
+    remember(sending.key, `${sending.fields}`);
   });
   document.addEventListener("submit", (event) => {
     if (event.target !== form()) return;
     event.preventDefault();
-    if (!sending) send(encoded(event.submitter));
+    if (!sending) send(fieldsOf(event.submitter));
   });
   addEventListener("beforeunload", (event) => { if (sending) event.preventDefault(); });
+  // Going back shows the page as it was left, and it may have been sent since.
+  addEventListener("pageshow", (event) => { if (event.persisted && !sending) location.replace(location.href); });
 
   // The public link sends someone who has been here before back to their own address, cookie or none.
   const { link, arriving } = document.querySelector("main").dataset;
+  const own = link && recall(`worker:${link}`)[0]?.[1];
   if (link && !arriving) remember(`worker:${link}`, location.pathname);
-  if (arriving && recall(`worker:${link}`)) document.querySelector("form").elements.resume.value = recall(`worker:${link}`);
+  if (arriving && own) {
+    if (recall(`unsent:${ownerOf(own)}`).length) return location.replace(own);
+    document.querySelector("[name=resume]")?.setAttribute("value", own);
+  }
 
   begin();
-  if (recall(UNSENT)) send(recall(UNSENT));
+  (async () => {
+    for (const [key, fields] of kept("unsent")) await send(fields, key);
+  })();
 })();

@@ -24,11 +24,14 @@ FLAGS = {"": ""} | dict.fromkeys(["true", "1", "yes"], "true") | dict.fromkeys([
 @dataclass(frozen=True)
 class VoteFile:
     # Strings: item, worker and label, and those of ABOUT_ITEM and ABOUT_VOTE that the file fills.
-    # `status` is one of STATUSES. `simulated`, `discards` and `in_sample` are "true", "false" or empty.
+    # `status` is one of STATUSES. `simulated`, `discards`, `in_sample` and `mirrored` are "true", "false"
+    # or empty.
     votes: pd.DataFrame
     notes: list[str]
     # How many votes stood on several rows with different labels.
     conflicts: int
+    # The ids of the assignments that were left out as rejected.
+    rejected: tuple[str, ...] = ()
 
     @property
     def counted(self) -> pd.DataFrame:
@@ -47,7 +50,7 @@ def tidy_label(cell: str) -> str:
 
 
 def clean(table: Table, raw: pd.DataFrame) -> VoteFile:
-    """`raw` is indexed by row number, in the order of the file."""
+    """`raw` is indexed by row number, in the order of the file. Its `attrs` may list what was rejected."""
     notes = table.notes
     votes = pd.DataFrame({name: _tidied(table, name, raw[name]) for name in raw}, index=raw.index)
     votes = votes[votes["label"] != ""]
@@ -70,7 +73,12 @@ def clean(table: Table, raw: pd.DataFrame) -> VoteFile:
         )
     notes += _doubts(list(votes["label"].unique()))
     filled = [name for name in votes if name not in ("item", "worker", "label") and (votes[name] != "").any()]
-    return VoteFile(votes[["item", "worker", "label", *filled]].reset_index(drop=True), notes, conflicts)
+    return VoteFile(
+        votes[["item", "worker", "label", *filled]].reset_index(drop=True),
+        notes,
+        conflicts,
+        raw.attrs.get("rejected", ()),
+    )
 
 
 def _tidied(table: Table, name: str, cells: pd.Series) -> pd.Series:
@@ -95,7 +103,7 @@ def _tidied(table: Table, name: str, cells: pd.Series) -> pd.Series:
         # Beside ids such as 1.1, the id 1.0 is meant as typed.
         if all(WHOLE_NUMBER.fullmatch(cell) for cell in distinct if cell):
             distinct = [cell.partition(".")[0] for cell in distinct]
-    elif name in ("simulated", "discards", "in_sample"):
+    elif name in ("simulated", "discards", "in_sample", "mirrored"):
         refuse(lambda cell: tidy_label(cell).casefold() not in FLAGS, "{name} is {cell!r}, not true or false")
         distinct = [FLAGS[tidy_label(cell).casefold()] for cell in distinct]
     elif name in ("seconds", "confidence", "score"):

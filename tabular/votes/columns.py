@@ -29,6 +29,7 @@ ABOUT_ITEM = {
     "truth_name": ("truth_name",),
     "text": ("text", "question", "sentence", "tweet"),
     "prior": ("prior",),
+    "mirrored": ("mirrored",),
 }
 ABOUT_VOTE = {
     **{name: (name,) for name in ("status", "simulated", "shown", "seconds", "discards", "in_sample")},

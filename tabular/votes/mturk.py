@@ -43,7 +43,10 @@ def read(table: Table, wanted: Wanted) -> pd.DataFrame:
     if not all(kept):
         table.notes.append(f"Rejected assignments were left out: {kept.count(False):,}.")
     table.notes.append(f"The labels are the answers to {', '.join(questions)}.")
-    return pd.concat(part.set_axis(table.row_numbers)[kept] for part in parts).sort_index(kind="stable")
+    votes = pd.concat(part.set_axis(table.row_numbers)[kept] for part in parts).sort_index(kind="stable")
+    work = zip(table.column("hitid"), common["worker"], kept, strict=True)
+    votes.attrs["rejected"] = tuple(f"{hit}:{worker}" for hit, worker, is_kept in work if not is_kept)
+    return votes
 
 
 def _questions(table: Table, named: str | None, questions: list[str]) -> list[str]:

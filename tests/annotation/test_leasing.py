@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from annotation.models import Assignment, Page, Study, Vote, Worker
 from annotation.sql import insert_rows
 from annotation.work.workers import admit, work_path
-from tests.support.studies import Visitor, expire_leases, text_study
+from tests.support.studies import Visitor, expert, expire_leases, text_study
 
 pytestmark = pytest.mark.django_db
 
@@ -90,10 +90,10 @@ def test_a_paused_study_takes_held_pages_and_hands_out_no_more():
 
 def test_an_expert_sees_every_page_and_takes_no_seat():
     study = text_study(3, votes_per_item=1)
-    expert = Visitor(path=work_path(admit(study, Worker.EXPERTS, "ada")))
+    ada = expert(study)
     expire_leases()
     Visitor(study).finish()
-    expert.reload().finish()
+    ada.reload().finish()
     assert Counter(study.votes.values_list("status", flat=True)) == {"counted": 3, "expert": 3}
 
 

@@ -8,15 +8,6 @@ from tests.support.studies import Visitor, apple, pair_study, text_study
 HEADER = "item,worker,label\n"
 
 
-@pytest.fixture
-def bring(turnout, tmp_path):
-    def run(study, text):
-        (tmp_path / "votes.csv").write_text(text)
-        return turnout("import_votes", study, tmp_path / "votes.csv")
-
-    return run
-
-
 def stored(name):
     fields = ("item__key", "worker__pseudonym", "label", "status", "shown", "seconds", "worker__simulated")
     return set(Vote.objects.filter(study__name=name).values_list(*fields, "item__truth", "item__thread"))
@@ -39,10 +30,20 @@ def test_every_mark_is_kept(bring):
         "1,e,B,expert,False,t,AB,,B,AMA host,False,\n2,x,B,excluded,False,,,,,AMA host,False,\n",
     )
     study = Study.objects.get()
-    assert ("1", "w", "A", "counted", "BA", 1.5, True, "B", "t") in stored("new")
+    assert (
+        "1",
+        study.workers.get(outside_id="w").pseudonym,
+        "A",
+        "counted",
+        "BA",
+        1.5,
+        True,
+        "B",
+        "t",
+    ) in stored("new")
     assert (study.discard_label, study.votes_per_item, study.dataset.truth_name) == ("X", 2, "AMA host")
     assert list(study.votes.order_by("id").values_list("sampled", flat=True)) == [True, False, None, None]
-    assert study.workers.get(pseudonym="e").is_expert and study.workers.get(pseudonym="x").excluded
+    assert study.workers.get(outside_id="e").is_expert and study.workers.get(outside_id="x").excluded
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl"])

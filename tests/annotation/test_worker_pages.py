@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from annotation.models import Item
+from annotation.models import Item, Study
 from annotation.work.display import markdown, mask_handles
 from tests.support.studies import InProcess, Visitor, apple, pair_study, text_study
 
@@ -31,7 +31,7 @@ def test_an_altered_token_is_refused():
 
 def test_a_worker_cannot_submit_anothers_page():
     study = text_study()
-    assert Visitor(study).send(Visitor(study).form()).status_code == 404
+    assert Visitor(study).send(Visitor(study).form()).status_code == 409
     assert study.votes.count() == 0
 
 
@@ -111,3 +111,30 @@ def test_masking(text, masked):
 def test_instructions_cannot_carry_a_script():
     page = markdown("**Bold** <script>x</script> [link](javascript:alert(1))")
     assert "<strong>Bold</strong>" in page and "<script" not in page and "href" not in page
+
+
+@pytest.mark.parametrize(
+    ("command", "source", "shown"),
+    [
+        ("import_items", ["--file"], "@property"),
+        ("import_items", ["--preset", "tweets"], "@user"),
+        ("import_tweets", ["--file"], "@user"),
+    ],
+)
+def test_only_posts_and_their_presets_are_masked_by_default(turnout, tmp_path, command, source, shown):
+    rows = "id,text,reply_to\n1,We use a decorator in here now,\n2,Why does @property read /home/u/data here?,1\n"
+    (tmp_path / "rows.csv").write_text(rows)
+    (tmp_path / "s.toml").write_text(
+        'kind = "label"\ntitle = "T"\nquestion = "Q"\nlabels = ["a", "b"]\nitems_per_page = 2'
+    )
+    turnout(command, "d", tmp_path / "rows.csv")
+    turnout(
+        "create_study",
+        "s",
+        "--dataset",
+        "d",
+        *source,
+        *([tmp_path / "s.toml"] if source == ["--file"] else []),
+    )
+    page = Visitor(Study.objects.get()).reply.text
+    assert f"Why does {shown} read" in page and ("/home/u/data" in page) == (shown == "@property")

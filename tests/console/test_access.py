@@ -22,9 +22,18 @@ ROLES = ["anonymous", "no staff", "stranger", "viewer", "collaborator", "owner",
 FOR_WORKERS = ("w/", "s/", "hit/", "prolific/", "mturk/")
 PUBLIC = {"/login/", "/logout/", "/admin/login/", "/admin/logout/", "/api/openapi.json", "/api/", "/health/"}
 VALUES = {"name": "hidden", "table": "votes", "suffix": "csv", "crowd": "mturk", "task": "label"}
+# Bodies that are valid, so that the API gets as far as asking who is calling.
+BODIES = {
+    "/api/datasets": {"name": "new", "items": [{"text": "Why?"}]},
+    "/api/datasets/hidden/runs": {"model": "svm"},
+    "/api/studies": {"name": "new", "dataset": "hidden", "preset": "tweets"},
+    "/api/studies/hidden/state": {"action": "resume"},
+    "/api/studies/hidden/predictions": {"model": "m", "predictions": [{"item": "t0", "label": "RQ"}]},
+}
 # The least role that gets past the check, for GET and for POST. Unlisted addresses of a study need a collaborator.
 NEEDS = {
-    r"/(new/.*|datasets/|account/.*|api/(datasets|studies|jobs))?": ("stranger", "stranger"),
+    r"/(new/.*|datasets/|account/.*|api/(datasets|jobs))?": ("stranger", "stranger"),
+    r"/api/studies": ("stranger", "collaborator"),
     r"/admin/(password_change/.*|logout/|jsi18n/)?": ("stranger", "stranger"),
     r"/(people/.*|marketplace/.*|admin/.*)": ("superuser", "superuser"),
     r".*/delete/|(/api)?/jobs/.*": ("owner", "owner"),
@@ -78,18 +87,21 @@ def test_every_address_in_this_role(world, role):
         for method, needed in zip(("get", "post"), needs, strict=True):
             if role in users:
                 client.force_login(users[role])
-            reply = getattr(client, method)(
-                path, content_type="application/json" if path.startswith("/api") else "text/plain"
-            )
+            if method == "get":
+                reply = client.get(path)
+            elif path.startswith("/api"):
+                reply = client.post(path, BODIES.get(path, {}), "application/json")
+            else:
+                reply = client.post(path, content_type="text/plain")
             if re.search(r"^/admin/(.*/change/)?$", reply.headers.get("Location", "")):
                 continue  # The admin's answer for a row that is not there.
             turned_away = reply.status_code in (401, 403, 404) or "login/" in reply.headers.get(
                 "Location", ""
             )
-            assert reply.status_code < 500, (method, path)
+            assert reply.status_code < 500 and reply.status_code != 422, (method, path)
             if ROLES.index(role) < ROLES.index(needed):
-                # A route that takes no such method, or no such body, says so before it asks who is calling.
-                assert turned_away or reply.status_code in (400, 405, 422) or path.startswith("/admin/r/"), (
+                # A route that takes no such method says so before it asks who is calling.
+                assert turned_away or reply.status_code == 405 or path.startswith("/admin/r/"), (
                     method,
                     path,
                 )
@@ -97,7 +109,7 @@ def test_every_address_in_this_role(world, role):
                 assert not turned_away, (method, path)
             if ROLES.index(role) < ROLES.index("viewer"):
                 assert b"A secret" not in reply.content, (method, path)
-    assert Study.objects.get().state == "open"
+    assert Study.objects.get(name="hidden").state == "open"
 
 
 def test_a_viewer_gets_neither_real_ids_nor_the_link_nor_a_say(world, client):

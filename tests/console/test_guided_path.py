@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from annotation.models import Study, Vote
 from tests.support.browser import PHONE, act, assert_accessible
-from tests.support.studies import Visitor, pair_study
+from tests.support.studies import Visitor, apple, pair_study
 
 TEXTS = "Survey of May\n\nID;Preceding turn;Utterance text;Type\n" + "".join(
     f"{n};Somebody said thing {n};Is it {['good', 'bad'][n % 2]} {n}?;{['Praise', 'Blame'][n % 2]}\n"
@@ -86,7 +86,7 @@ def test_from_upload_to_report(console, browser, celery_worker, tmp_path, task):
 @pytest.mark.parametrize("look", [{"color_scheme": "light"}, {"color_scheme": "dark", "viewport": PHONE}])
 def test_the_other_pages_meet_wcag_aa(console, turnout, look):
     study = pair_study()
-    Visitor(study).finish("A"), Visitor(study)
+    Visitor(study).finish(apple), Visitor(study)
     page = console(**look)
     paths = [
         f"/studies/pairs/{tab}"

@@ -3,7 +3,6 @@ import pytest
 from crowds import syncing
 from crowds.mturk import client
 from crowds.prolific import client as prolific_client
-from tests.support.prolific import FakeProlific
 from tests.support.relay import Relay, running
 
 
@@ -12,18 +11,6 @@ def short_pauses(monkeypatch):
     monkeypatch.setattr(syncing, "PAUSES_AFTER_NO_REPLY", (0,) * 4)
     monkeypatch.setattr(client, "PAUSES_WHEN_THROTTLED", (0.01,) * 3)
     monkeypatch.setattr(prolific_client, "PAUSES_BETWEEN_READS", (0,))
-
-
-@pytest.fixture
-def prolific(site, settings):
-    """A fake Prolific, behind a relay that can spoil calls."""
-    with (
-        running(FakeProlific(settings.TURNOUT_PROLIFIC_TOKEN)) as fake,
-        running(Relay(fake.url)) as fake.relay,
-    ):
-        settings.TURNOUT_PROLIFIC_ENDPOINT = f"{fake.relay.url}/api/v1"
-        yield fake
-    assert fake.violations == []
 
 
 @pytest.fixture

@@ -1,5 +1,3 @@
-from collections import Counter
-
 import pytest
 from django.core.management import CommandError
 
@@ -9,13 +7,9 @@ from crowds.mturk.client import Client
 from tests.crowds.hits import do_hits, remote_bonuses, remote_hits
 from tests.support.marketplace import MarketWorker
 from tests.support.services import until
-from tests.support.studies import Visitor, pair_study, text_study
+from tests.support.studies import Visitor, pair_study, statuses, text_study
 
 PUBLISH = ("publish", "study", "--crowd", "mturk", "--yes")
-
-
-def statuses(study):
-    return Counter(study.votes.values_list("status", flat=True))
 
 
 def test_nothing_is_published_without_confirmation(relay, turnout):

@@ -72,5 +72,5 @@ def test_a_self_contained_hit_shuffles_for_each_worker_and_needs_no_server(db, b
         )
         assert page.get_by_role("button").is_enabled() == ("NOT" not in assignment)
         orders.append(page.locator("[name=shown]").input_value())
-    assert len(set(orders)) == 8 and 0.35 < "".join(order[::3] for order in orders).count("A") / 123 < 0.65
+    assert len(set(orders)) == 8 and 0.35 < "".join(order[::3] for order in orders).count("1") / 123 < 0.65
     assert_accessible(page)

@@ -49,11 +49,11 @@ def test_amounts_survive_being_written(amount):
 
 
 def test_amounts():
-    assert as_decimal(5) == "0.05" and [from_decimal(text) for text in (".2", "$30", "0.50")] == [
+    assert as_decimal(5) == "0.05" and [from_decimal(text) for text in (".2", "$30", "0,50")] == [
         20,
         3000,
         50,
     ]
-    for text in ("", "0,50", "0.005", "-1", "1e2"):
+    for text in ("", "1,250", "0.005", "-1", "1e2"):
         with pytest.raises(UserError):
             from_decimal(text)

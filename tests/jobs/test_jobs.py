@@ -2,8 +2,10 @@ import time
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
+from annotation import sql
 from errors import UserError
 from jobs import running
 from jobs.models import Job
@@ -26,6 +28,10 @@ def example(progress, outcome="fine"):
             progress(0.5, "Half way")
             time.sleep(0.05)
         calls.append("ran on")
+    if outcome == "bad statement":
+        # Each is an OperationalError there.
+        too_many = ", ".join(["1"] * 2000)
+        sql.rows("SELECT nothing" if connection.vendor == "sqlite" else f"SELECT {too_many}")
     if outcome != "fine":
         raise {"mistake": UserError, "bug": KeyError}[outcome]("No such column.")
     return {"calls": len(calls)}
@@ -86,3 +92,14 @@ def test_a_killed_workers_job_finishes_once_on_the_second_attempt(celery_worker)
     celery_worker("compute")
     until(Job.objects.filter(state="done").exists, 60)
     assert Job.objects.get().attempt == 2 and run.predictions.count() == run.dataset.item_count
+
+
+def test_a_job_whose_parent_is_gone_is_refused():
+    with pytest.raises(UserError, match="has been deleted"):
+        enqueue("example", "Example", parent=10**6)
+
+
+def test_a_faulty_statement_fails_the_job_and_is_not_taken_for_an_outage():
+    job = enqueue("example", "Example", outcome="bad statement")
+    running.run(job.id)
+    assert Job.objects.get().state == "failed"

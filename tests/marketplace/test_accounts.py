@@ -8,6 +8,7 @@ from django.core.management import CommandError
 
 from marketplace.models import Key, Worker
 from tests.marketplace.conftest import create_hit, do_one
+from tests.support.forms import Tab
 from tests.support.marketplace import MarketWorker
 
 
@@ -69,3 +70,37 @@ def test_staff_see_a_secret_once_and_can_revoke_its_key(staff):
     link = re.search(r"/mturk/join/\w+/", staff.post("/marketplace/", {"invite": "Ann"}).text)[0]
     assert link == Worker.objects.get().path
     assert "Give a name" in staff.post("/marketplace/", {"invite": " "}, follow=True).text
+
+
+@pytest.fixture
+def earn(site, mturk):
+    """Has the same worker earn five cents more."""
+    worker = MarketWorker(site)
+
+    def once():
+        create_hit(mturk)
+        mturk.approve_assignment(AssignmentId=do_one(worker))
+
+    return once
+
+
+@pytest.mark.parametrize("button", ["Record as paid", "Record this list"])
+def test_what_is_recorded_is_what_the_file_listed_and_it_can_be_undone(earn, turnout, staff, button):
+    earn(), staff.get("/marketplace/payouts.csv"), earn()
+    first, second = Tab(staff, "/marketplace/"), Tab(staff, "/marketplace/")
+    assert "Recorded $0.05 as paid" in first.press(button).text
+    history = second.press(button)
+    assert "already recorded" in history.text and "by researcher" in history.text
+    assert turnout("payouts")["owed"] == "0.05"
+    assert "Undone" in history.press("Undo").text and turnout("payouts")["owed"] == "0.10"
+
+
+def test_two_lists_that_overlap_record_each_cent_once(earn, turnout, staff):
+    for _ in range(2):
+        earn(), staff.get("/marketplace/payouts.csv"), staff.get("/marketplace/payouts.csv")
+    tab = Tab(staff, "/marketplace/")
+    lists = [button["value"] for form in tab.forms for words, button in form.buttons if "this list" in words]
+    assert len(lists) == 2
+    for line, owed in zip(lists[::-1], ("0.05", "0.00"), strict=True):
+        staff.post("/marketplace/payouts/", {"list": line})
+        assert turnout("payouts")["owed"] == owed

@@ -109,7 +109,7 @@ def test_it_learns_a_planted_signal_reloads_and_scores_a_plain_file(turnout, tmp
     assert trained["model"] == "timing" and trained["metrics"]["auc"] > 0.95
     assert "plain file" in trained["notes"][0]
 
-    examples, _ = examples_of(Dataset.objects.get())
+    examples = examples_of(Dataset.objects.get()).frame
     scores = load_model(Run.objects.get()).scores(examples.drop(columns="label"))
     assert scores.argmax(axis=1).astype(str).tolist() == examples["label"].tolist()
 

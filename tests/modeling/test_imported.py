@@ -34,8 +34,8 @@ def test_the_file_that_predict_writes(turnout, tmp_path, staff):
 
 
 def test_a_pair_is_chosen_by_letter_or_by_question(db):
-    dataset = pair_study().dataset
-    import_predictions(dataset, "m", pd.DataFrame({"item": ["p0", "p1"], "label": ["b", "apple-1"]}))
+    study = pair_study()
+    import_predictions(study, "m", pd.DataFrame({"item": ["p0", "p1"], "label": ["b", "apple-1"]}))
     assert predictions() == [("p0", "B", None), ("p1", "B", None)]
 
 
@@ -49,8 +49,8 @@ def test_a_pair_is_chosen_by_letter_or_by_question(db):
     ],
 )
 def test_a_refused_import_leaves_the_earlier_one(db, row, message):
-    dataset = pair_study().dataset
-    import_predictions(dataset, "m", pd.DataFrame([{"item": "p0", "label": "A", "confidence": 0.6}]))
+    study = pair_study()
+    import_predictions(study, "m", pd.DataFrame([{"item": "p0", "label": "A", "confidence": 0.6}]))
     with pytest.raises(UserError, match=message):
-        import_predictions(dataset, "m", pd.DataFrame([row]))
+        import_predictions(study, "m", pd.DataFrame([row]))
     assert predictions() == [("p0", "A", 0.6)]

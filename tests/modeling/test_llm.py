@@ -66,7 +66,7 @@ def test_a_local_model_that_talks_nonsense_labels_nothing(turnout, tmp_path):
 def test_only_a_plain_choice_is_read(reply, label):
     assert (
         read_reply(
-            reply, [{"value": "IQ", "text": "Information-seeking"}, {"value": "RQ", "text": "Rhetorical"}]
+            reply, [{"label": "IQ", "text": "Information-seeking"}, {"label": "RQ", "text": "Rhetorical"}]
         )
         == label
     )

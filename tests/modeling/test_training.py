@@ -52,7 +52,8 @@ def test_a_pairs_whole_thread_is_held_out(turnout, shared_signal, accuracy):
 )
 def test_every_example_is_scored_once_and_never_by_its_own_model(rows):
     rows = [("a", "x", "train"), ("b", "x", "train"), *rows]
-    examples = pd.DataFrame(rows, columns=["thread", "label", "split"]).assign(text="")
+    examples = pd.DataFrame(rows, columns=["thread", "label", "split"]).assign(prior="")
+    examples["text"] = [f"Text {n}" for n in range(len(rows))]
     folds, final = plan(examples, seed=0)
     assert sorted(row for fold in [*folds, final] for row in fold.score) == list(range(len(rows)))
     assert not set(final.learn) & set(final.score)

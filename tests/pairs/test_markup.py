@@ -16,6 +16,7 @@ def plain(text):
         ("**Why** *bees*, _really_?", "Why bees, really?"),
         ("***Why bees?***", "Why bees?"),
         (r"Seen [this](https://example.com/a_(b\))?", "Seen this?"),
+        ("See [my\nbook]( https://example.com/a ) or [this](https://exam", "See my\nbook or this"),
         ("&gt; I keep bees\n\nWhy?", "I keep bees\n\nWhy?"),
         ("# Why ~~wasps~~ `bees` ^(though)?", "Why wasps bees though?"),
         (r"Is a\_b \*odd\*?", "Is a_b *odd*?"),

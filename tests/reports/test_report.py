@@ -2,15 +2,10 @@ import csv
 
 import pytest
 
-from annotation.models import Item, Worker
-from annotation.work.workers import admit, work_path
-from tests.support.studies import Visitor, apple, expire_leases, pair_study, text_study
+from annotation.models import Item
+from tests.support.studies import Visitor, apple, berry, expert, expire_leases, pair_study, text_study
 
 pytestmark = pytest.mark.django_db
-
-
-def berry(choices):
-    return max(choices, key=lambda choice: choice[1])
 
 
 def exported(turnout, tmp_path, study, table):
@@ -23,7 +18,8 @@ def test_figures_by_hand(turnout):
     study = pair_study(12)
     for choose in (apple, apple, apple, apple, berry):
         Visitor(study).finish(choose)
-    Visitor(path=work_path(admit(study, Worker.EXPERTS, "ada"))).finish(berry)
+    expert(study).finish(berry)
+    ada = f"Expert ({study.workers.latest('id').pseudonym})"
     report = turnout("report", study.name)
     assert (report["votes"], report["workers"]) == (60, 5)
     assert report["observed_agreement"]["value"] == pytest.approx(0.6)
@@ -38,8 +34,8 @@ def test_figures_by_hand(turnout):
         (pair["first"], pair["second"]): pair["agreement"]["value"] for pair in report["rater_pairs"]
     } == {
         ("Crowd", "AMA host"): 1,
-        ("Crowd", "Expert (ada)"): 0,
-        ("AMA host", "Expert (ada)"): 0,
+        ("Crowd", ada): 0,
+        ("AMA host", ada): 0,
     }
 
 

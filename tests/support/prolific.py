@@ -18,9 +18,11 @@ import yaml
 
 SPEC = Path(__file__).resolve().parents[3] / "shared/facts/prolific-openapi.yaml"
 MOVES = {
-    "PUBLISH": (["UNPUBLISHED"], "ACTIVE"),
+    "PUBLISH": (["UNPUBLISHED"], "PUBLISHING"),
+    "SCHEDULE_PUBLISH": (["UNPUBLISHED"], "SCHEDULED"),
+    "CANCEL_PUBLISH": (["SCHEDULED"], "UNPUBLISHED"),
     "PAUSE": (["ACTIVE"], "PAUSED"),
-    "START": (["PAUSED"], "ACTIVE"),
+    "START": (["PAUSED", "AWAITING REVIEW"], "ACTIVE"),
     "STOP": (["ACTIVE", "PAUSED"], "COMPLETED"),
 }
 
@@ -71,23 +73,56 @@ class FakeProlific(ThreadingHTTPServer):
     def __init__(self, token):
         super().__init__(("127.0.0.1", 0), Handler)
         self.token, self.url, self.lock = token, f"http://127.0.0.1:{self.server_port}", threading.Lock()
+        self.violations = []
+        self.reset()
+        spec()
+
+    def reset(self):
         self.currency, self.balance = "USD", 1_000_000
         self.studies, self.submissions, self.batches = [], {}, {}
         # Each (submission id, amount) that left the account. Bonuses show on a submission only if `prompt`.
-        self.payments, self.prompt, self.violations = [], True, []
-        spec()
+        self.payments, self.prompt = [], True
+        # While this is set, a study that is published stays PUBLISHING.
+        self.slow_to_publish = False
 
     @property
     def study(self):
+        """The one study, in the status that it has come to by now."""
         [study] = self.studies
+        places = study["total_available_places"]
+        if study["status"] == "PUBLISHING" and not self.slow_to_publish:
+            study["status"] = "ACTIVE"
+        if study["status"] == "ACTIVE" and self.count("AWAITING REVIEW", "APPROVED") >= places:
+            study["status"] = "AWAITING REVIEW"
+        if study["status"] == "AWAITING REVIEW" and self.count("APPROVED") >= places:
+            study["status"] = "COMPLETED"
         return study
+
+    def count(self, *statuses):
+        return sum(submission["status"] in statuses for submission in self.submissions.values())
+
+    def vacant(self):
+        return self.study["total_available_places"] - self.count("ACTIVE", "AWAITING REVIEW", "APPROVED")
+
+    def cost(self):
+        """What rewards and fees come to, if everyone who can now enter does and all are approved."""
+        if not self.studies:
+            return 0
+        taken = self.count("ACTIVE", "AWAITING REVIEW", "APPROVED")
+        open_places = self.vacant() if self.study["status"] in ("ACTIVE", "PUBLISHING") else 0
+        return (taken + open_places) * self.study["reward"] * 4 // 3
+
+    def move(self, action):
+        """False if the study's status does not allow it."""
+        study, (before, after) = self.study, MOVES[action]
+        allowed = study["status"] in before
+        if allowed:
+            study["status"] = after
+        return allowed
 
     def send_in(self):
         """A new participant's submission and the address that they are sent to, if a place is free."""
-        taken = sum(
-            s["status"] in ("ACTIVE", "AWAITING REVIEW", "APPROVED") for s in self.submissions.values()
-        )
-        if self.study["status"] != "ACTIVE" or taken >= self.study["total_available_places"]:
+        if self.study["status"] != "ACTIVE" or self.vacant() <= 0:
             return None
         entry = {"id": new_id(), "participant": new_id(), "study_id": self.study["id"], "status": "ACTIVE"}
         entry |= {"started_at": datetime.now(UTC).isoformat(), "completed_at": None, "bonus_payments": []}
@@ -100,8 +135,10 @@ class FakeProlific(ThreadingHTTPServer):
         return entry, re.sub(r"{{%(\w+)%}}", lambda found: values[found[1]], self.study["external_study_url"])
 
     def complete(self, entry, minutes=10):
+        """The participant enters the code. Returns the study's status, which that may change."""
         completed = datetime.fromisoformat(entry["started_at"]) + timedelta(minutes=minutes)
         entry |= {"status": "AWAITING REVIEW", "completed_at": completed.isoformat()}
+        return self.study["status"]
 
     def answer(self, method, template, id_, query, body):
         match method, template:
@@ -126,14 +163,14 @@ class FakeProlific(ThreadingHTTPServer):
             case "PATCH", "studies/*":
                 if body["total_available_places"] < self.study["total_available_places"]:
                     raise Refusal(400, "Places can only go up.")
-                self.study.update(body, **{"status": "ACTIVE"} if self.study["status"] == "COMPLETED" else {})
+                restarts = self.study["status"] == "COMPLETED"
+                restarts &= body["total_available_places"] > self.study["total_available_places"]
+                self.study.update(body, **{"status": "ACTIVE"} if restarts else {})
                 return 200, self.study
             case "POST", "studies/*/transition":
-                before, after = MOVES[body["action"]]
-                if self.study["status"] not in before:
+                if not self.move(body["action"]):
                     raise Refusal(400, f"The study is {self.study['status']}.")
-                self.study["status"] = after
-                return 200, self.study
+                return 200, self.studies[0]
             case "GET", "submissions":
                 return 200, self.page_of_submissions(query)
             case "GET", "submissions/*" if id_ in self.submissions:

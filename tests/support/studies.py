@@ -1,9 +1,11 @@
 """Small studies, and workers who use their pages as a browser without cookies or scripts would."""
 
 import re
+from collections import Counter
 from datetime import timedelta
 from html import unescape
 
+from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
@@ -12,7 +14,7 @@ from annotation.studies.design import preset
 from annotation.studies.editing import create_study
 
 
-def text_study(items=3, name="study", text="Question {}?", **design):
+def text_study(items=3, name="study", text="Question {}?", draft=False, design_items=None, **design):
     dataset = Dataset.objects.create(name=name, kind="texts", truth_name="Dataset label", item_count=items)
     Item.objects.bulk_create(
         Item(
@@ -24,7 +26,8 @@ def text_study(items=3, name="study", text="Question {}?", **design):
         )
         for n in range(items)
     )
-    return create_study(name, dataset, preset("tweets", **{"items_per_page": 1, **design}))
+    design = preset("tweets", **{"items_per_page": 1, "items": design_items, **design})
+    return create_study(name, dataset, design, draft)
 
 
 def pair_study(items=3, name="pairs", **design):
@@ -116,3 +119,22 @@ class Visitor:
 
 def apple(choices):
     return min(choices, key=lambda choice: choice[1])
+
+
+def berry(choices):
+    return max(choices, key=lambda choice: choice[1])
+
+
+def expert(study, name="ada"):
+    """A researcher who votes from the report page."""
+    client = Client()
+    client.force_login(User.objects.filter(username=name).first() or User.objects.create_superuser(name))
+    return Visitor(path=client.post(f"/studies/{study.name}/expert/").url)
+
+
+def statuses(study):
+    return Counter(study.votes.values_list("status", flat=True))
+
+
+def free_seats(study):
+    return list(study.work_pages.order_by("id").values_list("free_seats", flat=True))

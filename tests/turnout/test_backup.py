@@ -99,6 +99,7 @@ def test_a_home_of_each_release_opens_whole(archive, tmp_path):
 def test_an_upgrade_backs_up_first_and_a_newer_database_is_left_alone(tmp_path):
     here = install(tmp_path / "home")
     stored = result(here, "restore", RELEASES[-1])
+    shutil.rmtree(tmp_path / "home" / "backups")
     assert run(here, "migrate", "sessions", "zero").returncode == 0
     assert "Upgrading the database" in run(here, "doctor").stderr
     [copy] = (tmp_path / "home" / "backups").iterdir()
@@ -119,3 +120,13 @@ def test_machines_that_start_together_set_one_database_up_once(transactional_db,
             [],
             [],
         ]
+
+
+@pytest.mark.install
+def test_a_restore_warns_that_what_is_owed_may_have_been_paid(tmp_path):
+    here = install(tmp_path / "home")
+    [warning] = result(here, "restore", RELEASES[0])["notes"]
+    owed = result(here, "payouts")
+    assert owed["owed"] == "0.90" and owed["notes"] == [warning] and "check your own records" in warning
+    assert all("May have been paid" in row["note"] for row in owed["workers"])
+    assert warning in result(here, "doctor")["warnings"]

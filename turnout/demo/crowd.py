@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from django.db import transaction
 
-from annotation.models import Item, Study, Worker
+from annotation.models import Assignment, Item, Study, Worker
 from annotation.work import display, leasing, voting
 from annotation.work.workers import admit
 
@@ -27,8 +27,11 @@ def simulate(study: Study, intended: Mapping[str, str], doubt: float) -> None:
             with leasing.turn(study.id, worker.id) as (now, worker):
                 if lease := leasing.lease_page(now, worker):
                     items = display.load_items(lease.item_ids)
-                    form = {voting.field_name(place): choose(item) for place, item in enumerate(items)}
-                    voting.submit(now, worker, lease.assignment_id, form)
+                    form = {
+                        voting.field_name(place): voting.form_value(choose(item), lease.shown[place])
+                        for place, item in enumerate(items)
+                    }
+                    voting.submit(now, worker, Assignment.objects.get(id=lease.assignment_id), lease, form)
 
     with transaction.atomic():
         for number in range(study.votes_per_item):

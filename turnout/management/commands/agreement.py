@@ -29,15 +29,19 @@ class Command(TurnoutCommand):
 
     def run(self, file: Path, method: str, labels_out: Path | None, **options: Any) -> Result:
         from agreement import Votes, infer, summarise
+        from annotation.studies.frames import mirrored
         from tabular.votes import read_votes
 
         read = read_votes(file, options["item"], options["worker"], options["label"])
         frame = read.votes.query("status == 'counted'") if "status" in read.votes else read.votes
+        turned = list(frame.loc[_is_true(frame["mirrored"]), "item"].unique()) if "mirrored" in frame else []
+        frame = frame.assign(label=mirrored(frame["label"], frame["item"], turned))
         votes = Votes.of(frame)
         sample = Votes.of(frame[_is_true(frame["in_sample"])]) if "in_sample" in frame else votes
         discarding = frame.loc[_is_true(frame["discards"]), "label"] if "discards" in frame else []
         labels = infer(votes, method, next(iter(discarding), None)).labels
         if labels_out:
+            labels["label"] = mirrored(labels["label"], labels.index, turned)
             write_table(Sheet.of(labels.rename_axis("item").reset_index()), labels_out)
         counts = {"items": len(votes.items), "workers": len(votes.workers), "votes": len(votes)}
         counts |= {"conflicts": read.conflicts, "ties": int((labels["outcome"] == "tie").sum())}

@@ -14,7 +14,8 @@ class Command(TurnoutCommand):
         parser.add_argument("study")
 
     def run(self, run_id: str, study: str, **options: Any) -> Result:
-        return wait_for(job_of(start_applying(find_run(run_id), find_study(study).dataset)), self.progress)
+        found = find_study(study)
+        return wait_for(job_of(start_applying(find_run(run_id), found.dataset, found)), self.progress)
 
     def describe(self, result: Result) -> str:
         return "\n".join(

@@ -71,6 +71,12 @@ class Command(TurnoutCommand):
             default=None,
             help="do not mask @names",
         )
+        parser.add_argument(
+            "--mask-handles",
+            action="store_true",
+            default=None,
+            help="mask @names (default: only in posts from Reddit, Twitter or Bluesky, and in the presets)",
+        )
 
     def run(self, study: str, dataset: str, **options: Any) -> Result:
         changes = {name: options[name] for name in [*CHANGES, *TEXTS, "mask_handles", "public_link"]}

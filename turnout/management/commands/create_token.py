@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 from console.accounts import create_token
 from errors import UserError
 from turnout.command import Result, TurnoutCommand
-from turnout.first_login import USERNAME, first_login
+from turnout.first_login import USERNAME, create_admin
 
 
 class Command(TurnoutCommand):
@@ -17,7 +17,7 @@ class Command(TurnoutCommand):
         parser.add_argument("--name", default="Made by command", help="what it is for")
 
     def run(self, username: str, name: str, **options: Any) -> Result:
-        first_login()
+        create_admin()
         if not (user := User.objects.filter(username=username, is_staff=True).first()):
             raise UserError(f"There is no researcher named {username!r}.")
         return {"token": create_token(user, name)}

@@ -2,10 +2,9 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.db import transaction
 
 from errors import UserError
-from marketplace import earnings
+from marketplace import earnings, payouts
 from marketplace.money import dollars
 from turnout.command import Result, TurnoutCommand
 
@@ -22,13 +21,14 @@ class Command(TurnoutCommand):
             raise UserError("--record-paid needs --out with a new file, as that is your list of whom to pay.")
         owed = earnings.unpaid()
         if out:
-            out.write_bytes(earnings.payout_csv(owed))
+            out.write_bytes(payouts.as_file(owed))
+            lines = payouts.make_list(owed)
+        notes = [warning] if (warning := payouts.warning()) else []
         if record_paid:
-            with transaction.atomic():
-                for account in owed:
-                    earnings.record_paid(account.worker, account.earned)
+            payouts.record(lines)
         return {
-            "workers": earnings.payout_rows(owed),
+            "workers": payouts.rows(owed),
+            "notes": notes,
             "owed": dollars(sum(account.owed for account in owed)),
             "currency": "USD",
             "recorded_paid": record_paid,
@@ -38,5 +38,9 @@ class Command(TurnoutCommand):
         rows = ["{owed:>10}  {worker_id}  {name}".format(**worker) for worker in result["workers"]]
         state = "now recorded as paid" if result["recorded_paid"] else "owed"
         return "\n".join(
-            [*rows, f"${result['owed']} is {state}. No money moves through Turnout: you pay it."]
+            [
+                *rows,
+                f"${result['owed']} is {state}. No money moves through Turnout: you pay it.",
+                *result["notes"],
+            ]
         )

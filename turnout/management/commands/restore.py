@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 
 from annotation.models import Study, Vote
 from crowds.ledger import doubt_open_entries
+from marketplace import payouts
 from turnout.backup import restore
 from turnout.command import Result, TurnoutCommand
 from turnout.database import prepare_database
@@ -20,7 +21,11 @@ class Command(TurnoutCommand):
         restore(file)
         prepare_database()
         doubt_open_entries()
-        return {"studies": Study.objects.count(), "votes": Vote.objects.count()}
+        payouts.doubt_what_is_owed()
+        notes = [warning] if (warning := payouts.warning()) else []
+        return {"studies": Study.objects.count(), "votes": Vote.objects.count(), "notes": notes}
 
     def describe(self, result: Result) -> str:
-        return "Restored {studies:,} studies, with {votes:,} votes.".format(**result)
+        return "\n".join(
+            ["Restored {studies:,} studies, with {votes:,} votes.".format(**result), *result["notes"]]
+        )

@@ -1,3 +1,4 @@
+import sys
 from typing import Any
 
 from django.conf import settings
@@ -24,7 +25,7 @@ class Command(TurnoutCommand):
 
     def run(self, host: str, port: int, processes: int, no_workers: bool, **options: Any) -> Result:
         port = serving.free_port(host, port)
-        login = first_login()
+        login = first_login(host, sys.stdout.isatty())
         paths = self.prepare()
         connection.close()
 
@@ -41,6 +42,7 @@ class Command(TurnoutCommand):
             "Address": result["address"],
             "Username": result.get("username"),
             "Password": result.get("password"),
+            "Password is in": result.get("password_file"),
             **result["links"],
             "Stored in": result["home"],
         }

@@ -4,6 +4,7 @@ from django.core.management.base import CommandParser
 
 from annotation.studies.editing import find_study
 from crowds.catalogue import CROWDS
+from crowds.models import Publication
 from crowds.publishing import halt, publications_of
 from turnout.command import Result, TurnoutCommand
 from turnout.crowd_status import after_sync, describe_status
@@ -21,7 +22,10 @@ class Command(TurnoutCommand):
 
     def run(self, study: str, crowd: str | None, pause: bool, delete: bool, **options: Any) -> Result:
         publications = publications_of(find_study(study), crowd)
-        for publication in publications:
+        # Asked to pause them all, it leaves alone those that are already stopped.
+        for publication in [
+            p for p in publications if crowd or not pause or p.state != Publication.State.STOPPED
+        ]:
             halt(publication, "pause" if pause else "delete" if delete else "stop")
         return after_sync(publications, self.progress)
 

@@ -1,0 +1,54 @@
+"""A study's state. It changes only here; `operations.lifecycle` keeps the paid crowds in step."""
+
+from typing import NamedTuple
+
+from annotation.models import Study
+from annotation.studies import audit
+from errors import UserError
+
+State = Study.State
+
+
+class Move(NamedTuple):
+    before: tuple[str, ...]
+    after: str
+    logged_as: str
+
+
+MOVES = {
+    "launch": Move((State.DRAFT,), State.OPEN, "Launched it"),
+    "pause": Move((State.OPEN,), State.PAUSED, "Paused it"),
+    "resume": Move((State.PAUSED, State.CLOSED), State.OPEN, "Resumed it"),
+    "close": Move((State.OPEN, State.PAUSED), State.CLOSED, "Closed it"),
+    "archive": Move((State.CLOSED,), State.ARCHIVED, "Archived it"),
+    "restore": Move((State.ARCHIVED,), State.CLOSED, "Restored it"),
+}
+# It does not grow, and takes a page only while that page's lease is still running.
+ENDED = (State.CLOSED, State.ARCHIVED)
+
+
+def move(study: Study, action: str, seen: str = "") -> bool:
+    """Make a move, under the study's lock. False if the study was already there.
+
+    `seen` is the state in which the researcher last saw it, where that is known.
+    """
+    if action not in MOVES:
+        raise UserError(f"The action must be one of {', '.join(MOVES)}.")
+    before, after, logged_as = MOVES[action]
+    if study.state == after:
+        return False
+    if study.state not in before:
+        raise UserError(f"Cannot {action} {study}, which is {study.state}.")
+    if seen not in ("", study.state):
+        raise UserError(
+            f"Nothing changed: {study} was {seen} when you opened that page, and is now {study.state}."
+        )
+    Study.objects.filter(id=study.id, state=study.state).update(state=after)
+    study.state = after
+    audit.record(study, logged_as)
+    return True
+
+
+def require_not_ended(study: Study) -> None:
+    if study.state in ENDED:
+        raise UserError(f"{study} is {study.state}, so it takes no more work: resume it first.")

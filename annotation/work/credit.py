@@ -1,0 +1,24 @@
+"""When a worker from a panel or a paid crowd has earned their completion code."""
+
+from annotation.models import Assignment, Page, Study, Worker
+from annotation.work import leasing
+
+# Someone may leave one page in five undone, such as an upsetting one, without being sent back to it.
+DONE_FOR_EACH_SKIP = 4
+
+
+def has_earned_credit(study: Study, worker: Worker) -> bool:
+    """For a worker who gets no page now: whether they did their share, or the work really ran out for them."""
+    if not worker.pages_done or worker.blocked or worker.page_limit == 0:
+        return False
+    if worker.pages_done >= leasing.page_limit(study, worker):
+        return True
+    if study.state == Study.State.PAUSED:
+        return False
+    skipped = worker.assignments.filter(was_skipped=True, page__purpose=Page.Purpose.WORK).exclude(
+        state__in=[Assignment.State.SUBMITTED, Assignment.State.IMPORTED]
+    )
+    may_go_on = study.state == Study.State.OPEN and leasing.may_work(study, worker)
+    if may_go_on and skipped.filter(page__free_seats__gt=0).exists():
+        return skipped.count() * DONE_FOR_EACH_SKIP <= worker.pages_done
+    return skipped.count() <= worker.pages_done

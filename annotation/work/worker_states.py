@@ -1,0 +1,58 @@
+"""A worker's state. It changes only here, and only under the study's lock."""
+
+from typing import Any, NamedTuple
+
+from django.db.models import F
+from django.db.models.functions import Now
+
+from annotation.models import Study, Worker
+from annotation.work import leasing
+
+Stage = Worker.Stage
+
+
+class Move(NamedTuple):
+    expects: dict[str, Any]
+    sets: dict[str, Any]
+    ends_lease: bool = False
+
+
+NEW_LINK = {"link_version": F("link_version") + 1}
+FORGOTTEN = {
+    **dict.fromkeys(["exit_url", "exit_code", "device"], ""),
+    **dict.fromkeys(["pages_done", "cursor", "quiz_failures"], 0),
+    **dict.fromkeys(["excluded", "finished", "simulated"], False),
+    **{"consented_at": None, "page_limit": None, "stage": Stage.WORK},
+}
+MOVES = {
+    "consent": Move({"consented_at": None}, {"consented_at": Now()}),
+    "start": Move({"stage": Stage.INSTRUCTIONS}, {"stage": Stage.PRACTICE}),
+    "finish practice": Move({"stage": Stage.PRACTICE}, {"stage": Stage.QUIZ}),
+    "pass quiz": Move({"stage": Stage.QUIZ}, {"stage": Stage.WORK}),
+    "retry quiz": Move({"stage": Stage.QUIZ}, {"quiz_failures": F("quiz_failures") + 1}),
+    "fail quiz": Move(
+        {"stage": Stage.QUIZ}, {"stage": Stage.FAILED_QUIZ, "quiz_failures": F("quiz_failures") + 1}
+    ),
+    # The pages were laid out anew, perhaps with practice or a quiz that they have not met.
+    "start again": Move({"stage__in": [Stage.QUIZ, Stage.WORK]}, {"stage": Stage.PRACTICE}),
+    "finish": Move({"finished": False}, {"finished": True}),
+    # Their crowd has them as submitted, returned or timed out.
+    "run out of time": Move({"page_limit__gt": 0}, {"page_limit": 0}, ends_lease=True),
+    "block": Move({"blocked": False}, {"blocked": True}, ends_lease=True),
+    "unblock": Move({"blocked": True}, {"blocked": False}),
+    "exclude": Move({"excluded": False}, {"excluded": True}, ends_lease=True),
+    "include": Move({"excluded": True}, {"excluded": False}),
+    "revoke": Move({}, NEW_LINK, ends_lease=True),
+    "erase": Move({}, {"erased": True, "blocked": True, **NEW_LINK, **FORGOTTEN}, ends_lease=True),
+}
+
+
+def move(study: Study, worker: Worker, name: str, **more: Any) -> bool:
+    """Make a move, setting these further fields too. False if the worker is not in the state that it expects."""
+    expects, sets, ends_lease = MOVES[name]
+    if not Worker.objects.filter(id=worker.id, erased=False, **expects).update(**sets, **more):
+        return False
+    worker.refresh_from_db(fields=[*sets, *more])
+    if ends_lease:
+        leasing.give_up(study, worker)
+    return True

@@ -1,0 +1,125 @@
+"""What a researcher does to a study, in the console or by command."""
+
+from urllib.parse import urlsplit
+
+from hypothesis import strategies as st
+from hypothesis.stateful import rule
+
+from tests.stateful.base import ITEMS, Install, labels, pick, picks, ways
+from tests.support.studies import Visitor
+
+# By button: the states in which it is offered, and where it leads.
+MOVES = {
+    "Launch": (["draft"], "open"),
+    "Pause": (["open"], "paused"),
+    "Resume": (["paused", "closed"], "open"),
+    "Close": (["open", "paused"], "closed"),
+    "Archive": (["closed"], "archived"),
+    "Restore": (["archived"], "closed"),
+}
+SETTINGS = [{"title": "Other"}, {"consent": "We keep answers."}, {"items_per_page": 3}, {"method": "best"}]
+
+
+class Researcher(Install):
+    @rule()
+    def leave_tabs_open(self):
+        for page in ("", "settings/", "crowds/", "review/"):
+            self.old_tabs[page] = self.tab(page)
+
+    @rule(number=picks, way=ways)
+    def move_the_study(self, number, way):
+        tab = self.tab("", way)
+        button = pick([name for name, (before, _) in MOVES.items() if tab.seen.state in before], number)
+        assert self.press(tab, way, button, "/steer/")
+        if tab.seen.state == self.model.state:
+            self.model.state = MOVES[button][1]
+
+    @rule()
+    def open_the_study(self):
+        while self.model.state != "open":
+            self.move_the_study(0, "fresh")
+
+    @rule(way=ways)
+    def more_votes(self, way):
+        tab, model = self.tab("", way), self.model
+        first_time = not getattr(tab, "asked_for_votes", False)
+        if model.quota < 4 and self.press(tab, way, "More votes"):
+            tab.asked_for_votes = True
+            if model.state in ("open", "paused") and tab.seen.quota == model.quota:
+                # A form that was refused may be sent again, and one that took effect may not.
+                assert first_time or self.study.votes_per_item in (model.quota, model.quota + 1)
+                model.quota = model.quota + 1 if first_time else self.study.votes_per_item
+
+    @rule(way=ways)
+    def more_items(self, way):
+        before = self.study.item_count
+        self.press(self.tab("", way), way, "More items", count=1)
+        assert self.study.item_count - before in (0, 1)
+
+    @rule(quota=st.integers(1, 3), way=ways)
+    def set_the_quota(self, quota, way):
+        tab = self.tab("settings/", way)
+        can_change = "votes_per_item" in tab.find("Save")[0].fields and quota != tab.seen.quota
+        if can_change and "Saved." in self.press(tab, way, "Save", votes_per_item=quota).text:
+            self.model.quota = quota
+
+    @rule(change=st.sampled_from(SETTINGS), way=ways)
+    def change_a_setting(self, change, way):
+        tab, [(name, value)] = self.tab("settings/", way), change.items()
+        if tab.find("Save")[0].fields.get(name) not in (None, [str(value)]):
+            saved = "Saved." in self.press(tab, way, "Save", **change).text
+            assert not saved or getattr(self.study, name) == value
+
+    @rule(
+        button=st.sampled_from(["Exclude votes", "Exclude votes", "Undo exclusion", "Block", "Unblock"]),
+        number=picks,
+        way=ways,
+    )
+    def judge_a_worker(self, button, number, way):
+        if worker := self.a_worker(number):
+            self.press(self.tab("review/", way), way, button, worker=worker.pseudonym, reason="Careless")
+
+    @rule(way=ways)
+    def undo_every_exclusion(self, way):
+        if names := list(self.study.workers.filter(excluded=True).values_list("pseudonym", flat=True)):
+            self.press(self.tab("review/"), way, "Undo exclusion", worker=names)
+
+    @rule(number=picks, way=ways)
+    def erase_a_worker(self, number, way):
+        if worker := self.a_worker(number):
+            asked = self.press(self.tab("review/"), "fresh", "Erase", worker=worker.pseudonym)
+            if "Erased" in self.press(asked, way, "Erase").text:
+                theirs = (worker.id, worker.outside_id)
+                self.model.answers = {k: v for k, v in self.model.answers.items() if k[0] not in theirs}
+
+    @rule(number=picks, first=st.integers(0, ITEMS - 1), count=st.integers(1, 4), label=labels)
+    def import_votes(self, number, first, count, label):
+        """Under a new name, or under that of someone who also works by link."""
+        study, file = self.study, self.folder / "votes.csv"
+        worker = self.a_worker(number // 2, crowd__in=["link", "invited"]) if number % 2 else None
+        who, name = (worker.id, worker.pseudonym) if worker else (f"file-{number}",) * 2
+        asked = [item for page in study.work_pages.order_by("id") for item in page.item_ids]
+        items = study.dataset.items.filter(id__in=(asked * 9)[first : first + count])
+        file.write_text("item,worker,label\n" + "".join(f"{item.key},{name},{label}\n" for item in items))
+        if self.command("import_votes", "study", file):
+            self.model.synced = False
+            for item in items:
+                self.model.answers.setdefault((who, item.text), label)
+
+    @rule(name=st.sampled_from(["Ada", "Bo"]))
+    def invite(self, name):
+        path = urlsplit(self.command("invite", "study", name)["links"][name]).path
+        self.visitors.append(Visitor(path=path))
+        self.model.synced = False
+
+    @rule(way=ways)
+    def revoke_a_link(self, way):
+        self.press(self.tab("crowds/", way), way, "Revoke")
+
+    @rule(way=ways)
+    def adjudicate(self, way):
+        self.press(self.tab("report/", way), way, "", "/rulings/")
+
+    def a_worker(self, number, **such_that):
+        workers = self.study.workers.filter(**such_that).exclude(pseudonym__startswith="erased")
+        return pick(workers.order_by("id"), number)

@@ -1,0 +1,71 @@
+"""Every action of researchers, workers and both crowds, in any order, against a plain model.
+
+TURNOUT_TEST_RUNS sets how many studies are played, and TURNOUT_TEST_SEED which. A new action is a rule in
+researcher.py, workers.py or crowds.py.
+"""
+
+import os
+import sys
+
+from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import initialize, run_state_machine_as_test
+
+from annotation.models import Study
+from tests.stateful.base import ITEMS, REWARD, Model
+from tests.stateful.crowds import Crowds
+from tests.stateful.invariants import Invariants
+from tests.stateful.researcher import Researcher
+from tests.stateful.workers import Workers
+from tests.support.studies import text_study
+
+RUNS, SEED = int(os.environ.get("TURNOUT_TEST_RUNS", "8")), int(os.environ.get("TURNOUT_TEST_SEED", "0"))
+STEPS = 30
+
+
+class Turnout(Researcher, Workers, Crowds, Invariants):
+    @initialize(
+        crowd=st.sampled_from(["mturk", "prolific", "mturk", "prolific", None, "draft"]),
+        size=st.sampled_from([2, 1]),
+        quota=st.sampled_from([2, 1, 3]),
+        gold=st.sampled_from([0, 0, 2]),
+    )
+    def make_a_study(self, crowd, size, quota, gold):
+        design = {"items_per_page": size, "votes_per_item": quota, "gold": gold, "check_every": 2}
+        text_study(ITEMS, draft=crowd == "draft", design_items=4, reward=REWARD, **design)
+        self.model = Model("draft" if crowd == "draft" else "open", quota)
+        self.invite("Ada")
+        if crowd in self.model.confirmed:
+            self.publish(crowd, "fresh", then_sync=True)
+        self.leave_tabs_open()
+
+    def teardown(self):
+        """No seat is lost: whatever happened, newcomers can still bring every item to its quota."""
+        if sys.exception() or not Study.objects.exists():
+            return
+        while self.held_hits:
+            self.let_go_of_a_hit(0, None)
+        self.open_the_study()
+        self.command("stop", "study")
+        self.time_passes()
+        self.sync()
+        for _ in range(self.model.quota):
+            self.someone_new_does_all_they_can("RQ")
+        counted = self.counted()
+        for page in self.study.work_pages:
+            assert max(counted[item] for item in page.item_ids) == self.model.quota
+        self.no_acknowledged_answer_is_lost_and_none_is_made_up()
+        assert self.command("doctor")["problems"] == []
+
+
+def test_any_order_of_actions_keeps_every_promise(site, http, prolific, tmp_path):
+    parts = {"site": site, "http": http, "prolific": prolific, "folder": tmp_path}
+    machine = seed(SEED)(type("Turnout", (Turnout,), parts))
+    # Shrinking would take hours at a few steps a second, so a failure is shown as it was found.
+    how = settings(
+        max_examples=RUNS,
+        stateful_step_count=STEPS,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+    run_state_machine_as_test(machine, settings=how)

@@ -1,0 +1,87 @@
+"""What people do on their own pages, whether they came by link, by invitation or from Prolific."""
+
+import re
+
+from django.utils import timezone
+from hypothesis import strategies as st
+from hypothesis.stateful import rule
+
+from tests.stateful.base import Install, labels, pick, picks
+from tests.support.studies import Visitor, expire_leases
+
+
+def texts_on(html):
+    return re.findall(r'class="post subject"[^>]*>([^<]*)', html)
+
+
+def id_of(visitor):
+    return int(visitor.path.split("-")[1])
+
+
+class Workers(Install):
+    @rule()
+    def arrive(self):
+        if self.model.state == "open":
+            self.visitors.append(Visitor(self.study))
+            self.open_a_page(self.visitors[-1])
+
+    @rule(label=labels)
+    def someone_new_does_all_they_can(self, label):
+        self.arrive()
+        self.work(-1, 12, label)
+
+    @rule(number=picks, pages=st.integers(0, 3), label=labels)
+    def work(self, number, pages, label):
+        if visitor := pick(self.visitors, number):
+            for _ in range(pages):
+                if not self.open_a_page(visitor):
+                    return
+                self.submit(visitor, visitor.form(label), texts_on(visitor.reply.text))
+            self.open_a_page(visitor)
+
+    @rule(number=picks, label=labels)
+    def send_an_old_page(self, number, label):
+        """It may be overdue, skipped, or already sent from another device."""
+        if old := pick(self.old_forms[::-1], number):
+            visitor, form, texts = old
+            self.submit(visitor, form | {name: label for name in form if name[0] == "q"}, texts)
+
+    @rule(number=picks)
+    def skip(self, number):
+        if (visitor := pick(self.visitors, number)) and self.open_a_page(visitor):
+            visitor.skip()
+
+    @rule(number=picks)
+    def go_back_to_skipped_pages(self, number):
+        if visitor := pick(self.visitors, number):
+            self.model.synced = False
+            visitor.send({"revisit": "1"})
+
+    @rule()
+    def time_passes(self):
+        self.model.synced = False
+        expire_leases()
+
+    def open_a_page(self, visitor):
+        self.model.synced = False
+        visitor.reload()
+        for button in ("consent", "start"):
+            if f'<button class="primary" name="{button}"' in visitor.reply.text:
+                visitor.send({button: "1"})
+        assert visitor.reply.status_code in (200, 403)
+        if visitor.assignment:
+            self.old_forms.append((visitor, visitor.form(), texts_on(visitor.reply.text)))
+        return visitor.assignment
+
+    def submit(self, visitor, form, texts):
+        study, self.model.synced = self.study, False
+        running = study.assignments.filter(state="leased", expires_at__gt=timezone.now())
+        is_over = self.model.state in ("closed", "archived") and not running.filter(id=form["assignment"])
+        before, status = study.votes.count(), visitor.send(form).status_code
+        assert status in (200, 403, 409, 422), "a worker's page was lost without a word"
+        assert not is_over or study.votes.count() == before, "a closed study took a vote"
+        if status == 200:
+            for position, text in enumerate(texts, 1):
+                label = form[f"q{position}"]
+                first = self.model.answers.setdefault((id_of(visitor), text), label)
+                assert first == label, "different answers were acknowledged"
