@@ -45,6 +45,8 @@ def propose(
         )
     kind(publication).require_right_to_spend()
     quote = kind(publication).quote()
+    if not (quote.places or publication.pk):
+        raise UserError(f"{study} has no open seats to publish.")
     if quote.further_places:
         quote.notes.append(
             "The study stops early, so more work is ordered for items that stay in doubt. With that it "

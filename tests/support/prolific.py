@@ -102,6 +102,8 @@ class FakeProlific(ThreadingHTTPServer):
         return sum(submission["status"] in statuses for submission in self.submissions.values())
 
     def vacant(self):
+        if not self.studies:
+            return 0
         return self.study["total_available_places"] - self.count("ACTIVE", "AWAITING REVIEW", "APPROVED")
 
     def cost(self):

@@ -130,3 +130,35 @@ def test_a_restore_warns_that_what_is_owed_may_have_been_paid(tmp_path):
     assert owed["owed"] == "0.90" and owed["notes"] == [warning] and "check your own records" in warning
     assert all("May have been paid" in row["note"] for row in owed["workers"])
     assert warning in result(here, "doctor")["warnings"]
+
+
+@pytest.mark.install
+def test_work_that_was_under_way_at_an_upgrade_goes_on(tmp_path):
+    """That home has a table of pairs with a held page and an unfetched HIT, imported votes, and a clone."""
+    here = install(tmp_path / "home")
+    result(here, "restore", RELEASES[1])
+
+    def rows(statement):
+        with closing(sqlite3.connect(tmp_path / "home" / "turnout.sqlite3")) as database, database:
+            return database.execute(statement).fetchall()
+
+    rows("UPDATE annotation_assignment SET expires_at = '2999-01-01' WHERE state = 'leased'")
+    [(worker, held)] = rows("SELECT worker_id, id FROM annotation_assignment WHERE state = 'leased'")
+    address = f"from annotation.work.workers import *; print(work_path(Worker.objects.get(id={worker})))"
+    path = run(here, "shell", "-v", "0", "-c", address).stdout.strip()
+    with serving("--no-workers", "--processes", "1", env=here) as server:
+        old_form = {"assignment": held, **{f"q{n}": "A" for n in range(1, 9)}}
+        assert httpx.post(server["url"] + path, data=old_form, trust_env=False).status_code == 200
+        assert result(here, "sync", "hits")["votes"] == 24
+    for study in ("hits", "link"):
+        report = result(here, "report", study)
+        assert report["majority"]["labels"][0]["items"] == 8 and report["fleiss_kappa"]["value"] == 1
+        assert (report["votes"], report["raters"][-1]["name"]) == (24, "m")
+    seats = "SELECT free_seats FROM annotation_page p JOIN annotation_study s ON s.id = study_id AND name = 'mixed'"
+    assert rows(seats) == [(2,)] * 3 and result(here, "doctor")["problems"] == []
+    assert not rows("SELECT 1 FROM annotation_worker WHERE pseudonym NOT LIKE 'w-%'")
+    assert not rows("SELECT 1 FROM annotation_event WHERE what LIKE '%coder one%'")
+    result(here, "share", "mixed", "borrower", "none")
+    assert rows("SELECT DISTINCT username FROM annotation_member JOIN auth_user u ON u.id = user_id") == [
+        ("lender",)
+    ]

@@ -50,8 +50,6 @@ class Command(TurnoutCommand):
             "balance": quote.balance,
             "currency": found.currency,
         }
-        if not quote.places and not publication.pk:
-            raise UserError(f"{found} has no open seats to publish.")
         if not (yes or options["draft"] or confirmed()):
             return {"published": 0, **quoted, "confirmed": False}
         before = publication.entries.filter(action="publish", state="done").count() if publication.pk else 0
