@@ -19,7 +19,7 @@ ITEMS, REWARD = 9, 15
 picks = st.integers(0, 11)
 labels = st.sampled_from(["IQ", "RQ"])
 # How a form is sent: from a page just opened or from an old tab, and once or twice.
-ways = st.sampled_from(["fresh", "fresh", "twice", "old", "old twice"])
+ways = st.sampled_from(["fresh", "twice", "old", "old twice"])
 
 
 def pick(things, number):
@@ -70,7 +70,7 @@ class Install(RuleBasedStateMachine):
             return self.old_tabs[page]
         tab = Tab(self.client, f"/studies/study/{page}")
         assert tab.reply.status_code == 200
-        tab.seen = Model(self.model.state, self.model.quota)
+        tab.seen, tab.spent = Model(self.model.state, self.model.quota), set()
         self.old_tabs.setdefault(page, tab)
         return tab
 

@@ -39,17 +39,48 @@ class Crowds(Install):
         if now:
             self.sync()
 
-    @rule(way=ways)
-    def approve_all(self, way):
+    @rule(crowd=crowds, hold=st.booleans(), label=labels)
+    def paid_work_comes_in(self, crowd, hold, label):
+        """Several steps in one, since few random orders would get as far as work to decide on."""
+        self.open_the_study()
+        self.publish(crowd, "fresh", then_sync=True)
+        if crowd == "mturk":
+            self.work_on_hits(3, 1, label, hold)
+        else:
+            self.come_from_prolific(2, label, "done")
+        self.sync()
+
+    @rule(
+        how=st.sampled_from(["Pause", "Stop", "Stop,Delete"]),
+        crowd=crowds,
+        pages=st.integers(0, 3),
+        now=st.booleans(),
+    )
+    def halt_work_by_link_and_resume(self, how, crowd, pages, now):
+        self.halt(crowd, how, "fresh", now)
+        self.arrive()
+        self.work(-1, pages, "RQ")
+        self.publish(crowd, "fresh", then_sync=True)
+
+    def work_to_decide(self, number):
+        undecided = Submission.objects.filter(status="submitted").order_by("id")
+        if not undecided.exists():
+            self.paid_work_comes_in(["mturk", "prolific"][number % 2], False, "RQ")
+        return pick(undecided, number)
+
+    @rule(way=ways, then_sync=st.booleans())
+    def approve_all(self, way, then_sync):
         tab, approvals = self.tab("review/", way), Entry.objects.filter(action="approve")
         before = approvals.count()
         if self.press(tab, way, "Approve all"):
             listed = int(re.search(r"Approve all (\d+)", tab.text)[1])
             assert approvals.count() - before <= listed, "more was approved than the button said"
+        if then_sync:
+            self.sync()
 
     @rule(number=picks, way=ways)
     def reject(self, number, way):
-        if work := pick(Submission.objects.filter(status="submitted").order_by("id"), number):
+        if work := self.work_to_decide(number):
             name = work.worker.pseudonym
             asked = self.press(self.tab("review/"), "fresh", "Reject", worker=name, reason=REASON)
             if asked and "<h2>Reject" in asked.text:
@@ -58,6 +89,8 @@ class Crowds(Install):
 
     @rule(number=picks)
     def overturn_a_rejection(self, number):
+        if not Submission.objects.filter(status="rejected").exists():
+            self.reject(2 * number, "fresh")
         if work := pick(
             Submission.objects.filter(status="rejected").exclude(hit=None).order_by("id"), number
         ):

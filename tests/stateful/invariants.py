@@ -74,7 +74,8 @@ class Invariants(Install):
             "prolific": any(study["status"] == "ACTIVE" for study in self.prolific.studies),
         }
         for publication in self.study.publications.all():
-            assert not publication.entries.filter(state="failed").exclude(action="bonus").exists()
+            # A decision may be refused, if the work has been returned meanwhile.
+            assert not publication.entries.filter(state="failed", submission=None).exists()
             if publication.state != "open" or self.model.state != "open":
                 assert not recruiting[publication.crowd]
             elif (

@@ -30,9 +30,12 @@ class Researcher(Install):
     def move_the_study(self, number, way):
         tab = self.tab("", way)
         button = pick([name for name, (before, _) in MOVES.items() if tab.seen.state in before], number)
-        assert self.press(tab, way, button, "/steer/")
-        if tab.seen.state == self.model.state:
+        self.press(tab, way, button, "/steer/")
+        # A button that has had its effect, or has found it had, does nothing more.
+        if tab.seen.state == self.model.state and button not in tab.spent:
             self.model.state = MOVES[button][1]
+        if self.model.state == MOVES[button][1]:
+            tab.spent.add(button)
 
     @rule()
     def open_the_study(self):
@@ -42,13 +45,11 @@ class Researcher(Install):
     @rule(way=ways)
     def more_votes(self, way):
         tab, model = self.tab("", way), self.model
-        first_time = not getattr(tab, "asked_for_votes", False)
         if model.quota < 4 and self.press(tab, way, "More votes"):
-            tab.asked_for_votes = True
-            if model.state in ("open", "paused") and tab.seen.quota == model.quota:
-                # A form that was refused may be sent again, and one that took effect may not.
-                assert first_time or self.study.votes_per_item in (model.quota, model.quota + 1)
-                model.quota = model.quota + 1 if first_time else self.study.votes_per_item
+            is_current = model.state in ("open", "paused") and tab.seen.quota == model.quota
+            if is_current and "More votes" not in tab.spent:
+                model.quota += 1
+                tab.spent.add("More votes")
 
     @rule(way=ways)
     def more_items(self, way):
@@ -67,8 +68,10 @@ class Researcher(Install):
     def change_a_setting(self, change, way):
         tab, [(name, value)] = self.tab("settings/", way), change.items()
         if tab.find("Save")[0].fields.get(name) not in (None, [str(value)]):
-            saved = "Saved." in self.press(tab, way, "Save", **change).text
-            assert not saved or getattr(self.study, name) == value
+            result = self.press(tab, way, "Save", **change)
+            if "Take those pages back" in result.text:
+                result = self.press(result, way, "Save", take_pages_back="on")
+            assert "Saved." not in result.text or getattr(self.study, name) == value
 
     @rule(
         button=st.sampled_from(["Exclude votes", "Exclude votes", "Undo exclusion", "Block", "Unblock"]),
@@ -84,9 +87,17 @@ class Researcher(Install):
         if names := list(self.study.workers.filter(excluded=True).values_list("pseudonym", flat=True)):
             self.press(self.tab("review/"), way, "Undo exclusion", worker=names)
 
+    @rule(number=picks)
+    def exclude_and_undo_while_someone_holds_a_page(self, number):
+        self.judge_a_worker("Exclude votes", number, "fresh")
+        self.arrive()
+        self.undo_every_exclusion("fresh")
+
     @rule(number=picks, way=ways)
     def erase_a_worker(self, number, way):
         if worker := self.a_worker(number):
+            if worker.submissions.exists():
+                self.sync(), self.command("review", "study", "--approve", worker.pseudonym)
             asked = self.press(self.tab("review/"), "fresh", "Erase", worker=worker.pseudonym)
             if "Erased" in self.press(asked, way, "Erase").text:
                 theirs = (worker.id, worker.outside_id)
@@ -118,6 +129,8 @@ class Researcher(Install):
 
     @rule(way=ways)
     def adjudicate(self, way):
+        if not self.study.rulings.exists():
+            self.someone_new_does_all_they_can("IQ" if self.study.votes.filter(label="RQ") else "RQ")
         self.press(self.tab("report/", way), way, "", "/rulings/")
 
     def a_worker(self, number, **such_that):

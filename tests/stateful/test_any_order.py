@@ -20,24 +20,27 @@ from tests.stateful.workers import Workers
 from tests.support.studies import text_study
 
 RUNS, SEED = int(os.environ.get("TURNOUT_TEST_RUNS", "8")), int(os.environ.get("TURNOUT_TEST_SEED", "0"))
-STEPS = 30
+STEPS = 40
 
 
 class Turnout(Researcher, Workers, Crowds, Invariants):
     @initialize(
-        crowd=st.sampled_from(["mturk", "prolific", "mturk", "prolific", None, "draft"]),
+        crowd=st.sampled_from(["mturk", "prolific", None, "draft"]),
         size=st.sampled_from([2, 1]),
         quota=st.sampled_from([2, 1, 3]),
         gold=st.sampled_from([0, 0, 2]),
+        stop_early=st.sampled_from([False, False, False, True]),
     )
-    def make_a_study(self, crowd, size, quota, gold):
+    def make_a_study(self, crowd, size, quota, gold, stop_early):
         design = {"items_per_page": size, "votes_per_item": quota, "gold": gold, "check_every": 2}
+        design["stop_early"] = stop_early
         text_study(ITEMS, draft=crowd == "draft", design_items=4, reward=REWARD, **design)
         self.model = Model("draft" if crowd == "draft" else "open", quota)
         self.invite("Ada")
         if crowd in self.model.confirmed:
             self.publish(crowd, "fresh", then_sync=True)
         self.leave_tabs_open()
+        self.open_a_page(self.visitors[0])
 
     def teardown(self):
         """No seat is lost: whatever happened, newcomers can still bring every item to its quota."""
@@ -53,7 +56,7 @@ class Turnout(Researcher, Workers, Crowds, Invariants):
             self.someone_new_does_all_they_can("RQ")
         counted = self.counted()
         for page in self.study.work_pages:
-            assert max(counted[item] for item in page.item_ids) == self.model.quota
+            assert max(counted[item] for item in page.item_ids) == self.model.quota - page.withheld_seats
         self.no_acknowledged_answer_is_lost_and_none_is_made_up()
         assert self.command("doctor")["problems"] == []
 
