@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from annotation.models import Dataset, Study
 from annotation.questions.pair import OPTIONS, TIE
@@ -16,6 +18,7 @@ from annotation.studies.frames import as_study_labels, counted_votes, crowd_labe
 from annotation.studies.sharing import Role, studies_of
 from errors import UserError
 from jobs.current_user import current_user
+from modeling.holdout import plain
 
 
 class Examples(NamedTuple):
@@ -65,7 +68,7 @@ def _sides(pairs: pd.DataFrame) -> pd.DataFrame:
     They come in an order that does not depend on their columns, so that the trained model does not either.
     """
     options = pairs["options"].map(json.loads)
-    threads = pairs["thread"].where(pairs["thread"] != "", pairs["key"])
+    threads = pairs["thread"].where(pairs["thread"] != "", _linked(pairs, options))
     chosen = pairs["label"].map({value: place for place, value in enumerate(OPTIONS)})
     sides = []
     for places in (pairs["mirrored"].astype(int), 1 - pairs["mirrored"].astype(int)):
@@ -81,6 +84,19 @@ def _sides(pairs: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(sides, ignore_index=True)
 
 
+def _linked(pairs: pd.DataFrame, options: pd.Series) -> pd.Series:
+    """For each pair, the key of the first that it is linked to by shared texts, as a prompt's outputs are."""
+    wordings = [
+        f"{plain(prior)}\n{plain(side['text']) or side['text']}"
+        for prior, pair in zip(pairs["prior"], options, strict=True)
+        for side in pair
+    ]
+    numbers, texts = pd.factorize(pd.Series(wordings))
+    links = coo_array(([True] * len(pairs), (numbers[::2], numbers[1::2])), shape=(len(texts), len(texts)))
+    _, group = connected_components(links, directed=False)
+    return pairs["key"].groupby(group[numbers[::2]]).transform("first")
+
+
 def prior_of(context: Sequence[Sequence[str]]) -> str:
     return "\n".join(text for _, text in context)
 
@@ -91,8 +107,9 @@ def _with_crowd_labels(dataset: Dataset, items: pd.DataFrame) -> Examples:
     best, most = Examples(items), 0
     for study in studies_of(current_user(), Role.COLLABORATOR).filter(dataset=dataset).order_by("id"):
         known = as_study_labels(study, items["label"])
-        # A study that asks something else has labels of another kind.
-        if not known[~missing].isin([*study.label_values, *([TIE] if study.kind == "pair" else [])]).all():
+        # A study that asks something else has labels of another kind. A few odd ones do not make it so.
+        fits = known[~missing].isin([*study.label_values, *([TIE] if study.kind == "pair" else [])])
+        if 2 * fits.sum() < len(fits):
             continue
         voted = items["id"].map(final_labels(study, crowd_labels(study, counted_votes(study)))).where(missing)
         if voted.count() > most:

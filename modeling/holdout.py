@@ -14,11 +14,14 @@ TRAINING_SPLITS = ("train", "training")
 
 
 class Fold(NamedTuple):
-    """Row numbers, and how many rows are not scored because they repeat one that is learnt."""
+    """Row numbers to learn from, and to score."""
 
     learn: np.ndarray
     score: np.ndarray
+    # How many rows are not scored, as they repeat one that is learnt.
     repeats: int = 0
+    # How many are scored though their text is learnt, in another context.
+    in_other_context: int = 0
 
 
 def plan(examples: pd.DataFrame, seed: int, costly: bool = False) -> tuple[list[Fold], Fold]:
@@ -31,11 +34,17 @@ def plan(examples: pd.DataFrame, seed: int, costly: bool = False) -> tuple[list[
     if in_train_split.any():
         training = training & in_train_split
     rows = np.flatnonzero(training)
-    wordings = _wordings(examples)
+    texts, wordings, has_context = _wordings(examples)
 
     def fold(learn: np.ndarray, score: np.ndarray) -> Fold:
-        repeated = np.isin(wordings[score], wordings[learn])
-        return Fold(learn, score[~repeated], int(repeated.sum()))
+        same_text = np.isin(texts[score], texts[learn])
+        # Two copies of a text differ only if both have a context, and those differ.
+        repeated = (
+            np.isin(wordings[score], wordings[learn])
+            | (same_text & ~has_context[score])
+            | np.isin(texts[score], texts[learn[~has_context[learn]]])
+        )
+        return Fold(learn, score[~repeated], int(repeated.sum()), int((same_text & ~repeated).sum()))
 
     final = fold(rows, np.flatnonzero(~training))
     if costly and (examples["label"].iloc[final.score] != "").any():
@@ -43,7 +52,10 @@ def plan(examples: pd.DataFrame, seed: int, costly: bool = False) -> tuple[list[
     groups = _groups(examples.iloc[rows])
     count = min(COSTLY_FOLDS if costly else FOLDS, len(set(groups)))
     if count < 2:
-        raise UserError("A model is scored on threads that it did not train on, so it needs at least two.")
+        raise UserError(
+            "A model is scored on threads that it did not train on, so it needs at least two. "
+            "Pairs that are linked by shared texts count as one thread."
+        )
     splitter = GroupKFold(count, shuffle=True, random_state=seed)
     folds = [fold(rows[learn], rows[score]) for learn, score in splitter.split(rows, groups=groups)]
     if not any(len(each.score) for each in folds):
@@ -56,11 +68,12 @@ def plain(text: str) -> str:
     return re.sub(r"@\w+|\W", "", text.casefold())
 
 
-def _wordings(examples: pd.DataFrame) -> np.ndarray:
-    """A number for each example, shared by those with the same text in the same context."""
+def _wordings(examples: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each example: a number for its text, one for its text in its context, and whether it has a context."""
     # The context of an AMA's question is its thread.
     contexts = examples["thread"] if "asked_at" in examples else examples["prior"].map(plain)
-    return pd.factorize(contexts + "\n" + examples["text"].map(lambda text: plain(text) or text))[0]
+    texts = examples["text"].map(lambda text: plain(text) or text)
+    return pd.factorize(texts)[0], pd.factorize(contexts + "\n" + texts)[0], (contexts != "").to_numpy()
 
 
 def _groups(examples: pd.DataFrame) -> np.ndarray:

@@ -117,5 +117,6 @@ def describe_metrics(metrics: dict[str, Any]) -> str:
     if metrics["auc"] is not None:
         figures.append(f"AUC {metrics['auc']:.3f}")
     if metrics.get("pair_accuracy") is not None:
-        figures.append(f"{metrics['pair_accuracy']:.1%} right within pairs")
+        of = f" of {metrics['pairs_scored']:,}" if "pairs_scored" in metrics else ""
+        figures.append(f"{metrics['pair_accuracy']:.1%}{of} right within pairs")
     return f"{', '.join(figures)} ({metrics['n']:,} examples, {metrics['scored_on']})"

@@ -37,8 +37,12 @@ def store_predictions(run: Run, examples: pd.DataFrame, scores: np.ndarray) -> N
     scored = scores.sum(axis=1) > 0
     examples, scores = examples[scored], scores[scored]
     if run.dataset.kind == Dataset.Kind.PAIRS:
-        predictions, accuracy = _choose_in_pairs(run.dataset, examples, scores[:, -1])
-        run.metrics = run.metrics and {**run.metrics, "pair_accuracy": accuracy, "pairs": len(predictions)}
+        predictions, right = _choose_in_pairs(run.dataset, examples, scores[:, -1])
+        run.metrics = run.metrics and run.metrics | {
+            "pair_accuracy": sum(right) / len(right) if right else None,
+            "pairs": len(predictions),
+            "pairs_scored": len(right),
+        }
     else:
         chosen = [run.labels[number] for number in scores.argmax(axis=1)]
         predictions = list(zip(examples["id"].tolist(), chosen, scores.max(axis=1).tolist(), strict=True))
@@ -61,8 +65,8 @@ def _digests(examples: pd.DataFrame) -> list[str]:
 
 def _choose_in_pairs(
     dataset: Dataset, questions: pd.DataFrame, answered: np.ndarray
-) -> tuple[list[tuple[int, str, float]], float | None]:
-    """The likelier question of each pair, and how often that was the answered one."""
+) -> tuple[list[tuple[int, str, float]], list[bool]]:
+    """The likelier question of each pair, and for each with a known label, whether that was right."""
     chance = dict(zip(questions["key"], answered.clip(1e-9, 1 - 1e-9).tolist(), strict=True))
     predictions, right = [], []
     for item_id, options, truth, mirrored in dataset.items.values_list("id", "options", "truth", "mirrored"):
@@ -73,4 +77,4 @@ def _choose_in_pairs(
             label = OPTIONS[mirrored if a == b else a < b]
             predictions.append((item_id, label, max(a_not_b, 1 - a_not_b)))
             right += [label == truth] * (truth in [*OPTIONS])
-    return predictions, sum(right) / len(right) if right else None
+    return predictions, right

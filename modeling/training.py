@@ -48,6 +48,11 @@ def train_job(run_id: int, progress: Progress) -> dict[str, Any]:
         run.notes.append(
             f"{repeats:,} examples repeat a text that it trained on, and were neither scored nor labelled."
         )
+    if echoes := sum(fold.in_other_context for fold in [*folds, final]):
+        run.notes.append(
+            f"{echoes:,} examples that it scored have a text that it trained on in another context."
+        )
+    run.metrics["repeats_in_other_context"] = echoes
     run.folder.mkdir(parents=True, exist_ok=True)
     model.save(run.folder)
     store_split(run, examples, folds, final)

@@ -58,5 +58,9 @@ def _provenance(run: Run) -> str:
         )
         return f"Run {run.id}, {run.taught_by}{unknown}"
     # Runs of release 0.1.0 were kept from their own items, but not from copies of them.
-    unseen = "texts" if "repeats_left_out" in run.metrics else "items"
-    return f"Run {run.id}, trained on {run.taught_by}, and scored only on {unseen} that it did not train on"
+    echoes = run.metrics.get("repeats_in_other_context")
+    unseen = "texts" if echoes == 0 else "items"
+    but = f"; {echoes:,} have a text that it trained on in another context" if echoes else ""
+    return (
+        f"Run {run.id}, trained on {run.taught_by}, and scored only on {unseen} that it did not train on{but}"
+    )

@@ -135,3 +135,28 @@ def test_the_stored_report_follows_any_change_at_a_crowd(prolific, turnout, http
     stored = json.loads(staff.get("/studies/study/report.json").content)
     assert stored["pay"][0]["median_wage"] and stored == turnout("report", "study")
     assert turnout("review", "study")["workers"][0]["earned"] == prolific.study["reward"] == 200
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(("context", "scored"), [([], 30), ([["Before", "Something else"]], 120)])
+def test_training_texts_in_a_test_split_are_not_hidden_by_their_context(turnout, context, scored):
+    dataset = planted_texts(shuffled=True, splits=("train", "train", "train", "test"))
+    dataset.items.update(context=[["Before", "What came first"]])
+    Item.objects.bulk_create(
+        Item(dataset=dataset, key=f"c{it.key}", text=it.text, truth=it.truth, split="test", context=context)
+        for it in dataset.items.filter(split="train")
+    )
+    result = turnout("train", "planted", "--model", "svm")
+    assert result["metrics"]["n"] == scored and result["notes"][-1].startswith("90 ")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_one_odd_known_label_does_not_keep_the_votes_from_training(turnout):
+    study = text_study(40, votes_per_item=1)
+    Item.objects.update(truth="")
+    for n in range(10):
+        Item.objects.filter(key=f"t{n}").update(truth=["RQ", "IQ"][n % 2] if n else "unsure")
+    visitor = Visitor(study)
+    for n in range(40):
+        visitor.vote(["RQ", "IQ"][n % 2])
+    assert turnout("train", "study", "--model", "svm")["metrics"]["n"] == 40
