@@ -10,6 +10,21 @@
     if (byPointer && target.matches(".choice input")) target.closest(".item").focus({ preventScroll: true });
   });
 
+  // The browser's own check of a form would put the focus on a choice.
+  document.addEventListener("invalid", (event) => {
+    const item = event.target.closest(".item");
+    if (!item) return;
+    event.preventDefault();
+    if (event.target !== event.target.form.querySelector("input:invalid")) return;
+    document.querySelector(".unanswered")?.remove();
+    const notice = Object.assign(document.createElement("p"), { className: "notice warn unanswered", role: "alert" });
+    notice.textContent = "This one needs an answer.";
+    item.querySelector("fieldset").after(notice);
+    item.focus({ preventScroll: true });
+    notice.scrollIntoView({ block: "center" });
+  }, true);
+  document.addEventListener("change", ({ target }) => target.closest(".item")?.querySelector(".unanswered")?.remove());
+
   document.addEventListener("keydown", (event) => {
     byPointer = false;
     const { target, key } = event;

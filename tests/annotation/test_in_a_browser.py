@@ -217,6 +217,10 @@ def test_keys_that_scroll_choose_nothing(site, browser):
     assert scroll_and_read() == ["RQ"]
     page.locator(".item").nth(1).locator(".choice").first.click()
     assert scroll_and_read() == ["RQ", "IQ"]
+    page.get_by_role("button", name="Submit").click()
+    expect(page.locator(".item").nth(2)).to_be_focused()
+    expect(page.get_by_role("alert").filter(has_text="needs an answer")).to_be_visible()
+    assert scroll_and_read() == ["RQ", "IQ"]
 
 
 def test_number_keys_work_after_opening_the_instructions(site, browser):
