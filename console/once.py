@@ -9,6 +9,7 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -58,6 +59,14 @@ def once(request: HttpRequest, view: Callable[[], HttpResponseBase]) -> HttpResp
 
 
 def _digest(request: HttpRequest) -> str:
-    files = [(name, file.name, file.size) for name, sent in request.FILES.lists() for file in sent]
+    files = [(name, file.name, _checksum(file)) for name, sent in request.FILES.lists() for file in sent]
     content = request.user.pk, request.path, sorted(request.POST.lists()), files
     return hashlib.sha256(repr(content).encode()).hexdigest()
+
+
+def _checksum(file: UploadedFile) -> str:
+    digest = hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
+    file.seek(0)
+    return digest.hexdigest()

@@ -88,7 +88,16 @@ def record_up_to(worker: Worker, earned: int) -> int:
 def undo(payout_id: int) -> bool:
     """Take a record back, so that its amount is owed again. False if it was not recorded as paid."""
     with clock.turn():
-        return bool(Payout.objects.filter(id=payout_id, state=State.PAID).update(state=State.UNDONE))
+        line = Payout.objects.filter(id=payout_id, state=State.PAID).first()
+        if not line:
+            return False
+        Payout.objects.filter(id=payout_id).update(state=State.UNDONE)
+        if line.listed_at:
+            # Its list is open again, so that the next record is what the file said and not today's total.
+            line.worker.payouts.create(
+                amount=line.amount, earned=line.earned, state=State.LISTED, listed_at=line.listed_at
+            )
+        return True
 
 
 def doubt_what_is_owed() -> None:

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.models import Study
 from console.models import Token
@@ -134,3 +135,11 @@ def test_labelling_a_file_without_a_model_says_so(staff, turnout, tmp_path):
     turnout("import_predictions", "study", tmp_path / "mine.csv")
     assert "Label a file" not in staff.get("/datasets/study/models/").text
     assert "Train a model first" in staff.post("/datasets/study/predict/", follow=True).text
+
+
+def test_a_corrected_file_of_the_same_size_is_no_repeat(staff):
+    def upload(label):
+        file = SimpleUploadedFile("votes.csv", b"item,worker,label\nt0,a," + label)
+        return staff.post("/new/", {"once": "same tab", "files": file}).url
+
+    assert upload(b"RQ") == upload(b"RQ") != upload(b"IQ")

@@ -92,7 +92,9 @@ def test_what_is_recorded_is_what_the_file_listed_and_it_can_be_undone(earn, tur
     history = second.press(button)
     assert "already recorded" in history.text and "by researcher" in history.text
     assert turnout("payouts")["owed"] == "0.05"
-    assert "Undone" in history.press("Undo").text and turnout("payouts")["owed"] == "0.10"
+    undone = history.press("Undo")
+    assert "Undone" in undone.text and turnout("payouts")["owed"] == "0.10"
+    assert "Recorded $0.05 as paid" in undone.press(button).text
 
 
 def test_two_lists_that_overlap_record_each_cent_once(earn, turnout, staff):
