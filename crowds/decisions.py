@@ -107,6 +107,16 @@ def blocked_elsewhere(worker: Worker) -> bool:
     return same.filter(submissions__publication__endpoint__in=endpoints).exists()
 
 
+def require_no_blocks(workers: QuerySet[Worker]) -> None:
+    """Refuse to forget workers whom a crowd blocks for us, as that block could never be lifted."""
+    for submission in _first_submissions(workers.filter(blocked=True)):
+        if crowd_of(submission.publication).CAN_BLOCK:
+            raise UserError(
+                f"{submission.worker} is blocked through {submission.publication}, and nothing could lift "
+                "that afterwards: unblock them first."
+            )
+
+
 def exclude(study: Study, workers: Iterable[Worker], excluded: bool = True) -> int:
     """Take workers' votes out of the count and offer them no more of this study's work, or undo that."""
     with locked(study.id) as study:

@@ -70,6 +70,8 @@ class Hit(models.Model):
     max_assignments = models.PositiveIntegerField(default=0)
     # Whether a newer HIT has taken its page over, since this one was deleted or has too many assignments.
     replaced = models.BooleanField(default=False)
+    # Published by release 0.1.0, whose form names a pair's texts A and B, and not by their places.
+    takes_letters = models.BooleanField(default=False)
     # How many workers held it at the last fetch.
     pending = models.PositiveIntegerField(default=0)
     # Its remote status and counters at the last fetch. While they stay the same, there is nothing new.

@@ -37,7 +37,7 @@ def import_predictions(study: Study, name: str, frame: pd.DataFrame, source: str
     frame = frame.assign(id=ids)[(ids > 0) & (frame["label"] != "")].drop_duplicates("id", keep="last")
     if frame.empty:
         raise UserError(f"{name} has no predictions: each needs an item and a label.")
-    labels = as_options(dataset, frame["id"], frame["label"]).tolist()
+    labels = as_options(study, frame["id"], frame["label"]).tolist()
     confidences = _confidences(frame["confidence"])
 
     with locked(study.id):

@@ -13,10 +13,12 @@ from annotation.models import Study, Worker
 from annotation.studies import audit
 from annotation.studies.locking import locked
 from annotation.work import seats, worker_states
+from crowds.decisions import require_no_blocks
 from crowds.models import Entry, Submission
 from crowds.submissions import erased_id
 from errors import UserError
 from marketplace.models import Assignment as MarketplaceAssignment
+from marketplace.models import Bonus
 from reports.models import Summary
 
 CHECKPOINT_TRIES = 5
@@ -40,6 +42,7 @@ def _erase(study: Study, worker: Worker) -> None:
         raise UserError(
             f"{worker} has work in {study} that is not yet paid: approve it and sync, then erase."
         )
+    require_no_blocks(study.workers.filter(id=worker.id))
     name, nobody, pages = worker.pseudonym, f"erased-{secrets.token_hex(6)}", seats.pages_of(worker)
     if not worker_states.move(
         study, worker, "erase", outside_id=nobody, pseudonym=nobody, arrived_at=study.created_at
@@ -49,8 +52,9 @@ def _erase(study: Study, worker: Worker) -> None:
         related.all().delete()
     seats.recount(study, pages)
     for submission in worker.submissions.all():
-        # The built-in marketplace keeps its own copy of the answers, in this same database.
+        # The built-in marketplace keeps its own copy of the answers and reasons, in this same database.
         MarketplaceAssignment.objects.filter(code=submission.remote_id).update(answer="")
+        Bonus.objects.filter(assignment__code=submission.remote_id).update(reason="")
         blank = {"answer": "", "set_aside": "", "warning": "", "seconds": None}
         Submission.objects.filter(id=submission.id).update(remote_id=erased_id(submission.remote_id), **blank)
     entries.update(reason="", error="", remote_id="")

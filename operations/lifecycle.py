@@ -10,6 +10,7 @@ from annotation.studies import audit, states
 from annotation.studies.editing import clear_pages
 from annotation.studies.locking import locked
 from crowds.catalogue import crowd_of
+from crowds.decisions import require_no_blocks
 from crowds.models import Entry, Hit, Publication, Submission
 from crowds.publishing import halt
 from crowds.syncing import is_settled
@@ -49,6 +50,7 @@ def delete_study(study: Study) -> None:
             raise UserError(
                 f"{study} has paid work that is open or undecided: close it and approve the work first."
             )
+        require_no_blocks(study.workers.all())
         gone = ", ".join(f"{count:,} {what}" for what, count in what_goes(study).items())
         audit.record(study, f"Deleted it, with {gone or 'no votes'}")
         for kind in (Entry, Submission, Hit):

@@ -17,8 +17,9 @@ def item_ids(dataset: Dataset, keys: pd.Series) -> pd.Series:
     return keys.map(stored.set_index("key")["id"]).fillna(0).astype(int)
 
 
-def as_options(dataset: Dataset, ids: pd.Series, labels: pd.Series) -> pd.Series:
-    """For pairs: A or B, given as such or as the chosen question's id."""
+def as_options(study: Study, ids: pd.Series, labels: pd.Series) -> pd.Series:
+    """For pairs: A or B, given as such or as the chosen question's id. A tie only where the study has ties."""
+    dataset = study.dataset
     if dataset.kind != Dataset.Kind.PAIRS:
         return labels
     stored = frame_of(dataset.items.all(), id="id", options="options")
@@ -27,9 +28,13 @@ def as_options(dataset: Dataset, ids: pd.Series, labels: pd.Series) -> pd.Series
         for item, options in stored.itertuples(index=False)
         for letter, option in zip(OPTIONS, json.loads(options), strict=True)
     }
-    chosen = [letters.get((item, label), label.upper()) for item, label in zip(ids, labels, strict=True)]
+    spelled = {value.casefold(): value for value in (*OPTIONS, *study.label_values)}
+    chosen = [
+        letters.get((item, label)) or spelled.get(label.casefold())
+        for item, label in zip(ids, labels, strict=True)
+    ]
     for label, letter in zip(labels, chosen, strict=True):
-        if letter not in tuple(OPTIONS):
+        if not letter:
             raise UserError(f"{label!r} is neither A, B nor the id of a question in its pair.")
     return pd.Series(chosen, labels.index, dtype="str")
 

@@ -102,7 +102,7 @@ def _matched(study: Study, votes: pd.DataFrame, page_of: pd.Series) -> pd.DataFr
             f"{study} does not ask about {len(unknown):,} of the file's items, such as {unknown[0]!r}: "
             "check the column with --item, or import under a new name."
         )
-    labels = respelled(study, as_options(study.dataset, ids, votes["label"]))
+    labels = respelled(study, as_options(study, ids, votes["label"]))
     if len(unknown := labels[~labels.isin(study.label_values)].unique()):
         raise UserError(
             f"{unknown[0]!r} is not a label of {study}, which has {', '.join(study.label_values)}."

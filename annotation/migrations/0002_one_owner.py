@@ -41,8 +41,8 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name='study',
-            name='takes_letters',
-            field=models.BooleanField(default=False),
+            name='last_lettered_assignment',
+            field=models.BigIntegerField(default=0),
         ),
         migrations.AddField(
             model_name='worker',

@@ -3,7 +3,7 @@ import re
 from typing import Any
 
 from django.db import migrations
-from django.db.models import F, Q
+from django.db.models import F, Max, Q
 from django.utils.crypto import salted_hmac
 
 OWNER = 3
@@ -21,7 +21,8 @@ def mark_sources(apps: Any, editor: Any) -> None:
 
 def mirror_pairs(apps: Any, editor: Any) -> None:
     Item = apps.get_model("annotation", "Item")
-    apps.get_model("annotation", "Study").objects.filter(kind="pair").update(takes_letters=True)
+    last = apps.get_model("annotation", "Assignment").objects.aggregate(id=Max("id"))["id"] or 0
+    apps.get_model("annotation", "Study").objects.filter(kind="pair").update(last_lettered_assignment=last)
     mirrored = []
     of_tables = Item.objects.filter(Q(dataset=None) | Q(dataset__kind="pairs", dataset__source="table"))
     for item_id, key, options in of_tables.values_list("id", "key", "options").iterator():

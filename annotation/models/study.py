@@ -29,8 +29,8 @@ class Study(models.Model):
     imported = models.BooleanField(default=False)
     # The study through which its maker had the dataset. Whoever loses their role there loses it here too.
     parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="children")
-    # Its HITs and open tabs from release 0.1.0 name a pair's texts A and B, and not by their places.
-    takes_letters = models.BooleanField(default=False)
+    # The id of the last assignment from release 0.1.0, whose tabs name a pair's texts A and B, not by place.
+    last_lettered_assignment = models.BigIntegerField(default=0)
     # Raised by each change that is not a new vote: see `annotation.studies.locking`.
     revision = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)

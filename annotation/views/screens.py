@@ -16,7 +16,7 @@ NOTICES = {
     Outcome.SAVED: (200, ""),
     Outcome.LATE: (
         200,
-        "Your last page came after its time limit, when it was no longer yours. "
+        "Your last page came after its time limit, or when the study no longer needed it. "
         "We have kept your answers, but they may not be used.",
     ),
     Outcome.ANSWERED_OTHERWISE: (

@@ -19,6 +19,16 @@ def has_earned_credit(study: Study, worker: Worker) -> bool:
         state__in=[Assignment.State.SUBMITTED, Assignment.State.IMPORTED]
     )
     may_go_on = study.state == Study.State.OPEN and leasing.may_work(study, worker)
-    if may_go_on and skipped.filter(page__free_seats__gt=0).exists():
-        return skipped.count() * DONE_FOR_EACH_SKIP <= worker.pages_done
+    held = _held_by_others(study, worker) if may_go_on else 0
+    if held or (may_go_on and skipped.filter(page__free_seats__gt=0).exists()):
+        undone = min(skipped.count() + held, leasing.page_limit(study, worker) - worker.pages_done)
+        return undone * DONE_FOR_EACH_SKIP <= worker.pages_done
     return skipped.count() <= worker.pages_done
+
+
+def _held_by_others(study: Study, worker: Worker) -> int:
+    """How many pages that the worker has not seen may yet come free."""
+    held = study.assignments.filter(
+        state=Assignment.State.LEASED, seated=True, page__purpose=Page.Purpose.WORK
+    )
+    return held.exclude(page__in=worker.assignments.values("page")).values("page").distinct().count()

@@ -12,15 +12,23 @@ from annotation.work.seating import vote_status
 
 
 def record_page(
-    study: Study, worker: Worker, page: Page, form: Mapping[str, str], times: tuple[datetime, datetime]
+    study: Study,
+    worker: Worker,
+    page: Page,
+    form: Mapping[str, str],
+    times: tuple[datetime, datetime],
+    lettered: bool,
 ) -> Assignment:
     """Store a page that was done elsewhere, in one of its reserved seats. BadAnswers means nothing was stored.
 
     Such a page is made once for all workers, so its values are places in the items' neutral order.
+    One that is `lettered` was made by release 0.1.0.
     """
     orders = [""] * len(page.item_ids)
     if len(KINDS[study.kind].orders) > 1:
         orders = [neutral_order(item) for item in display.load_items(page.item_ids)]
+    if lettered:
+        form = voting.letters_as_places(form, orders)
     labels = voting.read_labels(study, orders, form)
     if Assignment.objects.filter(worker=worker, page=page).exists():
         raise voting.BadAnswers("This worker had already done this page.")
@@ -52,7 +60,7 @@ def record_page(
 def _shown(study: Study, reported: str, orders: list[str]) -> list[str]:
     """The order in which each item's texts stood, from a field such as "21,12". Empty where it makes no sense."""
     shown = [
-        "".join(voting.label_of(study, value, order) or "?" for value in values[:3])
+        "".join(voting.label_of(study, voting.form_value(value, order), order) or "?" for value in values[:3])
         for values, order in zip(reported.split(","), orders, strict=False)
     ]
     return (

@@ -47,9 +47,14 @@ def form_value(label: str, order: str) -> str:
 
 def label_of(study: Study, value: str, order: str) -> str | None:
     """The label that a form's value stands for, if any."""
-    if study.takes_letters and value in list(order):
-        return value
     return next((label for label in study.label_values if form_value(label, order) == value), None)
+
+
+def letters_as_places(form: Mapping[str, Any], orders: Sequence[str]) -> dict[str, Any]:
+    """A form from release 0.1.0, which named a pair's texts A and B, as it would be sent today."""
+    fields = [field_name(position) for position in range(len(orders))]
+    places = {name: form_value(form.get(name, ""), order) for name, order in zip(fields, orders, strict=True)}
+    return dict(form.items()) | places
 
 
 def read_labels(study: Study, orders: Sequence[str], form: Mapping[str, Any]) -> list[str]:
@@ -69,6 +74,8 @@ def submit(
     study: Study, worker: Worker, assignment: Assignment, lease: Lease, form: Mapping[str, Any]
 ) -> Outcome:
     """Store the page's votes and remarks. A repeat changes no vote."""
+    if assignment.id <= study.last_lettered_assignment:
+        form = letters_as_places(form, lease.shown)
     if assignment.state in (Assignment.State.SUBMITTED, Assignment.State.IMPORTED):
         store_remarks(worker, lease.item_ids, form)
         return _outcome_of_repeat(study, worker, lease, form)

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.models import Remark, Study
+from annotation.plurals import counted
 from annotation.studies.sharing import Role
 from annotation.work.workers import find_workers
 from console.access import page_of, seen_number
@@ -21,7 +22,6 @@ from crowds.review import Seen, act
 from errors import UserError
 from operations.erasure import erase
 from reports.figures.workers import worker_rows
-from reports.render.numbers import counted
 from reports.summaries import stored
 
 WORKERS_TO_A_PAGE = 100

@@ -28,6 +28,11 @@ class Migration(migrations.Migration):
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
+            model_name='hit',
+            name='takes_letters',
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
             model_name='publication',
             name='remote_state',
             field=models.CharField(blank=True, default='', max_length=40),

@@ -11,6 +11,10 @@ def move_reserved_seats(apps: Any, editor: Any) -> None:
     apps.get_model("crowds", "Submission").objects.filter(seconds__lt=0).update(seconds=None)
 
 
+def mark_lettered_hits(apps: Any, editor: Any) -> None:
+    apps.get_model("crowds", "Hit").objects.filter(publication__study__kind="pair").update(takes_letters=True)
+
+
 def recount_imported_seats(apps: Any, editor: Any) -> None:
     """Excluded votes from a file kept their seats, and undoing an exclusion could miscount them."""
     for study in apps.get_model("annotation", "Study").objects.all():
@@ -31,4 +35,4 @@ def recount_imported_seats(apps: Any, editor: Any) -> None:
 class Migration(migrations.Migration):
     dependencies = [("crowds", "0002_one_owner"), ("annotation", "0003_fill_states")]
 
-    operations = [migrations.RunPython(move_reserved_seats), migrations.RunPython(recount_imported_seats)]
+    operations = [migrations.RunPython(step) for step in (move_reserved_seats, mark_lettered_hits, recount_imported_seats)]

@@ -10,6 +10,7 @@ from django.db.models import Count, F, Q, Sum
 
 from annotation.address import public_address
 from annotation.models import Page
+from annotation.plurals import counted
 from annotation.work import seats
 from crowds.base import Crowd, NotYet, Option, Quote
 from crowds.decisions import blocked_elsewhere
@@ -87,7 +88,7 @@ class MTurk(Crowd):
         if self.study.stop_early and self.study.votes_per_item >= LARGE_HIT:
             notes.append(f"A HIT that starts small cannot grow past {LARGE_HIT - 1} assignments.")
         further = self.study.pages.aggregate(total=Sum("withheld_seats"))["total"] or 0
-        summary = f"{len(needs):,} HITs with {places:,} assignments"
+        summary = f"{counted(len(needs), 'HIT')} with {counted(places, 'assignment')}"
         return Quote(places, reward, fee, balance, summary, notes, further)
 
     def bonus_fee(self, amount: int) -> int:

@@ -17,7 +17,7 @@ _STARTS = {"UNPUBLISHED": "PUBLISH", "PAUSED": "START", "AWAITING REVIEW": "STAR
 TRANSITIONS: dict[str, dict[str, str]] = {
     Action.PUBLISH: _STARTS,
     Action.RESUME: _STARTS,
-    Action.PAUSE: {"ACTIVE": "PAUSE"},
+    Action.PAUSE: {"ACTIVE": "PAUSE", "SCHEDULED": "CANCEL_PUBLISH"},
     Action.STOP: {"ACTIVE": "STOP", "PAUSED": "STOP", "SCHEDULED": "CANCEL_PUBLISH"},
 }
 

@@ -11,6 +11,7 @@ from django.db.models import F, Sum
 
 from annotation.address import public_address
 from annotation.models import Study
+from annotation.plurals import counted
 from annotation.studies import audit
 from annotation.studies.locking import locked
 from crowds import states
@@ -68,6 +69,11 @@ class Prolific(Crowd):
         if publication.remote_id:
             publication.remote_state = self.calls.study()["status"]
         needed = self._needed()
+        if publication.remote_state == "COMPLETED" and publication.state != State.OPEN and not needed:
+            raise UserError(
+                f"{study} needs no further participant now, so it stays stopped on Prolific, "
+                "which restarts a study only when it gains a place. Resume it if work is returned or rejected."
+            )
         places = self._more(needed) + self._revived(needed)
         total = self.client.write(
             "study-cost-calculator", {"reward": reward, "total_available_places": max(places, 1)}
@@ -89,7 +95,7 @@ class Prolific(Crowd):
             )
         if publication.remote_state == "COMPLETED" and self._vacant() >= needed > 0:
             notes.append("Prolific restarts a stopped study only when it gains a place, so this adds one.")
-        summary = f"{places:,} participants who do {options['pages']} pages"
+        summary = f"{counted(places, 'participant')} for {counted(options['pages'], 'page')} each"
         further = terms.further_places(study, options["pages"])
         return Quote(places, reward, fee, balance.get("available_balance") or 0, summary, notes, further)
 

@@ -7,9 +7,9 @@ from typing import Any
 from django.db.models import Count, Q, Sum
 
 from annotation.models import Assignment, Page, Study, Worker
+from annotation.plurals import counted
 from crowds.decisions import COMPLETE, READY
 from crowds.models import Entry, Submission
-from reports.render.numbers import counted
 
 NO_VOTES: dict[str, Any] = dict.fromkeys(
     ["votes", "gold_right", "gold_seen", "attention_failed", "attention_seen"], 0

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from annotation.plurals import counted
 from crowds.money import written
-from reports.render.numbers import coefficient, counted, p_value, percent, with_interval
+from reports.render.numbers import coefficient, p_value, percent, with_interval
 
 Report = dict[str, Any]
 

@@ -39,8 +39,3 @@ def with_interval(estimate: Mapping[str, Any], form: Callable[[float | None], st
     if estimate["value"] is None:
         return f"undefined ({estimate['reason']})"
     return form(estimate["value"]) + (f" (95% CI {span})" if (span := interval(estimate, form)) else "")
-
-
-def counted(number: int, noun: str) -> str:
-    """A number and its noun, as in "2 votes"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -58,3 +58,17 @@ def test_skipping_checks_is_flagged_even_after_asking_for_them_again(turnout):
     assert turnout("review", "study")["workers"][0]["flags"] == [
         "Skipped 2 pages of gold items or attention checks."
     ]
+
+
+@pytest.mark.parametrize(("done", "credited"), [(1, False), (4, True)])
+def test_work_that_others_merely_hold_has_not_run_out(done, credited):
+    study, visitor = from_a_panel(5, votes_per_item=1)
+    others = [Visitor(path=InProcess().get(f"{study.path}?id=o{n}").url) for n in range(5 - done)]
+    for other in others:
+        other.send({"start": "1"})
+    for _ in range(done):
+        visitor.vote()
+    assert ("Check again" in visitor.reply.text, is_credited(visitor)) == (not credited, credited)
+    for other in others:
+        other.vote()
+    assert is_credited(visitor)

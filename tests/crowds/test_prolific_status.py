@@ -1,6 +1,7 @@
 """Turnout reads a study's status at Prolific, and never assumes it."""
 
 import pytest
+from django.core.management import CommandError
 from playwright.sync_api import expect
 
 from annotation.models import Study
@@ -168,3 +169,23 @@ def test_entry_waiting_completion_pause_close_and_delete_in_a_browser(
         if not deleted:
             press("review/", "Approve all 2")
     assert len(prolific.payments) == 2
+
+
+def test_a_stopped_study_that_needs_nobody_is_not_shown_as_resumed(prolific, turnout, http):
+    text_study(1, votes_per_item=1)
+    turnout(*PUBLISH)
+    entry, _ = arrive(prolific, http)
+    turnout("stop", "study")
+    with pytest.raises(CommandError, match="stays stopped"):
+        turnout(*PUBLISH)
+    entry["status"] = "RETURNED"
+    assert state(turnout("sync", "study")) == "stopped"
+    assert state(turnout(*PUBLISH)) == "open" and prolific.study["status"] == "ACTIVE"
+
+
+def test_pausing_a_scheduled_draft_keeps_it_from_starting(prolific, turnout):
+    text_study()
+    turnout(*PUBLISH[:-1], "--draft"), prolific.move("SCHEDULE_PUBLISH")
+    assert state(turnout("stop", "study", "--pause")) == "paused"
+    assert prolific.study["status"] == "UNPUBLISHED"
+    assert state(turnout(*PUBLISH)) == "open" and prolific.study["status"] == "ACTIVE"

@@ -3,11 +3,13 @@
 from collections import Counter
 
 import pytest
+from django.core.management import CommandError
 from playwright.sync_api import expect
 
 from annotation.models import Worker
 from crowds.models import Entry, Submission
 from crowds.mturk.client import Client
+from marketplace.models import Bonus
 from tests.crowds.hits import do_hits, remote_bonuses
 from tests.crowds.participants import arrive, take_part
 from tests.support.browser import PHONE, assert_accessible
@@ -163,3 +165,16 @@ def test_paying_asks_first_in_a_browser(two_hits_done, console):
     expect(page.locator("#pay")).to_contain_text("Waiting for mturk")
     assert asked == ["Pay $0.30 for this work? It cannot be undone."] * 2
     assert_accessible(page)
+
+
+def test_what_alone_can_lift_a_block_is_not_deleted_or_erased(two_hits_done, turnout, staff):
+    name = two_hits_done.name
+    turnout("review", "study", "--approve-all")
+    turnout("review", "study", "--bonus", name, "--amount", "0.10", "--reason", "Thanks, Zelda")
+    turnout("review", "study", "--block", name, "--reason", "Spam")
+    Tab(staff, "/studies/study/").press("Close"), turnout("sync", "study")
+    assert "unblock" in Tab(staff, "/studies/study/delete/").press("Delete", name="study").text
+    with pytest.raises(CommandError, match="unblock"):
+        turnout("erase", name, "--yes")
+    turnout("review", "study", "--unblock", name), turnout("erase", name, "--yes")
+    assert list(Bonus.objects.values_list("amount", "reason")) == [(10, "")]

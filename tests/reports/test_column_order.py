@@ -3,6 +3,7 @@
 import csv
 import random
 import re
+from itertools import combinations
 
 import pytest
 from defusedxml import ElementTree
@@ -128,3 +129,33 @@ def test_a_model_with_equal_scores_is_a_coin(make, turnout):
         turnout("train", name, "--model", "svm")["metrics"]["pair_accuracy"] for name in ("sorted", "mixed")
     ]
     assert 0.3 < accuracy[0] == accuracy[1] < 0.7
+
+
+@pytest.mark.django_db(transaction=True)
+def test_pairs_that_share_texts_are_all_labelled_by_a_model_that_saw_neither(turnout, tmp_path):
+    rows = "".join(
+        f"{a} on topic{topic},{b} on topic{topic},A\n"
+        for topic in range(10)
+        for a, b in combinations(["Best", "Good", "Poor", "Worst"], 2)
+    )
+    (tmp_path / "pairs.csv").write_text(f"x,y,label\n{rows}")
+    turnout("import_items", "d", tmp_path / "pairs.csv", "--text", "x", "--other", "y")
+    metrics = turnout("train", "d", "--model", "svm")["metrics"]
+    assert (metrics["pairs"], metrics["pairs_scored"], metrics["repeats_left_out"]) == (60, 60, 0)
+
+
+@pytest.mark.django_db
+def test_ties_can_be_imported_where_the_study_allows_them(make, bring):
+    study = make("s", pairs=2, design="tie = true")
+    first, second = study.dataset.items.values_list("key", flat=True)
+    bring("s", f"item,worker,label\n{first},w,Tie\n{second},w,b\n")
+    assert sorted(study.votes.values_list("label", flat=True)) == ["B", "tie"]
+
+
+@pytest.mark.django_db
+def test_only_a_page_from_before_an_upgrade_may_name_a_column(make):
+    study = make("s", pairs=2)
+    visitor = Visitor(study)
+    Study.objects.update(last_lettered_assignment=visitor.assignment)
+    assert visitor.send(visitor.form() | {"q1": "A"}).status_code == 200
+    assert visitor.send(visitor.form() | {"q1": "A"}).status_code == 422

@@ -78,10 +78,10 @@ class Invariants(Install):
             assert not publication.entries.filter(state="failed", submission=None).exists()
             if publication.state != "open" or self.model.state != "open":
                 assert not recruiting[publication.crowd]
-            elif (
-                publication.crowd == "prolific" and self.prolific.vacant() and self.has_work_for_a_newcomer()
-            ):
-                assert self.prolific.study["status"] in ("ACTIVE", "PUBLISHING")
+            elif publication.crowd == "prolific" and self.prolific_idles_beside_work():
+                # The other crowd's sync may have freed the seat, after this one's.
+                self.sync()
+                assert not self.prolific_idles_beside_work()
 
     @invariant()
     def the_stored_report_equals_a_fresh_one(self):
@@ -95,6 +95,8 @@ class Invariants(Install):
     def counted(self):
         return Counter(self.study.votes.filter(status="counted").values_list("item_id", flat=True))
 
-    def has_work_for_a_newcomer(self):
+    def prolific_idles_beside_work(self):
+        if not self.prolific.vacant() or self.prolific.study["status"] in ("ACTIVE", "PUBLISHING"):
+            return False
         someone_may_do_it = Submission.objects.filter(status="working").exists()
         return self.study.work_pages.filter(free_seats__gt=0).exists() and not someone_may_do_it
