@@ -49,7 +49,8 @@ def plan(examples: pd.DataFrame, seed: int, costly: bool = False) -> tuple[list[
     final = fold(rows, np.flatnonzero(~training))
     if costly and (examples["label"].iloc[final.score] != "").any():
         return [], final
-    groups = _groups(examples.iloc[rows])
+    names = _group_names(examples)
+    groups = pd.factorize(names.iloc[rows])[0]
     count = min(COSTLY_FOLDS if costly else FOLDS, len(set(groups)))
     if count < 2:
         raise UserError(
@@ -57,10 +58,16 @@ def plan(examples: pd.DataFrame, seed: int, costly: bool = False) -> tuple[list[
             "Pairs that are linked by shared texts count as one thread."
         )
     splitter = GroupKFold(count, shuffle=True, random_state=seed)
-    folds = [fold(rows[learn], rows[score]) for learn, score in splitter.split(rows, groups=groups)]
-    if not any(len(each.score) for each in folds):
+    # An unlabelled copy of a training text goes to the fold that holds its thread out.
+    copies = np.setdiff1d(np.flatnonzero(examples["label"] == ""), final.score)
+    copies = copies[names.iloc[copies].isin(names.iloc[rows])]
+    folds = [
+        fold(rows[learn], np.append(rows[score], copies[names.iloc[copies].isin(names.iloc[rows[score]])]))
+        for learn, score in splitter.split(rows, groups=groups)
+    ]
+    if not any(training[each.score].any() for each in folds):
         raise UserError("Every text is repeated in other threads, which leaves none to score a model on.")
-    return folds, final
+    return folds, final._replace(repeats=final.repeats - len(copies))
 
 
 def plain(text: str) -> str:
@@ -76,6 +83,6 @@ def _wordings(examples: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarra
     return pd.factorize(texts)[0], pd.factorize(contexts + "\n" + texts)[0], (contexts != "").to_numpy()
 
 
-def _groups(examples: pd.DataFrame) -> np.ndarray:
+def _group_names(examples: pd.DataFrame) -> pd.Series:
     """A thread stays in one fold. Without threads, so do copies of one text."""
-    return pd.factorize(examples["thread"].where(examples["thread"] != "", examples["text"]))[0]
+    return examples["thread"].where(examples["thread"] != "", examples["text"])

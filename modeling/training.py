@@ -84,8 +84,7 @@ def _metrics(
         for name in sorted(set(splits[held_out]))
     }
     if folds:
-        by_split[OUT_OF_FOLD] = measure(
-            truth, scores, labels, [fold.score for fold in folds if len(fold.score)]
-        )
+        labelled = [fold.score[truth[fold.score] != ""] for fold in folds]
+        by_split[OUT_OF_FOLD] = measure(truth, scores, labels, [rows for rows in labelled if len(rows)])
     first = next(iter(by_split))
     return {"scored_on": first, **by_split[first], "splits": by_split}

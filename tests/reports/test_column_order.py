@@ -134,14 +134,14 @@ def test_a_model_with_equal_scores_is_a_coin(make, turnout):
 @pytest.mark.django_db(transaction=True)
 def test_pairs_that_share_texts_are_all_labelled_by_a_model_that_saw_neither(turnout, tmp_path):
     rows = "".join(
-        f"{a} on topic{topic},{b} on topic{topic},A\n"
+        f"{a} on topic{topic},{b} on topic{topic},{'' if a == 'Poor' else 'A'}\n"
         for topic in range(10)
         for a, b in combinations(["Best", "Good", "Poor", "Worst"], 2)
     )
     (tmp_path / "pairs.csv").write_text(f"x,y,label\n{rows}")
     turnout("import_items", "d", tmp_path / "pairs.csv", "--text", "x", "--other", "y")
     metrics = turnout("train", "d", "--model", "svm")["metrics"]
-    assert (metrics["pairs"], metrics["pairs_scored"], metrics["repeats_left_out"]) == (60, 60, 0)
+    assert (metrics["pairs"], metrics["pairs_scored"], metrics["repeats_left_out"]) == (60, 50, 0)
 
 
 @pytest.mark.django_db
