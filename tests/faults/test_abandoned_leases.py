@@ -19,7 +19,7 @@ def test_100_000_votes_fill_every_item_exactly_though_leases_are_abandoned(trans
         labels = draw.choices(study.label_values, k=len(lease.item_ids))
         form = {voting.field_name(position): label for position, label in enumerate(labels)}
         with leasing.turn(study.id, worker_id) as (current, worker):
-            voting.submit(current, worker, lease.assignment_id, form)
+            voting.submit(current, worker, *voting.find_assignment(worker, lease.assignment_id), form)
         acknowledged[lease.assignment_id] = labels
 
     present = [admit(study, "link", f"first-{n}").id for n in range(AT_ONCE)]

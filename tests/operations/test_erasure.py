@@ -1,6 +1,6 @@
 from pathlib import Path
 
-import pytest
+from django.apps import apps
 from django.db import connection
 
 from annotation.work.invitations import invite
@@ -12,10 +12,12 @@ from tests.support.studies import Visitor, free_seats, text_study
 
 
 def traces(*texts):
-    if connection.vendor != "sqlite":
-        pytest.skip("only SQLite's files are Turnout's to rewrite")
-    files = Path(connection.settings_dict["NAME"]).parent.glob("turnout.sqlite3*")
-    stored = b"".join(file.read_bytes() for file in files)
+    """Those of the texts that are in SQLite's files, or in any of PostgreSQL's rows."""
+    if connection.vendor == "sqlite":
+        files = Path(connection.settings_dict["NAME"]).parent.glob("turnout.sqlite3*")
+        stored = b"".join(file.read_bytes() for file in files)
+    else:
+        stored = str([list(model._base_manager.values_list()) for model in apps.get_models()]).encode()
     return [text for text in texts if text.encode() in stored]
 
 
