@@ -22,14 +22,22 @@ def add_model(study, name, right, confidence=lambda n: 0.9):
         Prediction.objects.create(run=run, item=item, label=label, confidence=confidence(n))
 
 
+def guessing(worker, first_guess=0):
+    """Guesses are seeded by the pair, since the order of pages and of their texts differs from run to run."""
+
+    def choose(choices):
+        pair, by_text = int(choices[0][1][6:-1]), sorted(choices, key=lambda choice: choice[1])
+        return apple(choices) if pair < first_guess else random.Random(f"{worker} {pair}").choice(by_text)
+
+    return choose
+
+
 @pytest.fixture
 def voted():
     """Sixty pairs. Three workers agree on the first forty, and guess at the rest."""
-    study, draw = pair_study(60, "study", votes_per_item=3), random.Random(0)
-    for _ in range(3):
-        Visitor(study).finish(
-            lambda choices: apple(choices) if int(choices[0][1][6:-1]) < 40 else draw.choice(sorted(choices))
-        )
+    study = pair_study(60, "study", votes_per_item=3)
+    for worker in range(3):
+        Visitor(study).finish(guessing(worker, first_guess=40))
     add_model(study, "good_&_<b>", lambda n: True, lambda n: 1 - n / 200)
     add_model(study, "coin", lambda n: n % 4 < 2)
     return study
@@ -126,9 +134,9 @@ def test_the_agreement_command_gives_the_reports_figures_from_an_export(voted, t
 
 
 def test_a_model_that_only_matches_guessing_workers_is_not_said_to_replace_them(turnout):
-    study, draw = pair_study(60, "study", votes_per_item=3), random.Random(1)
-    for _ in range(3):
-        Visitor(study).finish(lambda choices: draw.choice(sorted(choices)))
+    study = pair_study(60, "study", votes_per_item=3)
+    for worker in range(3):
+        Visitor(study).finish(guessing(worker))
     add_model(study, "coin", lambda n: n % 2)
     report = turnout("report", "study")
     report["models"][0]["alt_test"]["passes"] = True
