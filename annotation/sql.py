@@ -30,6 +30,11 @@ def execute_many(sql: str, values: Sequence[Sequence[Any]]) -> None:
             cursor.executemany(sql, values)
 
 
+def read_integer(text: str) -> int | None:
+    """The number in a form's field, if it is plain digits that fit a database's integer."""
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 19 else None
+
+
 def marks(values: Sized) -> str:
     """The placeholders of an IN clause."""
     return ", ".join(["%s"] * len(values))

@@ -14,6 +14,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
 from annotation.models import Dataset, Study
+from annotation.sql import read_integer
 from annotation.studies.sharing import Role, datasets_of, role_in
 from console.once import once
 from errors import UserError
@@ -98,5 +99,4 @@ def own_job(user: Any, number: int) -> Job:
 
 def seen_number(request: HttpRequest, name: str) -> int | None:
     """A number that a form carries to say what its page showed. None where it does not say."""
-    given = request.POST.get(name, "")
-    return int(given) if given.isascii() and given.isdigit() and len(given) < 19 else None
+    return read_integer(request.POST.get(name, ""))

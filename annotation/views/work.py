@@ -7,6 +7,7 @@ from django.core.exceptions import BadRequest, ObjectDoesNotExist, PermissionDen
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 
 from annotation.models import Assignment, Page, Study, Worker
+from annotation.sql import read_integer
 from annotation.studies.sharing import is_collaborator
 from annotation.views import screens
 from annotation.views.base import worker_page
@@ -94,7 +95,6 @@ def _skip(
 
 
 def _assignment_id(form: QueryDict) -> int:
-    given = form.get("assignment", "")
-    if not (given.isascii() and given.isdigit() and len(given) < 19):
+    if (number := read_integer(form.get("assignment", ""))) is None:
         raise BadRequest("The form names no page.")
-    return int(given)
+    return number

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.models import Remark, Study
 from annotation.plurals import counted
+from annotation.sql import read_integer
 from annotation.studies.sharing import Role
 from annotation.work.workers import find_workers
 from console.access import page_of, seen_number
@@ -162,4 +163,4 @@ def _ask_what_to_reject(request: HttpRequest, study: Study, names: list[str]) ->
 
 
 def _numbers(texts: list[str]) -> list[int]:
-    return [int(text) for text in texts if text.isascii() and text.isdigit() and len(text) < 19]
+    return [number for number in map(read_integer, texts) if number is not None]
