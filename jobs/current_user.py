@@ -23,6 +23,11 @@ def current_user() -> "User | None":
     return User.objects.filter(id=current_user_id() or 0).first()
 
 
+def current_user_name() -> str:
+    """Who to record as having done this."""
+    return str(current_user() or "the command line")
+
+
 @contextmanager
 def as_user(user_id: int | None) -> Iterator[None]:
     """Do the enclosed work on behalf of this researcher."""

@@ -88,6 +88,10 @@ class Payout(models.Model):
     def __str__(self) -> str:
         return f"{self.amount} to {self.worker}"
 
+    def left_to_record(self, paid: int) -> int:
+        """How much of it is not covered by what the worker is already recorded as paid."""
+        return min(self.amount, self.earned - paid)
+
 
 class HitType(models.Model):
     code = models.CharField(max_length=64, unique=True)

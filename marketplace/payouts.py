@@ -9,7 +9,7 @@ from datetime import datetime
 from django.db.models import QuerySet
 
 from errors import UserError
-from jobs.current_user import current_user
+from jobs.current_user import current_user_name
 from marketplace import clock, earnings
 from marketplace.earnings import Account
 from marketplace.models import Assignment, Payout, Worker
@@ -57,12 +57,11 @@ def listed(at: datetime | None = None) -> QuerySet[Payout]:
 
 def record(lines: QuerySet[Payout]) -> int:
     """Record these lines as paid, and return the sum. Whatever another record covers is not counted again."""
-    total = 0
+    total, by = 0, current_user_name()
     with clock.turn() as now:
         for line in lines.filter(state=State.LISTED):
-            amount = min(line.amount, line.earned - earnings.account_of(line.worker_id).paid)
+            amount = line.left_to_record(earnings.account_of(line.worker_id).paid)
             if amount > 0:
-                by = str(current_user() or "the command line")
                 Payout.objects.filter(id=line.id).update(
                     state=State.PAID, amount=amount, recorded_at=now, recorded_by=by
                 )

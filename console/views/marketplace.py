@@ -55,7 +55,7 @@ def marketplace_page(request: HttpRequest) -> HttpResponse:
 def _to_record(account: earnings.Account, line: Payout | None) -> tuple[int, int]:
     """The amount that a worker's button records, and the total earnings that this settles."""
     if line and line.earned > account.paid:
-        return min(line.amount, line.earned - account.paid), line.earned
+        return line.left_to_record(account.paid), line.earned
     return account.owed, account.earned
 
 
