@@ -43,7 +43,8 @@ def _erase(study: Study, worker: Worker) -> None:
             f"{worker} has work in {study} that is not yet paid: approve it and sync, then erase."
         )
     require_no_blocks(study.workers.filter(id=worker.id))
-    name, nobody, pages = worker.pseudonym, f"erased-{secrets.token_hex(6)}", seats.pages_of(worker)
+    name, nobody = worker.pseudonym, f"erased-{secrets.token_hex(6)}"
+    pages = seats.pages_of(study, [worker])
     if not worker_states.move(
         study, worker, "erase", outside_id=nobody, pseudonym=nobody, arrived_at=study.created_at
     ):

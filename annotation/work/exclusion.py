@@ -19,7 +19,7 @@ def exclude(study: Study, workers: Iterable[Worker], excluded: bool = True) -> l
         if not excluded:
             from_files = study.votes.filter(worker__in=changed, assignment=None, status=Vote.Status.EXCLUDED)
             from_files.update(status=Vote.Status.COUNTED if study.imported else Vote.Status.LATE)
-        seats.recount(study, {page for worker in changed for page in seats.pages_of(worker)})
+        seats.recount(study, seats.pages_of(study, changed))
     return changed
 
 

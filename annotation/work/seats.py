@@ -21,7 +21,7 @@ from collections.abc import Iterable, Sequence
 from django.db.models import F
 
 from annotation import sql
-from annotation.models import Page, Study, Worker
+from annotation.models import Assignment, Page, Study, Vote, Worker
 from annotation.studies.locking import mark_figures_stale
 from annotation.work.seating import Claim, FileVote, allot
 from annotation.work.tickets import Queue
@@ -80,11 +80,12 @@ def set_quota(study: Study, votes_per_item: int, anew: bool = False) -> None:
     recount(study, study.pages.filter(purpose__in=Page.PAID).values_list("id", flat=True))
 
 
-def pages_of(worker: Worker) -> set[int]:
-    """The ids of the pages on which the worker has, or could have, a seat."""
-    pages = set(worker.assignments.values_list("page_id", flat=True))
-    if from_files := set(worker.votes.filter(assignment=None).values_list("item_id", flat=True)):
-        every = sql.plain_values(worker.study.work_pages, "id", "item_ids")
+def pages_of(study: Study, workers: Sequence[Worker]) -> set[int]:
+    """The ids of the pages on which these workers have, or could have, a seat."""
+    pages = set(Assignment.objects.filter(worker__in=workers).values_list("page_id", flat=True))
+    file_votes = Vote.objects.filter(worker__in=workers, assignment=None)
+    if from_files := set(file_votes.values_list("item_id", flat=True)):
+        every = sql.plain_values(study.work_pages, "id", "item_ids")
         pages.update(page for page, items in every if not from_files.isdisjoint(json.loads(items)))
     return pages
 
