@@ -6,9 +6,12 @@ from hypothesis import strategies as st
 from hypothesis.stateful import rule
 
 from crowds.models import Entry, Submission
+from marketplace import earnings
+from marketplace.models import Payout, Worker
 from tests.crowds.hits import answers
 from tests.stateful.base import Install, labels, pick, picks, ways
 from tests.stateful.workers import texts_on
+from tests.support.forms import Tab
 from tests.support.marketplace import MarketWorker
 from tests.support.studies import Visitor
 
@@ -103,6 +106,24 @@ class Crowds(Install):
             typed = {"worker": work.worker.pseudonym, "amount": "0.07", "reason": "Thanks"}
             self.press(self.tab("review/", way), way, "Pay the bonus", **typed)
             assert Entry.objects.filter(action="bonus", submission__worker=work.worker).count() <= 1
+
+    @rule(button=st.sampled_from(["Record as paid", "Record this list"]), undo=st.booleans(), way=ways)
+    def record_a_payout(self, button, undo, way):
+        def accounts():
+            return earnings.accounts(Worker.objects.order_by("id"))
+
+        if not earnings.unpaid():
+            self.paid_work_comes_in("mturk", False, "RQ"), self.approve_all("fresh", then_sync=True)
+        self.client.get("/marketplace/payouts.csv")
+        before = accounts()
+        recorded = self.press(Tab(self.client, "/marketplace/"), way, button)
+        assert all(account.paid <= account.earned for account in accounts())
+        if recorded and undo:
+            paid = sum(account.paid for account in accounts())
+            latest = Payout.objects.filter(state="paid").order_by("recorded_at", "id").last()
+            self.press(recorded, way, "Undo")
+            assert sum(account.paid for account in accounts()) == paid - latest.amount
+        assert [account.earned for account in accounts()] == [account.earned for account in before]
 
     @rule(number=st.integers(0, 3), hits=st.integers(0, 4), label=labels, hold=st.booleans())
     def work_on_hits(self, number, hits, label, hold):
