@@ -1,0 +1,1 @@
+"""Showing an item's fields as plain text, Markdown, code or a chat. Start at `rendering`."""
