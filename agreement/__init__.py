@@ -5,6 +5,7 @@ Estimate(value=0.41, n=300, reason=None, low=0.35, high=0.47)
 """
 
 from agreement.alternative import alt_test
+from agreement.closeness import compare_numbers, compare_rankings, compare_sets
 from agreement.coefficients import (
     cohen_kappa,
     fleiss_kappa,
@@ -14,10 +15,14 @@ from agreement.coefficients import (
     observed_agreement,
 )
 from agreement.estimate import Estimate, share
+from agreement.intraclass import icc, icc_two_way
 from agreement.majority import majority, vote_splits
+from agreement.numbers import interval_alpha, item_means, mean, ordinal_alpha
 from agreement.pairwise import worker_pairs
+from agreement.rankings import concordance, consensus_orders, mean_ranks
 from agreement.raters import compare, holm, paired_test, rank_correlation, score
-from agreement.summary import summarise
+from agreement.sets import exact_agreement, majority_sets, option_figures, set_alpha
+from agreement.summary import summarise, summarise_numbers, summarise_rankings, summarise_sets
 from agreement.truth import infer
 from agreement.votes import Votes
 
@@ -27,19 +32,38 @@ __all__ = [
     "alt_test",
     "cohen_kappa",
     "compare",
+    "compare_numbers",
+    "compare_rankings",
+    "compare_sets",
+    "concordance",
+    "consensus_orders",
+    "exact_agreement",
     "fleiss_kappa",
     "gwet_ac1",
     "holm",
+    "icc",
+    "icc_two_way",
     "infer",
+    "interval_alpha",
+    "item_means",
     "krippendorff_alpha",
     "label_agreement",
     "majority",
+    "majority_sets",
+    "mean",
+    "mean_ranks",
     "observed_agreement",
+    "option_figures",
+    "ordinal_alpha",
     "paired_test",
     "rank_correlation",
     "score",
+    "set_alpha",
     "share",
     "summarise",
+    "summarise_numbers",
+    "summarise_rankings",
+    "summarise_sets",
     "vote_splits",
     "worker_pairs",
 ]

@@ -5,11 +5,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from agreement.estimate import Estimate, beyond_chance, coefficient, ratio, share
+from agreement.estimate import NO_OVERLAP, ONE_LABEL, Estimate, beyond_chance, coefficient, ratio, share
+from agreement.variance import numeric_alpha
 from agreement.votes import Votes
-
-NO_OVERLAP = "no item has two votes"
-ONE_LABEL = "only one label was used, so chance alone explains the agreement"
 
 Input: TypeAlias = Votes | pd.DataFrame
 
@@ -24,13 +22,13 @@ def observed_agreement(given: Input) -> Estimate:
 def fleiss_kappa(given: Input) -> Estimate:
     """In Gwet's form, which allows unequal counts. AAA, BBB gives 1; ABC, ABC gives -0.5."""
     votes = Votes.of(given)
-    return _from_shares(votes.counts, votes.thread, gwet=False)
+    return kappa_of_counts(votes.counts, votes.thread, gwet=False)
 
 
 def gwet_ac1(given: Input) -> Estimate:
     """Stays high where agreement is high and one label dominates, as kappa does not."""
     votes = Votes.of(given)
-    return _from_shares(votes.counts, votes.thread, gwet=True)
+    return kappa_of_counts(votes.counts, votes.thread, gwet=True)
 
 
 def label_agreement(given: Input) -> dict[Any, Estimate]:
@@ -38,7 +36,7 @@ def label_agreement(given: Input) -> dict[Any, Estimate]:
     votes = Votes.of(given)
     totals = votes.counts.sum(axis=1)
     return {
-        label: _from_shares(np.column_stack([chosen, totals - chosen]), votes.thread, gwet=False)
+        label: kappa_of_counts(np.column_stack([chosen, totals - chosen]), votes.thread, gwet=False)
         for label, chosen in zip(votes.labels, votes.counts.T, strict=True)
     }
 
@@ -50,9 +48,13 @@ def krippendorff_alpha(given: Input, level: str = "nominal") -> Estimate:
     counts = votes.counts[paired].astype(float)
     if not len(counts):
         return Estimate(None, 0, NO_OVERLAP)
-    distance = _distances(votes, counts.sum(axis=0), level)
-    if distance is None:
-        return Estimate(None, len(counts), "the labels are not numbers")
+    if level in ("ordinal", "interval"):
+        if votes.numbers is None:
+            return Estimate(None, len(counts), "the labels are not numbers")
+        return numeric_alpha(votes.item, votes.numbers[votes.label], votes.thread, level == "ordinal")
+    if level != "nominal":
+        raise ValueError(f"level must be nominal, ordinal or interval, not {level!r}")
+    distance = 1 - np.eye(len(votes.labels))
     disagreement = ((counts @ distance) * counts).sum(axis=1) / (counts.sum(axis=1) - 1)
 
     def alpha(sums: np.ndarray) -> np.ndarray:
@@ -101,7 +103,8 @@ def _matching(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return (counts * (counts - 1)).sum(axis=1) / np.maximum(totals * (totals - 1), 1), totals > 1
 
 
-def _from_shares(counts: np.ndarray, threads: np.ndarray, gwet: bool) -> Estimate:
+def kappa_of_counts(counts: np.ndarray, threads: np.ndarray, gwet: bool) -> Estimate:
+    """Fleiss' kappa, or Gwet's AC1, from the votes by item (rows) and label (columns)."""
     matching, paired = _matching(counts)
     if not paired.any():
         return Estimate(None, 0, NO_OVERLAP)
@@ -114,15 +117,3 @@ def _from_shares(counts: np.ndarray, threads: np.ndarray, gwet: bool) -> Estimat
     return coefficient(
         parts, threads, statistic, int(paired.sum()), ONE_LABEL, 0.5 if gwet else _alike(counts)
     )
-
-
-def _distances(votes: Votes, totals: np.ndarray, level: str) -> np.ndarray | None:
-    if level == "nominal":
-        return 1 - np.eye(len(totals))
-    if level not in ("ordinal", "interval"):
-        raise ValueError(f"level must be nominal, ordinal or interval, not {level!r}")
-    if (places := votes.numbers) is None:
-        return None
-    if level == "ordinal":  # The distance between mid-ranks.
-        places = (places[:, None] > places) @ totals + (places[:, None] == places) @ totals / 2
-    return (places[:, None] - places) ** 2

@@ -13,6 +13,9 @@ from scipy.special import stdtrit
 # From rows of sums to one value for each row.
 Statistic = Callable[[np.ndarray], np.ndarray]
 Z = 1.959964
+NO_ITEM = "there is no item"
+NO_OVERLAP = "no item has two votes"
+ONE_LABEL = "only one label was used, so chance alone explains the agreement"
 
 
 @dataclass(frozen=True)
@@ -77,10 +80,21 @@ def coefficient(
     return Estimate(found.value, n, None, float(np.tanh(centre - reach)), float(np.tanh(centre + reach)))
 
 
+def average(values: np.ndarray, threads: np.ndarray | None = None) -> Estimate:
+    """The mean of any numbers, with Student's interval. Numbers that never vary give no interval."""
+    if not len(values):
+        return Estimate(None, 0, NO_ITEM)
+    centre = float(values.mean())
+    found = jackknife(np.column_stack([values - centre, np.ones(len(values))]), threads, ratio)
+    if not found.error > 1e-15 * abs(centre):
+        return Estimate(centre, len(values))
+    return Estimate(centre, len(values), None, centre - found.t * found.error, centre + found.t * found.error)
+
+
 def share(hits: np.ndarray, threads: np.ndarray | None = None) -> Estimate:
     """The mean of values from 0 to 1."""
     if not len(hits):
-        return Estimate(None, 0, "there is no item")
+        return Estimate(None, 0, NO_ITEM)
     return proportion(np.column_stack([hits, np.ones(len(hits))]), threads, ratio)
 
 

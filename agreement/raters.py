@@ -8,8 +8,16 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr, chdtrc, ndtr, stdtr
 
-from agreement.coefficients import ONE_LABEL
-from agreement.estimate import Estimate, beyond_chance, coefficient, jackknife, proportion, ratio, share
+from agreement.estimate import (
+    ONE_LABEL,
+    Estimate,
+    beyond_chance,
+    coefficient,
+    jackknife,
+    proportion,
+    ratio,
+    share,
+)
 from agreement.votes import thread_numbers
 
 NOTHING_SHARED = Estimate(None, 0, "they share no item")

@@ -31,9 +31,7 @@ class Votes:
         """A row without a label is no vote. Of a worker's several votes on an item, the last counts."""
         if not isinstance(frame, pd.DataFrame):
             return frame
-        if "thread" in frame:
-            threads = frame.drop_duplicates("item").set_index("item")["thread"]
-        frame = frame[["item", "worker", "label"]].dropna().drop_duplicates(["item", "worker"], keep="last")
+        frame, threads = standing_votes(frame, threads)
         (item, items), (worker, workers), (label, labels) = (
             pd.factorize(frame[column], sort=True) for column in frame
         )
@@ -59,6 +57,15 @@ class Votes:
         """The labels as numbers, if they all are."""
         numbers = pd.to_numeric(pd.Series(self.labels, dtype=object), errors="coerce").to_numpy(float)
         return numbers if np.isfinite(numbers).all() else None
+
+
+def standing_votes(frame: pd.DataFrame, threads: pd.Series | None) -> tuple[pd.DataFrame, pd.Series | None]:
+    """Each worker's last labelled row on each item, and the threads: the frame's own, if it has that column."""
+    if "thread" in frame:
+        threads = frame.drop_duplicates("item").set_index("item")["thread"]
+    return frame[["item", "worker", "label"]].dropna().drop_duplicates(
+        ["item", "worker"], keep="last"
+    ), threads
 
 
 def thread_numbers(items: pd.Index, threads: pd.Series | None) -> np.ndarray:
