@@ -10,7 +10,12 @@ COEFFICIENTS = {
     "krippendorff_alpha": "Krippendorff's α",
     "krippendorff_alpha_ordinal": "Krippendorff's α, ordinal",
     "krippendorff_alpha_interval": "Krippendorff's α, interval",
+    "krippendorff_alpha_jaccard": "Krippendorff's α, Jaccard",
     "gwet_ac1": "Gwet's AC1",
+    "icc": "ICC(1,1)",
+    "icc_mean": "ICC(1,k)",
+    "icc_two_way": "ICC(2,1)",
+    "icc_two_way_mean": "ICC(2,k)",
 }
 
 

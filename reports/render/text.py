@@ -2,14 +2,27 @@
 
 from typing import Any
 
-from reports.render.numbers import COEFFICIENTS, percent, with_interval
+from reports.render.numbers import COEFFICIENTS, coefficient, percent, with_interval
 
 
 def coefficient_lines(summary: dict[str, Any]) -> list[str]:
     """A line for each coefficient, with its interval."""
-    rows = {"Observed agreement": with_interval(summary["observed_agreement"], percent)}
-    rows |= {name: with_interval(summary[key]) for key, name in COEFFICIENTS.items() if key in summary}
+    rows = {}
+    if "mean" in summary:
+        rows["Mean"] = with_interval(summary["mean"], _amount)
+    if "observed_agreement" in summary:
+        rows["Observed agreement"] = with_interval(summary["observed_agreement"], percent)
+    names = COEFFICIENTS
+    if "krippendorff_alpha_jaccard" in summary:
+        names = {key: name for key, name in names.items() if key.startswith("krippendorff")}
+        names["krippendorff_alpha"] += ", MASI"
+    rows |= {name: with_interval(summary[key]) for key, name in names.items() if key in summary}
     return [f"{name:<28}{figure}" for name, figure in rows.items()]
+
+
+def _amount(value: float | None) -> str:
+    """A number in the researcher's own units, which may be far below 1."""
+    return f"{value:.3g}".replace("-", "−") if value and abs(value) < 1 else coefficient(value)
 
 
 def as_text(report: dict[str, Any]) -> str:

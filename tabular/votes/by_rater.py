@@ -1,5 +1,7 @@
 """JSON of the shape {rater: {item: label}}."""
 
+from typing import Any
+
 import pandas as pd
 
 from errors import UserError
@@ -17,8 +19,12 @@ def read(table: Table, wanted: Wanted) -> pd.DataFrame:
     by_rater = table.records[0]
     if {"item", "label"} <= set(by_rater):
         raise UserError(f"{table.name} holds a table column by column: save it with orient='records'.")
+
+    def cell(label: Any) -> str:
+        return as_typed(label) if wanted.lists and isinstance(label, list) else label_of(label, table)
+
     rows = [
-        (as_typed(item), as_typed(rater), label_of(label, table))
+        (as_typed(item), as_typed(rater), cell(label))
         for rater, labels in by_rater.items()
         for item, label in labels.items()
     ]

@@ -32,6 +32,8 @@ class VoteFile:
     conflicts: int
     # The ids of the assignments that were left out as rejected.
     rejected: tuple[str, ...] = ()
+    # What the labels were read as. Those of "multi" are sorted JSON lists.
+    kind: str = "choice"
 
     @property
     def counted(self) -> pd.DataFrame:
@@ -52,7 +54,7 @@ def tidy_label(cell: str) -> str:
 def clean(table: Table, raw: pd.DataFrame) -> VoteFile:
     """`raw` is indexed by row number, in the order of the file. Its `attrs` may list what was rejected."""
     notes = table.notes
-    votes = pd.DataFrame({name: _tidied(table, name, raw[name]) for name in raw}, index=raw.index)
+    votes = pd.DataFrame({name: tidied(table, name, raw[name]) for name in raw}, index=raw.index)
     votes = votes[votes["label"] != ""]
     if votes.empty:
         raise UserError(f"{table.name} holds no votes.")
@@ -81,8 +83,8 @@ def clean(table: Table, raw: pd.DataFrame) -> VoteFile:
     )
 
 
-def _tidied(table: Table, name: str, cells: pd.Series) -> pd.Series:
-    """Works on the distinct cells, which are far fewer than the rows."""
+def tidied(table: Table, name: str, cells: pd.Series) -> pd.Series:
+    """Tidy a column by its role. It works on the distinct cells, which are far fewer than the rows."""
     codes, found = pd.factorize(cells.fillna(""))
     distinct = [
         trimmed(cell[1:] if table.delimited and GUARDED.match(cell) else cell) for cell in found.tolist()

@@ -46,6 +46,8 @@ class Wanted(NamedTuple):
     label: str | None
     # Who gave the labels, for a file that does not say.
     sole_rater: str | None
+    # Whether a list is to stay one, and not be joined into a single label.
+    lists: bool = False
 
 
 def present(table: Table, names: Collection[str]) -> list[str]:

@@ -1,9 +1,12 @@
+import json
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
 from annotation.studies.design import METHODS
+from errors import UserError
+from reports.render.numbers import percent, with_interval
 from reports.render.text import coefficient_lines
 from tabular.writing import Sheet, write_table
 from turnout.command import Result, TurnoutCommand
@@ -17,6 +20,11 @@ class Command(TurnoutCommand):
         parser.add_argument("file", type=Path)
         add_column_flags(parser)
         parser.add_argument(
+            "--type",
+            choices=("choice", "multi", "scale", "number"),
+            help="what a label is (default: multi for JSON lists, else choice)",
+        )
+        parser.add_argument(
             "--method",
             default="majority",
             type=lambda name: name.lower().replace("-", "_"),
@@ -24,32 +32,45 @@ class Command(TurnoutCommand):
             help="how votes become labels (default: majority)",
         )
         parser.add_argument(
-            "--labels-out", type=Path, metavar="CSV", help="write each item's label; a tie has none"
+            "--labels-out", type=Path, metavar="CSV", help="write each item's label, majority set or mean"
         )
 
     def run(self, file: Path, method: str, labels_out: Path | None, **options: Any) -> Result:
-        from agreement import Votes, infer, summarise
         from annotation.studies.frames import mirrored
         from tabular.votes import read_votes
+        from turnout.vote_figures import FIGURES
 
-        read = read_votes(file, options["item"], options["worker"], options["label"])
+        read = read_votes(file, options["item"], options["worker"], options["label"], kind=options["type"])
+        if method != "majority" and read.kind != "choice":
+            raise UserError(
+                f"--method is for single choices: leave it out for {read.kind}, or give --type choice."
+            )
         frame = read.votes.query("status == 'counted'") if "status" in read.votes else read.votes
         turned = list(frame.loc[_is_true(frame["mirrored"]), "item"].unique()) if "mirrored" in frame else []
         frame = frame.assign(label=mirrored(frame["label"], frame["item"], turned))
-        votes = Votes.of(frame)
-        sample = Votes.of(frame[_is_true(frame["in_sample"])]) if "in_sample" in frame else votes
+        sample = frame[_is_true(frame["in_sample"])] if "in_sample" in frame else frame
         discarding = frame.loc[_is_true(frame["discards"]), "label"] if "discards" in frame else []
-        labels = infer(votes, method, next(iter(discarding), None)).labels
+        labels, figures = FIGURES[read.kind](frame, sample, method, next(iter(discarding), None))
         if labels_out:
             labels["label"] = mirrored(labels["label"], labels.index, turned)
+            if read.kind == "multi" and labels_out.suffix.lower() != ".jsonl":
+                labels[["label", "tied"]] = labels[["label", "tied"]].map(json.dumps, ensure_ascii=False)
             write_table(Sheet.of(labels.rename_axis("item").reset_index()), labels_out)
-        counts = {"items": len(votes.items), "workers": len(votes.workers), "votes": len(votes)}
+        counts = {"items": frame["item"].nunique(), "workers": frame["worker"].nunique(), "votes": len(frame)}
         counts |= {"conflicts": read.conflicts, "ties": int((labels["outcome"] == "tie").sum())}
-        return {**counts, **summarise(sample), "method": method, "notes": read.notes}
+        return {**counts, "type": read.kind, **figures, "notes": read.notes}
 
     def describe(self, result: Result) -> str:
-        counts = "{votes:,} votes from {workers:,} workers on {items:,} items; {ties:,} tied".format(**result)
-        return "\n".join([counts, *result["notes"], "", *coefficient_lines(result)])
+        counts = "{votes:,} votes from {workers:,} workers on {items:,} items".format(**result)
+        if "mean" not in result:
+            counts += f"; {result['ties']:,} tied"
+        lines = [counts, *result["notes"], "", *coefficient_lines(result)]
+        if "label_share" in result:
+            lines.append("")
+            for option, share in result["label_share"].items():
+                kappa = with_interval(result["label_kappa"][option])
+                lines.append(f"{option:<27} ticked in {with_interval(share, percent)}, κ {kappa}")
+        return "\n".join(lines)
 
 
 def _is_true(cells: Any) -> Any:
