@@ -104,7 +104,7 @@ def _adapted(values: tuple[Any, ...]) -> list[Any]:
         connection.ops.adapt_datetimefield_value(value)
         if isinstance(value, datetime)
         else json.dumps(value)
-        if isinstance(value, list)
+        if isinstance(value, list | dict)
         else value
         for value in values
     ]

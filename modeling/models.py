@@ -46,11 +46,16 @@ class Prediction(models.Model):
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="predictions", db_index=False)
     item = models.ForeignKey(Item, models.CASCADE, related_name="predictions")
+    # The key of the question that it answers. Empty for a study's main question, whichever that is.
+    question = models.TextField(blank=True, default="", db_default="")
+    # An answer that is not one label, such as a list or a number, is JSON.
     label = models.TextField()
     confidence = models.FloatField(null=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["run", "item"], name="one_prediction_per_item")]
+        constraints = [
+            models.UniqueConstraint(fields=["run", "item", "question"], name="one_prediction_per_answer")
+        ]
 
     def __str__(self) -> str:
         return self.label

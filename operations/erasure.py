@@ -49,7 +49,7 @@ def _erase(study: Study, worker: Worker) -> None:
         study, worker, "erase", outside_id=nobody, pseudonym=nobody, arrived_at=study.created_at
     ):
         return
-    for related in (worker.votes, worker.assignments, worker.remarks):
+    for related in (worker.votes, worker.assignments, worker.remarks, worker.edits):
         related.all().delete()
     seats.recount(study, pages)
     for submission in worker.submissions.all():

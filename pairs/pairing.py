@@ -6,7 +6,16 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from annotation.datasets.columns import Columns
 from annotation.datasets.drafts import ItemDraft, QuestionDraft
+
+COLUMNS = Columns(
+    ["id_a", "text_a", "id_b", "text_b"],
+    text="text_a",
+    other="text_b",
+    ids=["id_a", "id_b"],
+    label="answered",
+)
 
 
 def nearest_pairs(places: Sequence[float], answered: Sequence[bool], max_gap: float) -> list[tuple[int, int]]:
@@ -84,7 +93,7 @@ def pair_item(one: QuestionDraft, other: QuestionDraft, gap: float | None, seed:
     return ItemDraft(
         key=f"{first.key}+{second.key}",
         thread=first.thread,
-        options=[{"id": question.key, "text": question.text} for question in (first, second)],
+        fields={"id_a": first.key, "text_a": first.text, "id_b": second.key, "text_b": second.text},
         truth="A" if first.answered else "B",
         gap_seconds=gap,
     )

@@ -15,6 +15,7 @@ COMMANDS = {
     "import_predictions": "Read a model's labels, to set them against a study's votes",
     "create_study": "Put a dataset to a crowd, open at once by link",
     "study_file": "Write a study's design as a file, from which it can be made again",
+    "words": "Print the words of the worker's pages, to translate in a study file",
     "share": "Give a researcher a role in a study",
     "publish": "Publish a study to a paid crowd, after showing its cost",
     "sync": "Fetch a paid crowd's work, and send what is decided",

@@ -12,7 +12,7 @@ from django.db import DatabaseError, IntegrityError, connection, models, transac
 from django.utils import timezone
 
 from annotation.datasets.drafts import DatasetDraft
-from annotation.models import Dataset, Item, Question, Thread
+from annotation.models import AmaPost, Dataset, Item, Thread
 from annotation.sql import execute, insert_rows
 from errors import UserError
 from jobs.progress import Progress
@@ -32,7 +32,8 @@ def store_hidden(name: str, draft: DatasetDraft, fingerprint: str, progress: Pro
         # It takes its name last, so that a crashed import does not hold on to it.
         name=f"-{uuid.uuid4().hex}",
         storing_at=timezone.now(),
-        kind=draft.kind,
+        kind=Dataset.Kind.PAIRS if draft.columns.pair else Dataset.Kind.TEXTS,
+        columns_json=msgspec.to_builtins(draft.columns),
         source=draft.source,
         truth_name=draft.truth_name,
         files=draft.files,
@@ -45,7 +46,7 @@ def store_hidden(name: str, draft: DatasetDraft, fingerprint: str, progress: Pro
     )
     contents: dict[type[models.Model], Sequence[Any]] = {
         Thread: draft.threads,
-        Question: draft.questions,
+        AmaPost: draft.questions,
         Item: draft.items,
     }
     total, done = sum(map(len, contents.values())), 0
@@ -94,7 +95,7 @@ def discard(dataset: Dataset) -> None:
     unfinished = Dataset.with_unfinished.filter(id=dataset.id, storing_at__isnull=False)
     if not unfinished.update(name=f"-{uuid.uuid4().hex}"):
         return
-    for model in (Item, Question, Thread):
+    for model in (Item, AmaPost, Thread):
         table = model._meta.db_table
         some = f"SELECT id FROM {table} WHERE dataset_id = %s LIMIT {ROWS_AT_ONCE}"
         while execute(f"DELETE FROM {table} WHERE id IN ({some})", dataset.id):

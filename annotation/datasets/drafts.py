@@ -1,20 +1,19 @@
 """What an importer hands over to be stored. The fields are those of the models of the same names."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NotRequired, TypedDict
+
+from annotation.datasets.columns import Columns
 
 
 class ItemDraft(NamedTuple):
     key: str
+    fields: dict[str, str]
     thread: str = ""
-    context: Sequence[Sequence[str]] = ()
-    text: str = ""
     truth: str = ""
     split: str = ""
-    options: Sequence[dict[str, str]] = ()
     gap_seconds: float | None = None
-    # Last, since it follows from the rest and so is no part of the dataset's fingerprint.
     mirrored: bool = False
 
 
@@ -56,7 +55,7 @@ class StatisticsTable(TypedDict):
 
 @dataclass
 class DatasetDraft:
-    kind: str
+    columns: Columns
     items: list[ItemDraft]
     files: list[str]
     funnel: list[FunnelStep]

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from annotation.datasets.columns import Columns
 from annotation.datasets.drafts import DatasetDraft, FunnelStep, ItemDraft
 from annotation.datasets.storing import check_name, store_dataset
 from annotation.models import Dataset
-from annotation.questions.pair import OPTIONS, TIE, is_mirrored
+from annotation.questions.compare import SIDES, TIE, is_mirrored
 from errors import UserError
 from jobs.progress import Progress, silent
 from tabular import Table, read_tables
@@ -37,25 +38,17 @@ def import_items(
 ) -> Dataset:
     """Read tables, and store their rows as a dataset.
 
-    `context` names further columns to show above each item.
+    Every column is kept. `context` names those that a study shows above the text, unless it says otherwise.
 
     `columns` gives the file's own heading for any key of HEADINGS, as in {"text": "utterance"}.
 
-    An empty heading leaves that column unread: with {"id": ""} the rows are numbered.
+    An empty heading leaves that role unfilled: with {"id": ""} the rows are numbered.
     """
     check_name(name)
     progress(0, "Reading the table")
     draft = draft_dataset(paths if isinstance(paths, list | tuple) else [paths], columns or {}, context)  # type: ignore[list-item]
     progress(0.5, "Storing the items")
     return store_dataset(name, draft)
-
-
-def read_items(
-    path: str | Path, columns: Mapping[str, str] | None = None
-) -> tuple[list[ItemDraft], list[str]]:
-    """The table's items, and sentences that the user should read. Nothing is stored."""
-    draft = draft_dataset([path], columns or {})
-    return draft.items, draft.notes
 
 
 def draft_dataset(
@@ -78,16 +71,23 @@ def draft_from(
     table: Table, files: list[str], columns: Mapping[str, str], context: Sequence[str] = ()
 ) -> DatasetDraft:
     """Turn a table into items, with a funnel and notes on what was left out."""
-    found = {
-        role: table.require(*names) if role == "text" or columns.get(role) else table.find(*names)
-        for role, names in _headings(columns).items()
-    }
+    found = {role: _find(table, role, names, columns) for role, names in _headings(columns).items()}
     if not table.rows:
         raise UserError(f"{table.name} has a header and no rows.")
-    shown = {heading: table.require(heading) for heading in context}
-    if leaked := {found["text"], found["other"], found["prior"], *shown.values()} & {found["label"]} - {None}:
-        raise UserError(f"The column {leaked.pop()} holds the label, so workers must not be shown it.")
-    items, without_text = items_in(table, found, shown)
+    if found["other"] and not found["text"]:
+        raise UserError("Name the first text of the pair too, with --text.")
+    shown = [(table.require(heading), heading.replace("_", " ")) for heading in context]
+    roles = Columns(
+        _names(table),
+        whole=True,
+        text=found["text"] or "",
+        other=found["other"] or "",
+        context=shown + ([(found["prior"], PRIOR_NAME)] if found["prior"] else []),
+        label=found["label"] or "",
+    )
+    if roles.label and roles.label in (roles.text, roles.other, *dict(roles.context)):
+        raise UserError(f"The column {roles.label} holds the label, so workers must not be shown it.")
+    items, without_text, varying = items_in(table, found, roles)
     with_text = len(table.rows) - without_text
     funnel = [
         FunnelStep(step="Rows read", unit="rows", removed=0, left=len(table.rows)),
@@ -97,13 +97,21 @@ def draft_from(
     notes = table.notes + [
         f"Rows left out ({step['step'].lower()}): {step['removed']:,}." for step in funnel if step["removed"]
     ]
-    if unused := [name for name in table.header if name and name not in [*found.values(), *shown.values()]]:
-        notes.append(f"These columns were not read: {', '.join(unused)}.")
+    if varying:
+        notes.append(
+            f"These columns were not read, as they differ among the rows of one id: {', '.join(sorted(varying))}. "
+            "To keep every row as an item, number the rows."
+        )
+        items = [
+            item._replace(fields={c: item.fields[c] for c in item.fields if c not in varying})
+            for item in items
+        ]
+    roles.names = [name for name in roles.names if name and name not in varying]
     labels = {item.truth for item in items} - {""}
     if len({label.casefold() for label in labels}) < len(labels):
         notes.append("Some labels differ only in case, and count as different labels.")
     return DatasetDraft(
-        kind=Dataset.Kind.PAIRS if found["other"] else Dataset.Kind.TEXTS,
+        columns=roles,
         items=items,
         files=files,
         funnel=funnel,
@@ -117,49 +125,80 @@ def draft_from(
     )
 
 
+def _find(table: Table, role: str, names: Sequence[str], columns: Mapping[str, str]) -> str | None:
+    """The column that has a role. Where two could be the text, neither is: a study then says what to show."""
+    if columns.get(role):
+        return table.require(*names)
+    return None if role == "text" and len(set(names) & set(table.header)) > 1 else table.find(*names)
+
+
+def _names(table: Table) -> list[str]:
+    """A name for each column, with a number where it has none or repeats one. An empty column needs none."""
+    names: list[str] = []
+    for place, name in enumerate(table.header):
+        if not name and any(row[place].strip() for row in table.rows):
+            name = f"column_{place + 1}"
+        while name and (name in names or (name != table.header[place] and name in table.header)):
+            name = f"{name}_{place + 1}"
+        names.append(name)
+    return names
+
+
 def items_in(
-    table: Table, found: Mapping[str, str | None], shown: Mapping[str, str]
-) -> tuple[list[ItemDraft], int]:
-    """The distinct items in table order, and the number of rows that have no text."""
+    table: Table, found: Mapping[str, str | None], roles: Columns
+) -> tuple[list[ItemDraft], int, set[str]]:
+    """The distinct items in table order, the number of rows without a text, and the columns that repeats differ in."""
     keys = table.ids(found["id"]) if found["id"] else map(str, range(1, len(table.rows) + 1))
     threads = table.ids(found["thread"]) if found["thread"] else table.column(None)
-    cells = (map(str.strip, table.column(found[role])) for role in ("text", "other", "label", "split"))
-    names = [*(heading.replace("_", " ") for heading in shown), PRIOR_NAME]
-    contexts = zip(*(table.column(column) for column in [*shown.values(), found["prior"]]), strict=True)
+    labels, splits = (map(str.strip, table.column(found[role])) for role in ("label", "split"))
+    texts = [column for column in (roles.text, roles.other) if column]
     items: dict[str, ItemDraft] = {}
     first_with_prior: dict[str, str] = {}
-    without_text = 0
-    rows = zip(keys, threads, contexts, *cells, strict=True)
-    for index, (key, thread, around, text, other, label, split) in enumerate(rows):
-        context = [[name, cell.strip()] for name, cell in zip(names, around, strict=True) if cell.strip()]
-        if not text or (found["other"] and not other):
+    without_text, varying = 0, set()
+    for index, (row, key, thread, label, split) in enumerate(
+        zip(table.rows, keys, threads, labels, splits, strict=True)
+    ):
+        fields = {
+            name: cell for name, cell in zip(roles.names, row, strict=True) if cell and not cell.isspace()
+        }
+        if not all(column in fields for column in texts):
             without_text += 1
             continue
         if not key:
             raise table.mistake(index, "the id is empty; fill it in, or use --number-rows")
         if len(split) > MAX_SPLIT_LENGTH:
             raise table.mistake(index, f"the split is longer than {MAX_SPLIT_LENGTH} characters")
-        # A column such as a topic is shared too widely to stand for a conversation.
-        prior = max((cell for _, cell in context), key=len, default="")
-        if (around[-1].strip() or len(prior) >= SHORTEST_CONVERSATION) and not thread:
+        if roles.context and not thread:
+            prior = max((cell for _, cell in roles.context_of(fields)), key=len, default="")
             # Replies to one text are one conversation, which a model must not both train and be scored on.
-            thread = first_with_prior.setdefault(prior, key)
-        item = ItemDraft(key, thread, context, text, label, split.lower())
-        if other:
-            options = [{"id": f"{key}:A", "text": text}, {"id": f"{key}:B", "text": other}]
-            truth, mirrored = _winner(table, index, label, found), is_mirrored(key, options)
-            item = item._replace(text="", options=options, truth=truth, mirrored=mirrored)
-        if items.setdefault(key, item) != item:
-            raise table.mistake(
-                index, f"the id {key} already belongs to another row; change it, or use --number-rows"
-            )
-    return list(items.values()), without_text
+            # A column such as a topic is shared too widely to stand for one.
+            if found["prior"] in fields or len(prior) >= SHORTEST_CONVERSATION:
+                thread = first_with_prior.setdefault(prior, key)
+        item = ItemDraft(key, fields, thread, label, split.lower())
+        if roles.pair:
+            mirrored = is_mirrored(key, [fields[column] for column in roles.pair])
+            item = item._replace(truth=_winner(table, index, label, found), mirrored=mirrored)
+        if (first := items.setdefault(key, item)) != item:
+            differing = {
+                c for c in roles.names if first.fields.get(c, "").strip() != fields.get(c, "").strip()
+            }
+            differing -= {found["label"], found["split"]}
+            if (
+                first[2:] != item[2:]
+                or differing & {*texts, *dict(roles.context)}
+                or (differing and not texts)
+            ):
+                raise table.mistake(
+                    index, f"the id {key} already belongs to another row; change it, or use --number-rows"
+                )
+            varying |= differing
+    return list(items.values()), without_text, varying
 
 
 def _winner(table: Table, index: int, label: str, found: Mapping[str, str | None]) -> str:
     """A pair's known label, as A, B or tie. Numbers are refused, since some count from 0 and some from 1."""
     spellings = {"": "", "tie": TIE, "equal": TIE, "same": TIE}
-    for value, column in zip(OPTIONS, (found["text"], found["other"]), strict=True):
+    for value, column in zip(SIDES, (found["text"], found["other"]), strict=True):
         spellings |= dict.fromkeys([value.lower(), f"model_{value.lower()}", column or ""], value)
     if (spelling := column_name(label)) not in spellings:
         raise table.mistake(index, f"the label {label!r} names neither text; write A, B or tie")

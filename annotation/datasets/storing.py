@@ -35,18 +35,41 @@ def store_dataset(name: str, draft: DatasetDraft, progress: Progress = silent) -
     check_name(name)
     if not draft.items and not draft.questions:
         raise UserError(f"Nothing was imported from {', '.join(draft.files)}. {explain_loss(draft.funnel)}")
-    content = (
-        draft.kind,
-        draft.settings,
-        draft.threads,
-        draft.questions,
-        [item[:-1] for item in draft.items],
-    )
-    fingerprint = hashlib.sha256(msgspec.json.encode(content)).hexdigest()
+    of_roles, fingerprint = _fingerprints(draft)
     dataset = Dataset.objects.filter(name=name).first() or store_hidden(name, draft, fingerprint, progress)
-    if dataset.fingerprint != fingerprint:
+    if dataset.fingerprint not in (fingerprint, of_roles):
         raise UserError(f"The dataset {name} already holds other data or settings: choose another name.")
     return dataset
+
+
+def _fingerprints(draft: DatasetDraft) -> tuple[str, str]:
+    """A hash of what the columns with a role hold, and the dataset's fingerprint, which starts as that does.
+
+    Release 0.1.0 kept no other columns, so its datasets and study files have the first alone.
+    """
+    columns = draft.columns
+    items = [
+        (
+            key,
+            thread,
+            columns.context_of(f),
+            columns.text_of(f),
+            truth,
+            split,
+            columns.options_of(key, f),
+            gap,
+        )
+        for key, f, thread, truth, split, gap, _ in draft.items
+    ]
+    kind = Dataset.Kind.PAIRS if columns.pair else Dataset.Kind.TEXTS
+    of_roles = _digest((kind, draft.settings, draft.threads, draft.questions, items))
+    if draft.source != Dataset.Source.TABLE:
+        return of_roles, of_roles
+    return of_roles, of_roles[:16] + _digest([sorted(item.fields.items()) for item in draft.items])[:48]
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(content)).hexdigest()
 
 
 def costliest_filter(dataset: Dataset) -> str:

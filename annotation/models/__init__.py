@@ -1,17 +1,18 @@
-from annotation.models.dataset import Dataset, Item, Question, Thread
+from annotation.models.dataset import AmaPost, Dataset, Item, Thread
 from annotation.models.people import Event, Member
 from annotation.models.study import Page, Study
-from annotation.models.work import Assignment, ImportedRejection, Remark, Ruling, Vote, Worker
+from annotation.models.work import Assignment, Edit, ImportedRejection, Remark, Ruling, Vote, Worker
 
 __all__ = [
+    "AmaPost",
     "Assignment",
     "Dataset",
+    "Edit",
     "Event",
     "ImportedRejection",
     "Item",
     "Member",
     "Page",
-    "Question",
     "Remark",
     "Ruling",
     "Study",

@@ -1,7 +1,11 @@
 """What was imported."""
 
+from functools import cached_property
+
+import msgspec
 from django.db import models
 
+from annotation.datasets.columns import Columns
 from jobs.current_user import current_user_id
 
 
@@ -30,6 +34,7 @@ class Dataset(models.Model):
     # Whose labels `Item.truth` holds, as reports name them: "AMA host", "Dataset label".
     truth_name = models.CharField(max_length=80, blank=True)
     files = models.JSONField(default=list)
+    columns_json = models.JSONField(default=dict)
     # The filters and the seed that it was built with.
     settings = models.JSONField(default=dict)
     # One `annotation.datasets.drafts.FunnelStep` for each filter, in the order applied.
@@ -50,6 +55,10 @@ class Dataset(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @cached_property
+    def columns(self) -> Columns:
+        return msgspec.convert(self.columns_json, Columns)
 
     @property
     def has_threads(self) -> bool:
@@ -73,7 +82,7 @@ class Thread(models.Model):
         return self.title
 
 
-class Question(models.Model):
+class AmaPost(models.Model):
     """A question that passed the AMA filters, paired or not. Models train on these."""
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="questions", db_index=False)
@@ -93,22 +102,21 @@ class Question(models.Model):
 
 
 class Item(models.Model):
-    """One thing to judge: a text, or a pair of texts. Ids follow the order of import."""
+    """One thing to judge. Ids follow the order of import."""
 
     # None for a check: an item that a study adds, with a known answer.
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="items", db_index=False, null=True)
     key = models.TextField()
     # Items of one conversation share this, and are never split between training and scoring.
     thread = models.TextField(blank=True)
-    # [name, text] pairs shown above the item, such as ["Prior tweet", "..."].
-    context = models.JSONField(default=list)
-    text = models.TextField(blank=True)
-    # A pair's two {"id", "text"}, labelled A and B, in the order of the file's columns.
-    options = models.JSONField(default=list)
-    # Whether the figures count its A as B, and its B as A: see `annotation.questions.pair.is_mirrored`.
+    # By column, each cell that is not empty. A worker sees only those that their study names.
+    fields = models.JSONField(default=dict)
+    # Of the dataset's own pair: whether the figures count its A as B. See `annotation.questions.compare`.
     mirrored = models.BooleanField(default=False, db_default=False)
-    # Hidden from workers. For a pair, "A" or "B".
+    # The label that came with the data. For a pair, "A" or "B".
     truth = models.TextField(blank=True)
+    # Only for a check: by question key, the right answer.
+    references = models.JSONField(null=True)
     # For a practice item, why that is the answer.
     explanation = models.TextField(blank=True, default="", db_default="")
     split = models.CharField(max_length=20, blank=True)

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from annotation.models.dataset import Dataset
+from annotation.questions.task import Task, read_task
 
 
 def new_link() -> str:
@@ -35,15 +36,11 @@ class Study(models.Model):
     revision = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
-    kind = models.CharField(max_length=10)
     title = models.CharField(max_length=128)
     description = models.TextField(blank=True)
     instructions = models.TextField(blank=True, help_text="Markdown")
-    question = models.TextField(help_text="Asked under each item")
-    # One {"value", "name", "help"} for each label that a vote may carry.
-    labels = models.JSONField()
-    # One vote for this label discards the item.
-    discard_label = models.TextField(blank=True)
+    # Its fields and questions. As text, which keeps their order and is a key to the compiled `task`.
+    task_json = models.TextField()
     mask_handles = models.BooleanField(default=True)
 
     votes_per_item = models.PositiveSmallIntegerField()
@@ -93,8 +90,8 @@ class Study(models.Model):
         return self.pages.filter(purpose=Page.Purpose.WORK)
 
     @property
-    def label_values(self) -> list[str]:
-        return [label["value"] for label in self.labels]
+    def task(self) -> Task:
+        return read_task(self.task_json)
 
 
 class Page(models.Model):

@@ -40,6 +40,8 @@ class Worker(models.Model):
     stage = models.CharField(max_length=12, choices=Stage, default=Stage.WORK)
     consented_at = models.DateTimeField(null=True)
     quiz_failures = models.PositiveSmallIntegerField(default=0)
+    # By the name of each survey that they have sent, its `answers` and `traces`, as a vote has them.
+    surveys = models.JSONField(default=dict)
     # The pages that their crowd pays them for, and where they go after the last.
     page_limit = models.PositiveIntegerField(null=True)
     exit_url = models.TextField(blank=True)
@@ -83,11 +85,13 @@ class Assignment(models.Model):
     state = models.CharField(max_length=10, choices=State)
     # Whether it occupies one of the page's seats.
     seated = models.BooleanField()
-    # For each item, the order in which its choices stood: "BA", or "" where they are not shuffled.
-    shown = models.JSONField()
+    # For each item, the draw that decides the order of its options: see `annotation.questions.showing`.
+    draws = models.JSONField()
     leased_at = models.DateTimeField()
     expires_at = models.DateTimeField()
     submitted_at = models.DateTimeField(null=True)
+    # How often its answers have been changed since. An edit names the count that it saw.
+    edits = models.PositiveIntegerField(default=0, db_default=0)
     # Stays set when the worker asks for the page again.
     was_skipped = models.BooleanField(default=False, db_default=False)
     # A vote status that keeps it out of any seat: rejected or returned at its crowd, or late for good.
@@ -107,6 +111,8 @@ class Assignment(models.Model):
 
 
 class Vote(models.Model):
+    """One worker's answers on one item."""
+
     class Status(models.TextChoices):
         COUNTED = "counted"
         # Came after the lease ran out and the page filled. Kept and paid, and counted if a seat frees.
@@ -124,9 +130,10 @@ class Vote(models.Model):
     item = models.ForeignKey(Item, models.PROTECT, related_name="votes")
     worker = models.ForeignKey(Worker, models.CASCADE, related_name="votes", db_index=False)
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="votes", null=True)
-    # What was chosen. For a pair, "A" or "B" names one of the item's options, wherever it stood.
-    label = models.TextField()
-    shown = models.CharField(max_length=10, blank=True)
+    # By question key. A question that was left blank has null, and one that was not asked has no key.
+    answers = models.JSONField(default=dict)
+    # By question key, how the answer came about: the order in which its options stood, or whether it was typed.
+    traces = models.JSONField(default=dict)
     seconds = models.FloatField(null=True, help_text="The time on the page, shared among its items")
     status = models.CharField(max_length=10, choices=Status)
     # Only for a vote imported from a study that stopped early: whether agreement figures may use it.
@@ -137,7 +144,20 @@ class Vote(models.Model):
         indexes = [models.Index(fields=["study", "id"], name="votes_in_order")]
 
     def __str__(self) -> str:
-        return self.label
+        return f"vote {self.pk}"
+
+
+class Edit(models.Model):
+    """The answers that a vote had, until its worker changed them."""
+
+    worker = models.ForeignKey(Worker, models.CASCADE, related_name="edits")
+    item = models.ForeignKey(Item, models.CASCADE, related_name="edits")
+    answers = models.JSONField()
+    traces = models.JSONField()
+    replaced_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"edit {self.pk}"
 
 
 class Remark(models.Model):
@@ -160,15 +180,18 @@ class Remark(models.Model):
 
 
 class Ruling(models.Model):
-    """An adjudicator's final label for an item. The votes stay as they are."""
+    """An adjudicator's final label for one question about an item. The votes stay as they are."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="rulings", db_index=False)
     item = models.ForeignKey(Item, models.CASCADE, related_name="rulings")
+    question = models.TextField(default="label")
     label = models.TextField()
     by = models.TextField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["study", "item"], name="one_ruling_per_item")]
+        constraints = [
+            models.UniqueConstraint(fields=["study", "item", "question"], name="one_ruling_per_answer")
+        ]
 
     def __str__(self) -> str:
         return self.label

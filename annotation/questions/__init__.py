@@ -1,6 +1,14 @@
-"""The kinds of task. Each is one module, and one line here."""
+"""The types of question. Each is one module, one template in `templates/questions`, and one line here."""
 
-from annotation.questions import label, pair, scale
-from annotation.questions.base import TaskKind
+from annotation.questions import choice, compare, multi, number, rank, scale, text
+from annotation.questions.base import Question
 
-KINDS: dict[str, TaskKind] = {"label": label.KIND, "pair": pair.KIND, "scale": scale.KIND}
+TYPES: dict[str, type[Question]] = {
+    "choice": choice.Choice,
+    "multi": multi.Multi,
+    "scale": scale.Scale,
+    "number": number.Number,
+    "text": text.Text,
+    "compare": compare.Compare,
+    "rank": rank.Rank,
+}

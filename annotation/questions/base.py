@@ -1,29 +1,249 @@
-import secrets
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+"""What every type of question has, and what each must say for itself."""
 
-from annotation.models import Item, Study
+import json
+import random
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
+
+import msgspec
+from msgspec import Meta
+
+from annotation.datasets.columns import Columns
+from annotation.questions.showing import Showing
+from annotation.questions.shown import Shown, written_show
+from annotation.validation import BadDesign
+from tabular.table import column_name
+
+# What a form sent for one question. It takes the ending of a field's name, which is "" for the main one.
+Sent = Callable[[str], str]
+Format = Literal["text", "markdown", "code", "chat"]
+FIELD_IN_PROMPT = re.compile(r"\{\{\s*([^{}\n]+?)\s*\}\}")
 
 
-class Choice(NamedTuple):
-    value: str
-    text: str
+class BadAnswer(Exception):
+    """What a form sent cannot be stored. It names the words that tell the worker why."""
+
+    def __init__(self, words: str, **values: object) -> None:
+        super().__init__(words)
+        self.words, self.values = words, values
+
+
+class Panes(NamedTuple):
+    """Fields that stand side by side, unnamed and in a drawn order."""
+
+    columns: tuple[str, ...]
+    format: str
+    language: str
+
+
+class Question(
+    msgspec.Struct,
+    tag_field="type",
+    tag=str.lower,
+    kw_only=True,
+    forbid_unknown_fields=True,
+    omit_defaults=True,
+    dict=True,
+):
+    """A type's fields are its settings. It must write `read`, `as_form` and `parse`; the rest have defaults.
+
+    An answer is plain JSON. None is no answer.
+    """
+
+    # What the builder calls it.
+    TITLE: ClassVar[str]
+    # The module of `reports.questions` that has its statistics.
+    FIGURES: ClassVar[str] = "texts"
+    # The words that only its pages use.
+    WORDS: ClassVar[dict[str, str]] = {}
+    # What exports call its trace.
+    TRACE: ClassVar[str] = "shown"
+
+    key: Annotated[str, Meta(pattern=r"^[^\W\d_]\w{0,59}\Z")]
+    prompt: Annotated[str, Meta(min_length=1)]
     help: str = ""
-    # Whether the text is somebody's post, not the researcher's wording.
-    is_post: bool = False
+    # What stands above it: the title of a section that it starts, and fields of its own.
+    heading: str = ""
+    show: list[Shown] = []
+    required: bool = True
+    when: dict[str, list[str]] = {}
+    reference: str = ""
+    # An answer of which one vote discards the item.
+    discard: str = ""
+
+    @property
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    # How it is configured
+
+    @classmethod
+    def spelled_out(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        """Settings as a study file may abbreviate them, in the form of the fields."""
+        return settings
+
+    def written(self) -> dict[str, Any]:
+        """Its settings, as briefly as a study file can give them."""
+        return written_show(msgspec.to_builtins(self))
+
+    def check(self) -> None:
+        """Raise BadDesign where the settings do not go together."""
+
+    def fitted(self, columns: Columns, items: Iterable[Showing]) -> Self:
+        """The question with whatever it leaves to the dataset filled in, or BadDesign."""
+        return self
+
+    def columns(self) -> list[str]:
+        """The item's columns that it shows to a worker."""
+        named = FIELD_IN_PROMPT.findall(f"{self.prompt}\n{self.help}")
+        return [*(field.column for field in self.show), *map(column_name, named)]
+
+    def hidden_columns(self) -> list[str]:
+        """The item's columns that it uses, and does not show."""
+        return [self.reference] if self.reference else []
+
+    # How it is shown
+
+    def is_about(self, item: Showing) -> bool:
+        """False where the item lacks a field that the prompt names, or all of the question's own."""
+        if self.show and not any(item.fields.get(field.column, "").strip() for field in self.show):
+            return False
+        names = FIELD_IN_PROMPT.findall(self.prompt)
+        return all(item.fields.get(column_name(name), "").strip() for name in names)
+
+    def worded(self, text: str, item: Showing) -> str:
+        """Its prompt or its help, with the item's fields filled in."""
+        return FIELD_IN_PROMPT.sub(lambda found: item.mask(item.fields.get(column_name(found[1]), "")), text)
+
+    def reads_fields(self) -> bool:
+        """Whether `read` needs the item's fields. A vote that does not need them saves a query."""
+        return bool(self.columns())
+
+    def shuffles(self) -> bool:
+        return False
+
+    def shuffled(self, item: Showing) -> dict[str, str]:
+        """By name, the texts whose order is drawn."""
+        return {}
+
+    def panes(self) -> Panes | None:
+        return None
+
+    def fits_in_choices(self) -> bool:
+        """Whether its template can show the texts of its panes itself, where they are short."""
+        return False
+
+    def grid(self) -> object:
+        """Questions in a row stand as a grid where this is equal, and not None."""
+        return None
+
+    def context(self, item: Showing, sent: Sent) -> dict[str, Any]:
+        """What its template needs, with what the worker has entered so far."""
+        return {"value": sent("")}
+
+    # How it is answered
+
+    def read(self, item: Showing, sent: Sent) -> Any:
+        """The answer in a form, or BadAnswer."""
+        raise NotImplementedError
+
+    def as_form(self, answer: Any, item: Showing) -> dict[str, str]:
+        """What `read` would read as this answer, by the ending of each field's name."""
+        raise NotImplementedError
+
+    def has_trace(self) -> bool:
+        return self.shuffles()
+
+    def trace(self, item: Showing, sent: Sent, order: list[str]) -> str:
+        """How the answer came about. `order` has the names in `shuffled`, as they stood."""
+        return "|".join(order)
+
+    def trace_after_edit(self, before: str, now: str) -> str:
+        return now
+
+    def condition(self, values: list[str]) -> dict[str, list[str]]:
+        """For a later question's `when`: by the name of each of these answers, what a form sends for it."""
+        raise BadDesign("when", f"it cannot depend on {self.key}, which has no fixed options")
+
+    def meets(self, answer: Any, values: list[str]) -> bool:
+        return answer in values
+
+    # How it is graded, exported, and put to a language model
+
+    def labels(self) -> dict[str, str]:
+        """By value, the name of each thing that an answer chooses among. Empty for a free answer."""
+        return {}
+
+    def is_categorical(self) -> bool:
+        """Whether an answer is exactly one of `labels`, and so can have a majority or a ruling."""
+        return False
+
+    def recodes(self) -> bool:
+        """Whether figures must count its answers by `recoding`, since they name columns that nobody saw."""
+        return False
+
+    def recoding(self, item: Showing) -> dict[str, str]:
+        """By answer, the one that the figures count it as on this item."""
+        return {}
+
+    def parse(self, given: Any, item: Showing) -> Any:
+        """An answer as a file or a check writes it. Raises ValueError, with what would be right."""
+        raise NotImplementedError
+
+    def is_right(self, answer: Any, reference: Any) -> bool:
+        return bool(answer == reference)
+
+    def in_words(self, answer: Any, item: Showing) -> str:
+        """An answer as the worker saw it."""
+        return str(answer)
+
+    def attention(self, item: Showing, draw: random.Random) -> tuple[Any, dict[str, str]] | None:
+        """An answer that an attention check can ask for, and any fields that ask for it themselves."""
+        return None
+
+    def exported(self, answer: Any, item: Showing) -> dict[str, Any]:
+        """An export's cells, by the ending of each column's name. They are the same columns for None."""
+        return {"": answer}
+
+    def describe(self, item: Showing) -> str:
+        """What a language model is told after the prompt: the options, and how to reply."""
+        return "Reply with your answer, and nothing else."
+
+    def read_reply(self, reply: str, item: Showing) -> Any:
+        """A language model's answer, or ValueError. A guess at what it meant could be the wrong one."""
+        return self.parse(reply, item)
 
 
-@dataclass(frozen=True)
-class TaskKind:
-    title: str
-    dataset_kind: str
-    # An item's choices, in the order given.
-    choices: Callable[[Study, Item, str], list[Choice]]
-    # The fields of a design that a new study of this kind starts from.
-    start: dict[str, Any]
-    # The orders in which they may stand.
-    orders: tuple[str, ...] = ("",)
+def as_list(given: Any) -> list[str]:
+    """A list, from one or from a cell that holds it as JSON or between `|` or `;`."""
+    if isinstance(given, str) and given.lstrip().startswith("["):
+        try:
+            given = json.loads(given, parse_int=str, parse_float=str)
+        except (ValueError, RecursionError):
+            raise ValueError('a list such as ["a", "b"]') from None
+    if not isinstance(given, list):
+        given = re.split("[|;]", str(given))
+    return [part for part in (str(entry).strip() for entry in given) if part]
 
-    def draw_order(self) -> str:
-        return secrets.choice(self.orders)
+
+def as_columns(settings: dict[str, Any], *names: str) -> dict[str, Any]:
+    """The settings, with those that list columns spelled as a table's header is read."""
+    listed = {name: settings[name] for name in names if isinstance(settings.get(name), list | str)}
+    return settings | {
+        name: [
+            column_name(c) if isinstance(c, str) else c
+            for c in ([given] if isinstance(given, str) else given)
+        ]
+        for name, given in listed.items()
+    }
+
+
+def find_spelling(given: Any, spellings: Iterable[tuple[str, str]], wanted: Mapping[str, str]) -> str:
+    """The value that one of these (spelling, value) pairs gives, in any case. Earlier pairs come first."""
+    text, pairs = str(given).strip(), list(spellings)
+    for tidy in (str, lambda text: re.sub(r"(?<=\d)\.0+$", "", text.strip().casefold())):
+        for spelling, value in pairs:
+            if tidy(spelling) == tidy(text):
+                return value
+    raise ValueError(f"one of {', '.join(list(wanted)[:20])}")

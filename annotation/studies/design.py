@@ -1,6 +1,5 @@
 """A study's design, as a TOML file gives it. The presets are such files."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -8,8 +7,10 @@ import msgspec
 from msgspec import Meta
 
 from annotation.models import Study
-from annotation.questions import KINDS
-from annotation.questions.pair import OPTIONS, TIE
+from annotation.questions.checking import SHORT_FORM, as_short_form, check_task, spelled_out
+from annotation.questions.shown import written_show
+from annotation.questions.task import SURVEYS, Task
+from annotation.validation import BadDesign, convert
 from errors import UserError
 
 PRESETS = Path(__file__).parents[1] / "presets"
@@ -17,29 +18,20 @@ PRESETS = Path(__file__).parents[1] / "presets"
 DRAWING = ("items", "more_items", "checks", "gold", "attention")
 Method = Literal["majority", "dawid_skene", "best"]
 METHODS = get_args(Method)
-
-
-class BadDesign(UserError):
-    def __init__(self, field: str, problem: str) -> None:
-        super().__init__(
-            f"The setting {field} is not valid: {problem}." if field else f"{problem.capitalize()}."
-        )
-        self.field, self.problem = field, problem
-
-
-class Label(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
-    value: Annotated[str, Meta(min_length=1, max_length=200)]
-    name: str
-    help: str = ""
+MAX_QUESTIONS_ON_A_PAGE = 1000
 
 
 class Check(msgspec.Struct, forbid_unknown_fields=True, kw_only=True, omit_defaults=True):
-    """An item with a known answer: the dataset's item with this `id`, or one that is written out here."""
+    """An item with known answers: the dataset's item with this `id`, or one that is written out here."""
 
     role: Literal["gold", "attention", "practice", "quiz"] = "gold"
-    label: str
+    # The answer to the main question, and to others by their keys.
+    label: str = ""
+    answers: dict[str, Any] = {}
     explanation: str = ""
     id: str = ""
+    # Its columns. The names that follow stand for the dataset's context, text, thread and pair.
+    fields: dict[str, str] = {}
     prior: str = ""
     text: str = ""
     title: str = ""
@@ -48,16 +40,12 @@ class Check(msgspec.Struct, forbid_unknown_fields=True, kw_only=True, omit_defau
     b: str = ""
 
 
-class Design(msgspec.Struct, forbid_unknown_fields=True, kw_only=True, omit_defaults=True):
-    """Its fields are those of Study, but for those in DRAWING."""
+class Design(Task, forbid_unknown_fields=True, kw_only=True, omit_defaults=True):
+    """Its own fields are those of Study, but for those in DRAWING."""
 
-    kind: str
     title: Annotated[str, Meta(min_length=1, max_length=128)]
     description: str = ""
     instructions: str = ""
-    question: str
-    labels: Annotated[list[Label], Meta(min_length=2, max_length=200)]
-    discard_label: str = ""
     # If absent, only posts from Reddit, Twitter or Bluesky are masked.
     mask_handles: bool | None = None
     # How many of the dataset's items to draw; all of them if absent.
@@ -99,7 +87,10 @@ def preset(name: str, **changes: object) -> Design:
     """The preset, with those changes that are not None."""
     if name not in preset_names():
         raise UserError(f"There is no preset {name!r}: choose {' or '.join(preset_names())}.")
-    return changed(checked(msgspec.toml.decode((PRESETS / f"{name}.toml").read_bytes())), **changes)
+    settings = msgspec.toml.decode((PRESETS / f"{name}.toml").read_bytes())
+    if "questions" in changes:
+        settings = {key: value for key, value in settings.items() if key not in SHORT_FORM}
+    return checked(settings | {key: value for key, value in changes.items() if value is not None})
 
 
 def changed(design: Design, **changes: object) -> Design:
@@ -111,62 +102,35 @@ def changed(design: Design, **changes: object) -> Design:
 
 def design_of(study: Study) -> Design:
     """The design that a stored study now has."""
-    stored = {name: getattr(study, name) for name in Design.__struct_fields__ if name not in DRAWING}
-    return checked(stored | study.drawing)
+    own = set(Design.__struct_fields__) - {*DRAWING, *Task.__struct_fields__}
+    settings = {name: getattr(study, name) for name in own} | study.drawing
+    return convert(msgspec.to_builtins(study.task) | settings, Design)
 
 
-def checked(fields: dict[str, Any]) -> Design:
-    """Make a design of a study file's settings, or raise BadDesign.
+def study_fields(design: Design) -> dict[str, object]:
+    """A design that has been fitted to its dataset, as the fields of Study."""
+    fields = msgspec.structs.asdict(design)
+    task = Task(**{name: fields.pop(name) for name in Task.__struct_fields__})
+    drawing = msgspec.to_builtins({name: fields.pop(name) for name in DRAWING})
+    return {"task_json": msgspec.json.encode(task).decode(), "drawing": drawing, **fields}
 
-    A label may be just its name, and a pair needs none, or only `tie = true`.
-    """
-    fields = dict(fields)
-    kind, tie = fields.get("kind"), fields.pop("tie", False)
-    if not isinstance(kind, str) or kind not in KINDS:
-        raise BadDesign("kind", f"choose {', '.join(KINDS)}")
-    if kind == "pair" and "labels" not in fields:
-        fields["labels"] = [{"value": value, "name": f"Text {value}"} for value in OPTIONS]
-        fields["labels"] += [{"value": TIE, "name": "They are about the same"}] * (tie is True)
-    if isinstance(fields.get("labels"), list):
-        fields["labels"] = [
-            _spelled_out(label, n if kind == "scale" else None) for n, label in enumerate(fields["labels"], 1)
-        ]
+
+def written(design: Design) -> dict[str, Any]:
+    """A design as briefly as a study file can give it."""
+    settings = written_show(msgspec.to_builtins(design))
+    parts = [part for part in ("questions", *SURVEYS) if part in settings]
+    return settings | {part: [question.written() for question in getattr(design, part)] for part in parts}
+
+
+def checked(settings: dict[str, Any]) -> Design:
+    """Make a design of a study file's settings, or raise BadDesign."""
     try:
-        design = msgspec.convert(fields, Design)
-    except msgspec.ValidationError as error:
-        problem, _, field = str(error).replace("`", "").partition(" - at $.")
-        if unknown := re.fullmatch(r"Object contains unknown field (.*)", problem):
-            field, problem = ".".join(filter(None, [field, unknown[1]])), "there is no such setting"
-        raise BadDesign(field, problem[0].lower() + problem[1:].replace("Object", "it")) from None
+        design = convert(spelled_out(settings), Design)
+        check_task(design, design.stop_early)
+    except BadDesign as bad:
+        raise (bad if "questions" in settings else as_short_form(bad)) from None
     if b"\\u0000" in msgspec.json.encode(design):
         raise BadDesign("", "a text holds a NUL character")
-    _check_labels(design)
+    if len(design.questions) * design.items_per_page > MAX_QUESTIONS_ON_A_PAGE:
+        raise BadDesign("items_per_page", f"a page takes up to {MAX_QUESTIONS_ON_A_PAGE:,} questions in all")
     return design
-
-
-def _spelled_out(label: Any, point: int | None) -> Any:
-    """A label as a table of value and name. A scale's points are numbered from 1, unless they are numbers."""
-    if isinstance(label, str | int):
-        label = {"name": str(label)}
-    if not isinstance(label, dict) or not isinstance(name := label.get("name", label.get("value")), str):
-        return label
-    return {
-        "value": name if point is None or re.fullmatch(r"-?\d+", name) else str(point),
-        "name": name,
-    } | label
-
-
-def _check_labels(design: Design) -> None:
-    values = [label.value for label in design.labels]
-    if len(set(values)) < len(values):
-        raise BadDesign("labels", "two of them are the same")
-    if any(value != " ".join(value.split()) for value in values):
-        raise BadDesign("labels", "a value has a line break or stray spaces")
-    if design.kind == "pair" and values not in ([*OPTIONS], [*OPTIONS, TIE]):
-        raise BadDesign("labels", f"those of a pair are A and B, and perhaps {TIE}")
-    if design.kind == "scale":
-        numbers = [float(value) for value in values if re.fullmatch(r"-?\d+(\.\d+)?", value)]
-        if len(numbers) < len(values) or numbers != sorted(numbers):
-            raise BadDesign("labels", "the values of a scale are numbers, in rising order")
-    if design.discard_label and design.discard_label not in values:
-        raise BadDesign("discard_label", f"it must be one of {', '.join(values)}")

@@ -6,8 +6,10 @@ from django.utils import timezone
 
 from annotation.datasets.storing import check_name, costliest_filter
 from annotation.models import Assignment, Dataset, Item, Page, Study, Worker
+from annotation.questions.task import SURVEYS
 from annotation.studies import audit
-from annotation.studies.design import DRAWING, Design, design_of
+from annotation.studies.design import DRAWING, Design, design_of, study_fields
+from annotation.studies.fitting import fitted
 from annotation.studies.layout import add_pages, lay_out
 from annotation.studies.locking import locked
 from annotation.studies.sharing import claim
@@ -16,13 +18,14 @@ from annotation.work import seats, worker_states
 from errors import UserError
 
 # Changing one of these makes the pages that workers hold useless, so the pages are laid out anew.
-PAGE_SETTINGS = {*DRAWING, "kind", "question", "labels", "items_per_page", "seed"}
+PAGE_SETTINGS = {*DRAWING, "show", "questions", "items_per_page", "seed"}
 SEAT_SETTINGS = {"votes_per_item", "stop_early"}
 MEANING = {
     *PAGE_SETTINGS,
     *SEAT_SETTINGS,
     "instructions",
-    "discard_label",
+    "stop_on",
+    *SURVEYS,
     "mask_handles",
     "consent",
     "check_every",
@@ -60,10 +63,13 @@ def create_study(
 ) -> Study:
     """Store a study, and lay out its pages."""
     check_name(name)
+    if not dataset.items.exists():
+        raise UserError(f"The dataset {dataset} has no items. {costliest_filter(dataset)}".strip())
+    design = fitted(design, dataset)
     try:
         with transaction.atomic():
             state = Study.State.DRAFT if draft else Study.State.OPEN
-            study = Study.objects.create(name=name, dataset=dataset, state=state, **_fields(design, dataset))
+            study = Study.objects.create(name=name, dataset=dataset, state=state, **study_fields(design))
             lay_out(study, design)
             claim(study, cloned_from)
             audit.record(study, "Made it, as a draft" if draft else "Made and launched it")
@@ -81,11 +87,13 @@ def locked_fields(study: Study) -> set[str]:
         return MEANING | TERMS
     if study.votes.exists():
         return MEANING
-    return {"consent"} if study.workers.exclude(consented_at=None).exists() else set()
+    consent = {"consent"} if study.workers.exclude(consented_at=None).exists() else set()
+    return consent | {part for part in SURVEYS if study.workers.filter(surveys__has_key=part).exists()}
 
 
 def redesign(study: Study, design: Design, take_pages_back: bool = False) -> bool:
     """Change a study's settings, and lay its pages out again if those depend on them. False if none differs."""
+    design = fitted(design, study.dataset)
     with locked(study.id) as study:
         before = design_of(study)
         changed = {
@@ -102,7 +110,7 @@ def redesign(study: Study, design: Design, take_pages_back: bool = False) -> boo
             )
         if not changed:
             return False
-        for name, value in _fields(design, study.dataset).items():
+        for name, value in study_fields(design).items():
             setattr(study, name, value)
         study.save()
         if changed & PAGE_SETTINGS:
@@ -193,13 +201,3 @@ def shortfall(study: Study, design: Design) -> list[str]:
     if not design.more_items and study.page_count > -(-study.item_count // study.items_per_page):
         notes.append(f"Some pages hold fewer than {study.items_per_page}, as a page keeps to one thread.")
     return notes
-
-
-def _fields(design: Design, dataset: Dataset) -> dict[str, object]:
-    """A design as the fields of Study."""
-    fields = msgspec.structs.asdict(design) | {
-        "labels": [msgspec.structs.asdict(label) for label in design.labels]
-    }
-    if design.mask_handles is None:
-        fields["mask_handles"] = dataset.source == Dataset.Source.POSTS
-    return {"drawing": msgspec.to_builtins({name: fields.pop(name) for name in DRAWING}), **fields}

@@ -11,7 +11,8 @@ from agreement import Votes, infer
 from agreement.truth import Inference
 from annotation import sql
 from annotation.models import Study, Vote
-from annotation.questions.pair import MIRROR
+from annotation.questions.base import Question
+from annotation.studies.counting import Recoding, recoded, recoding_of, undone
 
 
 def frame_of(rows: QuerySet[Any], **columns: str) -> pd.DataFrame:
@@ -24,45 +25,88 @@ def study_item_ids(study: Study) -> list[int]:
     return sorted(msgspec.json.decode("[" + ",".join(page.strip("[]") for (page,) in pages) + "]"))
 
 
-def mirrored_items(study: Study) -> list[int]:
-    """The ids of the pairs whose A the figures count as B."""
-    if not set(MIRROR) <= set(study.label_values):
-        return []
-    return list(study.dataset.items.filter(mirrored=True).values_list("id", flat=True))
+class Answers:
+    """Some of a study's votes, read once and taken apart by question.
+
+    `votes` has a row for each, with `item`, `worker` and the further fields.
+    """
+
+    def __init__(self, study: Study, votes: QuerySet[Vote], **more: str) -> None:
+        self.study = study
+        self.votes = frame_of(
+            votes, item="item_id", worker="worker_id", answers="answers", traces="traces", **more
+        )
+        self._answers, self._traces = (_distinct(self.votes.pop(name)) for name in ("answers", "traces"))
+        self._recodings: dict[str, Recoding] = {}
+
+    def asked(self, question: Question) -> np.ndarray:
+        """For each vote, whether its worker was asked the question."""
+        codes, distinct = self._answers
+        return np.array([question.key in answers for answers in distinct], bool)[codes]
+
+    def stored(self, question: Question) -> pd.DataFrame:
+        """The rows of `votes` that answer the question, with that `label` and its `trace` as they are stored."""
+        label, trace = (_column(*parts, question.key) for parts in (self._answers, self._traces))
+        frame = self.votes.assign(label=label, trace=pd.Series(trace, self.votes.index, object).fillna(""))
+        return frame[frame["label"].notna()]
+
+    def counted(self, question: Question) -> pd.DataFrame:
+        """The same, with `label` as the figures count it, and as it is stored in `stored_label`."""
+        frame = self.stored(question)
+        return frame.assign(
+            stored_label=frame["label"], label=self.as_counted(question, frame["label"], frame["item"])
+        )
+
+    def as_counted(self, question: Question, labels: pd.Series, items: Any = None) -> pd.Series:
+        """Stored labels as the figures count them. Without `items`, the labels' index has the items' ids."""
+        return recode(self.recoding(question), labels, items)
+
+    def as_stored(self, question: Question, labels: pd.Series, items: Any = None) -> pd.Series:
+        return recode(undone(self.recoding(question)), labels, items)
+
+    def recoding(self, question: Question) -> Recoding:
+        if question.key not in self._recodings:
+            self._recodings[question.key] = recoding_of(self.study, question)
+        return self._recodings[question.key]
 
 
-def mirrored(labels: pd.Series, items: pd.Index | pd.Series, which: list[Any]) -> pd.Series:
-    """Turn labels as files have them into labels as the figures count them, or back again."""
-    return labels.mask(np.asarray(items.isin(which)), labels.replace(MIRROR)) if which else labels
+def _distinct(texts: pd.Series) -> tuple[np.ndarray, list[dict[str, Any]]]:
+    """A number for each JSON text, and the distinct ones decoded. Most votes say what some other says."""
+    codes, distinct = pd.factorize(texts)
+    return codes, msgspec.json.decode(f"[{','.join(distinct.tolist())}]")
 
 
-def votes_frame(study: Study, votes: QuerySet[Vote], **more: str) -> pd.DataFrame:
-    """`item`, `worker`, and `label` and `shown` as the figures count them, with these further fields."""
-    frame = frame_of(votes, item="item_id", worker="worker_id", label="label", shown="shown", **more)
-    if which := mirrored_items(study):
-        frame["label"] = mirrored(frame["label"], frame["item"], which)
-        frame["shown"] = frame["shown"].mask(frame["item"].isin(which), frame["shown"].str[::-1])
-    return frame
+def _column(codes: np.ndarray, distinct: list[dict[str, Any]], key: str) -> np.ndarray:
+    return np.fromiter((each.get(key) for each in distinct), object, len(distinct))[codes]
 
 
-def counted_votes(study: Study) -> Votes:
-    return Votes.of(votes_frame(study, study.votes.filter(status=Vote.Status.COUNTED)))
+def recode(recoding: Recoding, labels: pd.Series, items: Any = None) -> pd.Series:
+    if not recoding:
+        return labels
+    items = labels.index if items is None else items
+    return pd.Series(recoded(recoding, labels.tolist(), items.tolist()), labels.index, object)
 
 
-def crowd_labels(study: Study, votes: Votes) -> Inference:
-    """The crowd's verdict on each item that has a vote, by the study's own rule."""
-    return infer(votes, study.method, study.discard_label or None)
+def counted_answers(study: Study, **more: str) -> Answers:
+    """The votes that are in the crowd's figures, in the order cast."""
+    return Answers(study, study.votes.filter(status=Vote.Status.COUNTED).order_by("id"), **more)
 
 
-def final_labels(study: Study, crowd: Inference) -> pd.Series:
-    """By item id: the adjudicator's label, else the crowd's, as files have it. Ties and discarded items have none."""
-    rulings = pd.Series(dict(study.rulings.values_list("item_id", "label")), dtype=object)
+def crowd_labels(study: Study, question: Question, votes: Votes) -> Inference:
+    """The crowd's verdict on each item that has a vote, by the study's own rule, as the figures count it."""
+    return infer(votes, study.method, question.discard or None)
+
+
+def final_labels(answers: Answers, question: Question, crowd: Inference) -> pd.Series:
+    """By item id: the adjudicator's label, else the crowd's, as stored. Ties and discarded items have none."""
+    ruled = answers.study.rulings.filter(question=question.key).values_list("item_id", "label")
+    rulings = pd.Series(dict(ruled), dtype=object)
     labels = crowd.labels["label"].dropna().drop(rulings.index, errors="ignore").astype(object)
-    return pd.concat([mirrored(labels, labels.index, mirrored_items(study)), rulings])
+    return pd.concat([answers.as_stored(question, labels), rulings])
 
 
-def as_study_labels(study: Study, labels: pd.Series) -> pd.Series:
-    """Respell labels from a file or a model: "rq" and "Rhetorical" both mean the label RQ."""
-    spellings = {label[key].casefold(): label["value"] for key in ("name", "value") for label in study.labels}
-    exact = set(study.label_values)
-    return labels.map({s: s if s in exact else spellings.get(s.casefold(), s) for s in labels.unique()})
+def as_question_labels(question: Question, labels: pd.Series) -> pd.Series:
+    """Respell labels from a file or a model: "rq" and "Rhetorical" both mean the label RQ. Others stay."""
+    names = question.labels()
+    spellings = {name.casefold(): value for value, name in names.items()} | {v.casefold(): v for v in names}
+    return labels.map({s: s if s in names else spellings.get(s.casefold(), s) for s in labels.unique()})

@@ -6,9 +6,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from annotation.datasets.storing import costliest_filter
 from annotation.models import Item, Page, Study
-from annotation.questions import KINDS
 from annotation.sql import insert_rows
 from annotation.studies.design import Design
 from annotation.work import seats
@@ -18,13 +16,7 @@ from errors import UserError
 
 def lay_out(study: Study, design: Design) -> None:
     """Make the pages of a study that has none."""
-    dataset, wanted_kind = study.dataset, KINDS[design.kind].dataset_kind
-    if dataset.kind != wanted_kind:
-        raise UserError(
-            f"This task asks about {wanted_kind}, but the dataset {dataset} holds {dataset.kind}."
-        )
-    if not dataset.items.exists():
-        raise UserError(f"The dataset {dataset} has no items. {costliest_filter(dataset)}".strip())
+    dataset = study.dataset
     study.item_count = study.page_count = study.check_page_count = 0
     if not add_pages(study, design, design.items):
         raise UserError("Every item would be a check, which leaves none to ask about.")

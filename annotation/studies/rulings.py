@@ -6,26 +6,32 @@ from annotation.studies.locking import locked
 from errors import UserError
 
 
-def adjudicate(study: Study, item_key: str, label: str, by: str, seen: str | None = None) -> None:
+def adjudicate(
+    study: Study, item_key: str, label: str, by: str, seen: str | None = None, question_key: str = ""
+) -> None:
     """Set an item's final label, or with an empty label leave it to the crowd again. No vote changes.
 
     `seen` is the ruling that the adjudicator meant to replace, or empty for none.
     """
+    question = study.task.question(question_key)
+    if not question.is_categorical():
+        raise UserError(f"The question {question.key} has no single label to rule on.")
+    about = item_key if study.task.only else f"{item_key} ({question.key})"
     with locked(study.id):
         item = study.dataset.items.filter(key=item_key, votes__study=study).first()
         if not item:
             raise UserError(f"{study} has no votes on an item {item_key!r}.")
-        if label and label not in study.label_values:
-            raise UserError(f"The label must be one of {', '.join(study.label_values)}.")
-        ruling = study.rulings.filter(item=item)
+        if label and label not in question.labels():
+            raise UserError(f"The label must be one of {', '.join(question.labels())}.")
+        ruling = study.rulings.filter(item=item, question=question.key)
         before = ruling.values_list("label", flat=True).first() or ""
         if label == before:
             return
         if seen not in (None, before):
             raise UserError(
-                f"Nothing changed: the final label of {item_key} has changed since you opened that page."
+                f"Nothing changed: the final label of {about} has changed since you opened that page."
             )
         ruling.delete()
         if label:
-            study.rulings.create(item=item, label=label, by=by)
-        audit.record(study, f"Set the final label of {item_key} to {label or 'that of the crowd'}")
+            study.rulings.create(item=item, question=question.key, label=label, by=by)
+        audit.record(study, f"Set the final label of {about} to {label or 'that of the crowd'}")

@@ -10,7 +10,7 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods
 
 from annotation.models import Study
-from annotation.work.display import markdown
+from annotation.work.display import frame_context, markdown
 from annotation.work.onboarding import consent_version
 
 View = Callable[..., HttpResponse]
@@ -27,17 +27,20 @@ def worker_page(view: View) -> View:
 
 def show(template: str, study: Study, status: int = 200, **context: Any) -> HttpResponse:
     context |= {
+        **frame_context(study.task),
         "title": study.title,
         "description": study.description,
         "instructions": markdown(study.instructions),
-        "time_limit": _in_words(study.lease_seconds),
     }
+    if template == "instructions":
+        context["how_it_goes"] = study.task.said.say("how_it_goes", time=lease_in_words(study))
     if template == "consent" or context.get("needs_consent"):
         context |= {"consent": markdown(study.consent), "consent_version": consent_version(study)}
     return HttpResponse(render_to_string(f"worker/{template}.html", context), status=status)
 
 
-def _in_words(seconds: int) -> str:
-    """900 is "15 minutes". It rounds down, so that nobody is promised more time than they have."""
-    units = (("days", 86_400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
-    return next(f"{seconds // size} {unit}" for unit, size in units if seconds >= 2 * size or size == 1)
+def lease_in_words(study: Study) -> str:
+    """900 seconds are "15 minutes". It rounds down, so that nobody is promised more time than they have."""
+    seconds, units = study.lease_seconds, (("days", 86_400), ("hours", 3600), ("minutes", 60), ("seconds", 1))
+    unit, size = next((unit, size) for unit, size in units if seconds >= 2 * size or size == 1)
+    return study.task.said.say(unit, n=seconds // size)

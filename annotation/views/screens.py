@@ -2,88 +2,145 @@
 
 from typing import Any
 
-from django.http import HttpResponse, QueryDict
+from django.http import HttpResponse
 
 from annotation.models import Assignment, Page, Study, Vote, Worker
 from annotation.views.arrive import PUBLIC
-from annotation.views.base import show
-from annotation.work import display, leasing, onboarding, voting
+from annotation.views.base import lease_in_words, show
+from annotation.work import display, leasing, onboarding, revising, surveys
+from annotation.work.answering import as_form, graded, named
+from annotation.work.credit import has_earned_credit
+from annotation.work.display import BLANK, Entered
+from annotation.work.items import load_items
 from annotation.work.leasing import Lease
 from annotation.work.voting import Outcome
 
-# By outcome: the reply's status, and what the worker is told above their next page.
-NOTICES = {
-    Outcome.SAVED: (200, ""),
-    Outcome.LATE: (
-        200,
-        "Your last page came after its time limit, or when the study no longer needed it. "
-        "We have kept your answers, but they may not be used.",
-    ),
-    Outcome.ANSWERED_OTHERWISE: (
-        409,
-        "These answers were not saved: we already have other answers from you for that page, "
-        "perhaps from another tab or device. Those stand.",
-    ),
-    Outcome.STUDY_ENDED: (
-        409,
-        "Your last page was not saved: the study had closed, and the page's time had run out.",
-    ),
-    Outcome.PAGE_GONE: (
-        409,
-        "Your last page was not saved, as the researcher has taken it out of the study. We are sorry.",
-    ),
-}
+STORED = (Outcome.SAVED, Outcome.CHANGED, Outcome.LATE)
 
 
 def current(
     study: Study, worker: Worker, lease: Lease | None, outcome: Outcome = Outcome.SAVED
 ) -> HttpResponse:
     """What the worker should see now, under any news of the page that they sent."""
-    status, notice = NOTICES[outcome]
+    status = 200 if outcome in STORED else 409
+    news = {"notice": study.task.said.get(outcome.name.lower()), "good_news": outcome == Outcome.CHANGED}
     if lease:
-        return task(study, worker, lease, status, notice=notice)
+        return task(study, worker, lease, status, **news)
     reading = onboarding.to_read(study, worker)
     if reading and study.state == Study.State.OPEN:
-        return show(reading, study, status, notice=notice, **_about(study, worker))
-    return show("end", study, status, notice=notice, **_about(study, worker), **_ending(study, worker))
+        if reading == surveys.BEFORE:
+            return survey(study, worker, reading, status, **news)
+        return show(reading, study, status, **news, **_about(study, worker))
+    ending = _ending(study, worker)
+    is_over = (
+        has_earned_credit(study, worker) if worker.exit_url else not (ending["waiting"] or ending["skipped"])
+    )
+    if is_over and may_close(study, worker):
+        return survey(study, worker, surveys.AFTER, status, **news)
+    return show("end", study, status, **news, **_about(study, worker), **ending)
+
+
+def may_close(study: Study, worker: Worker) -> bool:
+    """Whether the closing survey is theirs to take."""
+    return bool(worker.pages_done and not worker.blocked) and surveys.is_due(study, worker, surveys.AFTER)
 
 
 def task(
-    study: Study, worker: Worker, lease: Lease, status: int, answers: QueryDict | None = None, **more: Any
+    study: Study, worker: Worker, lease: Lease, status: int, entered: Entered = BLANK, **more: Any
 ) -> HttpResponse:
     """A page to answer, with any answers that the worker has already given."""
+    words, items = study.task.said, load_items(lease.item_ids)
+    total, is_work = leasing.page_limit(study, worker), lease.purpose in Page.PAID
+    may_revise = is_work and revising.may_revise(study, worker)
+    hints = [] if may_revise or lease.purpose == Page.Purpose.PRACTICE else [words["final"]]
+    if is_work and not worker.is_expert and "edits" not in more:
+        hints.append(words.say("time_limit", time=lease_in_words(study)))
+    if lease.purpose == Page.Purpose.QUIZ:
+        more["quiz_rules"] = words.say("quiz_rules", percent=study.quiz_pass, tries=onboarding.QUIZ_TRIES)
     return show(
         "task",
         study,
         status,
         assignment=lease.assignment_id,
         done=worker.pages_done,
-        total=leasing.page_limit(study, worker),
-        warm_up="" if lease.purpose in Page.PAID else lease.purpose,
+        total=total,
+        progress=words.say("progress", done=worker.pages_done, total=total),
+        warm_up="" if is_work else words[lease.purpose],
         second_try=lease.purpose == Page.Purpose.QUIZ and worker.quiz_failures,
         is_expert=worker.is_expert,
         needs_consent=onboarding.needs_consent(study, worker),
+        hints=" ".join(hints),
+        can_go_back=may_revise and worker.pages_done,
+        can_close=not worker.exit_url and may_close(study, worker),
         **_about(study, worker),
-        **display.page_context(study, display.load_items(lease.item_ids), lease.shown, answers),
+        **display.page_context(study, items, display.as_drawn(study, items, lease.draws), entered),
+        **more,
+    )
+
+
+def earlier_page(
+    study: Study,
+    worker: Worker,
+    assignment: Assignment,
+    lease: Lease,
+    entered: Entered | None = None,
+    **more: Any,
+) -> HttpResponse:
+    """A page that the worker has sent, to change. Without `entered`, it has the answers that are stored."""
+    status = 422 if entered else 200
+    entered = entered or Entered(_stored_form(study, worker, lease))
+    earlier = revising.page_before(study, worker, assignment)
+    return task(study, worker, lease, status, entered, edits=str(assignment.edits), earlier=earlier, **more)
+
+
+def survey(
+    study: Study, worker: Worker, part: str, status: int = 200, entered: Entered = BLANK, **more: Any
+) -> HttpResponse:
+    questions, shown = surveys.questions_of(study, part), surveys.as_shown(study, worker)
+    return show(
+        "survey",
+        study,
+        status,
+        part=part,
+        heading=study.task.said[part],
+        questions=display.questions_html(study.task, questions, surveys.FIELDS[part], shown, entered),
+        **_about(study, worker),
         **more,
     )
 
 
 def feedback(study: Study, worker: Worker, lease: Lease) -> HttpResponse:
     """A practice page again, with the answers. No other page ever shows one."""
-    items = display.load_items(lease.item_ids)
-    given = dict(worker.votes.filter(assignment_id=lease.assignment_id).values_list("item_id", "label"))
-    answers = {
-        voting.field_name(position): voting.form_value(given[item.id], lease.shown[position])
-        for position, item in enumerate(items)
-    }
-    page = display.page_context(study, items, lease.shown, answers)
+    items, words = load_items(lease.item_ids), study.task.said
+    shown, given = display.as_drawn(study, items, lease.draws), _stored_answers(worker, lease)
+    verdicts = {}
+    for item, (start, each) in zip(items, shown.items(), strict=True):
+        references = item.references or {}
+        marks = graded(study.task.by_key, given[item.id], references)
+        for name, question in named(study.task.questions, start):
+            if (is_right := marks.get(question.key)) is not None:
+                answer = question.in_words(references[question.key], each)
+                verdicts[name] = is_right, words["right"] if is_right else words.say("wrong", answer=answer)
+    page = display.page_context(
+        study, items, shown, Entered(_stored_form(study, worker, lease), {}, verdicts)
+    )
     for card, item in zip(page["cards"], items, strict=True):
-        answer = next(choice["text"] for choice in card["choices"] if choice["label"] == item.truth)
-        card["right"] = given[item.id] == item.truth
-        card["verdict"] = "Right." if card["right"] else f"The answer is “{answer}”."
-        card["explanation"] = item.explanation
-    return show("feedback", study, right=sum(card["right"] for card in page["cards"]), **page)
+        card |= {"is_marked": True, "explanation": item.explanation}
+    right = sum(is_right for is_right, _ in verdicts.values())
+    return show("feedback", study, score=words.say("score", right=right, total=len(verdicts)), **page)
+
+
+def _stored_answers(worker: Worker, lease: Lease) -> dict[int, dict[str, Any]]:
+    return dict(worker.votes.filter(item_id__in=lease.item_ids).values_list("item_id", "answers"))
+
+
+def _stored_form(study: Study, worker: Worker, lease: Lease) -> dict[str, str]:
+    """The form that gives a page's stored answers."""
+    stored, form = _stored_answers(worker, lease), {}
+    shown = display.as_drawn(study, load_items(lease.item_ids), lease.draws)
+    for item_id, (start, item) in zip(lease.item_ids, shown.items(), strict=True):
+        form |= as_form(study.task.questions, item, start, stored[item_id])
+    return form
 
 
 def _about(study: Study, worker: Worker) -> dict[str, Any]:
@@ -95,17 +152,26 @@ def _ending(study: Study, worker: Worker) -> dict[str, Any]:
     could_go_on = worker.stage != Worker.Stage.FAILED_QUIZ and leasing.may_work(study, worker)
     is_open = could_go_on and study.state == Study.State.OPEN
     leased = study.assignments.filter(state=Assignment.State.LEASED, seated=True)
-    skipped = worker.assignments.filter(state=Assignment.State.SKIPPED, page__purpose=Page.Purpose.WORK)
+    passed_over = worker.assignments.filter(state=Assignment.State.SKIPPED, page__purpose=Page.Purpose.WORK)
+    skipped = (
+        is_open and (passed_over if worker.is_expert else passed_over.filter(page__free_seats__gt=0)).count()
+    )
+    late = worker.votes.filter(status=Vote.Status.LATE).values("assignment").distinct().count()
+    words, done = study.task.said, worker.pages_done
     return {
         "state": study.state,
-        "done": worker.pages_done,
-        "late": worker.votes.filter(status=Vote.Status.LATE).values("assignment").distinct().count(),
+        "done": done,
+        "did": words.say("did", n=done),
+        "did_and_saved": words.say("did_and_saved", n=done),
+        "did_late": late and words.say("did_late" if done > 1 else "did_one_late", n=done, late=late),
         "failed_quiz": worker.stage == Worker.Stage.FAILED_QUIZ,
         "can_leave": worker.finished,
         "code": worker.exit_code if worker.finished else "",
         "needs_credit": bool(worker.exit_url),
         "waiting": could_go_on and study.state in (Study.State.DRAFT, Study.State.PAUSED),
-        "skipped": is_open
-        and (skipped if worker.is_expert else skipped.filter(page__free_seats__gt=0)).count(),
+        "skipped": skipped,
+        "revisit": words.say("revisit" if skipped > 1 else "revisit_one", n=skipped),
         "may_reopen": is_open and leased.exists(),
+        "can_go_back": done and revising.may_revise(study, worker),
+        "can_close": not worker.exit_url and may_close(study, worker),
     }

@@ -11,8 +11,10 @@ from annotation.sql import read_integer
 from annotation.studies.sharing import is_collaborator
 from annotation.views import screens
 from annotation.views.base import worker_page
-from annotation.work import leasing, onboarding, voting, worker_states
+from annotation.work import leasing, onboarding, revising, surveys, voting, worker_states
+from annotation.work.answering import BadAnswers, has_answers
 from annotation.work.credit import has_earned_credit
+from annotation.work.display import Entered
 from annotation.work.leasing import Lease
 from annotation.work.voting import Outcome
 from annotation.work.workers import read_token
@@ -37,7 +39,9 @@ def _answer(
                 worker.is_expert and not is_collaborator(study, worker.outside_id)
             ):
                 raise PermissionDenied("This link has been withdrawn.")
-            outcome = _act(study, worker, form) if request.method == "POST" else Outcome.SAVED
+            outcome = (
+                _act(study, worker, form) if request.method == "POST" else _look(study, worker, request.GET)
+            )
             if isinstance(outcome, HttpResponse):
                 return outcome
             lease = onboarding.next_page(study, worker)
@@ -51,11 +55,27 @@ def _answer(
 
 
 def _may_finish(study: Study, worker: Worker) -> bool:
-    return not onboarding.to_read(study, worker) and has_earned_credit(study, worker)
+    has_more = onboarding.to_read(study, worker) or screens.may_close(study, worker)
+    return not has_more and has_earned_credit(study, worker)
+
+
+def _look(study: Study, worker: Worker, query: QueryDict) -> Outcome | HttpResponse:
+    """The earlier page or the closing survey, if the address asks for one."""
+    if "survey" in query and screens.may_close(study, worker):
+        return screens.survey(study, worker, surveys.AFTER)
+    if "page" not in query:
+        return Outcome.SAVED
+    wanted = read_integer(query.get("page", "")) or revising.page_before(study, worker)
+    if not (wanted and revising.sent_pages(study, worker).filter(id=wanted).exists()):
+        return Outcome.CANNOT_CHANGE
+    found = voting.find_assignment(worker, wanted)
+    return screens.earlier_page(study, worker, *found) if found else Outcome.CANNOT_CHANGE
 
 
 def _act(study: Study, worker: Worker, form: QueryDict) -> Outcome | HttpResponse:
     """Do what the form asks. Returns a reply where the worker is not to go on to their next page."""
+    if form.get("survey") in surveys.FIELDS:
+        return _take_survey(study, worker, str(form["survey"]), form)
     names_a_page = "assignment" in form
     if "consent" in form or (not names_a_page and ("start" in form or onboarding.to_read(study, worker))):
         onboarding.acknowledge(study, worker, form)
@@ -73,21 +93,47 @@ def _act(study: Study, worker: Worker, form: QueryDict) -> Outcome | HttpRespons
     if "skip" in form:
         return _skip(study, worker, assignment, lease, form)
     try:
-        outcome = voting.submit(study, worker, assignment, lease, form)
-    except voting.BadAnswers as bad:
-        return screens.task(study, worker, lease, 422, form, error=str(bad))
+        outcome = (revising.revise if "edits" in form else voting.submit)(
+            study, worker, assignment, lease, form
+        )
+    except BadAnswers as bad:
+        entered, error = (
+            Entered(form, bad.problems),
+            study.task.said["not_saved"] if bad.problems else str(bad),
+        )
+        if "edits" in form:
+            return screens.earlier_page(study, worker, assignment, lease, entered, error=error)
+        return screens.task(study, worker, lease, 422, entered, error=error)
     if outcome == Outcome.SAVED and lease.purpose == Page.Purpose.PRACTICE:
         return screens.feedback(study, worker, lease)
     return outcome
+
+
+def _take_survey(study: Study, worker: Worker, part: str, form: QueryDict) -> Outcome | HttpResponse:
+    """Store a survey's answers, if it is the one that the worker could have been shown."""
+    is_theirs = onboarding.to_read(study, worker) == part or (
+        part == surveys.AFTER and screens.may_close(study, worker)
+    )
+    if not (is_theirs or part in worker.surveys):
+        return Outcome.PAGE_GONE
+    try:
+        is_stored = surveys.store_survey(study, worker, part, form)
+    except BadAnswers as bad:
+        if not is_theirs:
+            return Outcome.ANSWERED_OTHERWISE
+        return screens.survey(
+            study, worker, part, 422, Entered(form, bad.problems), error=study.task.said["not_saved"]
+        )
+    return Outcome.SAVED if is_stored else Outcome.ANSWERED_OTHERWISE
 
 
 def _skip(
     study: Study, worker: Worker, assignment: Assignment, lease: Lease, form: QueryDict
 ) -> Outcome | HttpResponse:
     """Give the page back. If that would discard answers, ask first."""
-    has_answers = any(form.get(voting.field_name(position)) for position in range(len(lease.item_ids)))
-    if has_answers and form["skip"] != "sure" and assignment.state != Assignment.State.SUBMITTED:
-        return screens.task(study, worker, lease, 422, form, asks_about_skipping=True)
+    is_unsure = form["skip"] != "sure" and assignment.state != Assignment.State.SUBMITTED
+    if is_unsure and has_answers(study.task.questions, voting.items_of(study, lease), form):
+        return screens.task(study, worker, lease, 422, Entered(form), asks_about_skipping=True)
     if not onboarding.needs_consent(study, worker):
         voting.store_remarks(worker, lease.item_ids, form)
     leasing.skip(study, worker, lease.assignment_id)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from annotation import sql
 from annotation.models import Page, Study
-from annotation.questions.pair import mirror
+from annotation.studies.counting import recoded, recoding_of
 from annotation.work import seats
 
 if TYPE_CHECKING:
@@ -61,9 +61,9 @@ def _judge(study: Study, first_id: int, last_id: int) -> None:
     block = f"p.id BETWEEN %s AND %s AND p.study_id = %s AND p.purpose = 'work' AND {FULL}"
     values = first_id, last_id, study.id, study.votes_per_item
     counted = sql.rows(
-        f"""SELECT v.item_id, v.worker_id, v.label, i.mirrored FROM annotation_page p
+        f"""SELECT v.item_id, v.worker_id, v.answers FROM annotation_page p
             JOIN annotation_assignment a ON a.page_id = p.id JOIN annotation_vote v ON v.assignment_id = a.id
-            JOIN annotation_item i ON i.id = v.item_id WHERE {block} AND v.status = 'counted'""",
+            WHERE {block} AND v.status = 'counted'""",
         *values,
     )
     in_doubt = _items_in_doubt(study, counted)
@@ -82,7 +82,12 @@ def _items_in_doubt(study: Study, counted: list[tuple[Any, ...]]) -> set[int]:
     from agreement.stopping import doubtful
     from agreement.votes import Votes
 
-    rows = [(item, worker, mirror(label) if mirrored else label) for item, worker, label, mirrored in counted]
-    votes = Votes.of(pd.DataFrame(rows, columns=["item", "worker", "label"]))
-    verdicts = doubtful(votes, study.method == "majority", study.discard_label or None)
+    question = study.task.stopping
+    given = [(item, worker, json.loads(answers).get(question.key)) for item, worker, answers in counted]
+    frame = pd.DataFrame(given, columns=["item", "worker", "label"]).dropna()
+    if frame.empty:
+        return set()
+    recoding = recoding_of(study, question, frame["item"].unique().tolist())
+    votes = Votes.of(frame.assign(label=recoded(recoding, frame["label"], frame["item"])))
+    verdicts = doubtful(votes, study.method == "majority", question.discard or None)
     return set(verdicts.index[verdicts])

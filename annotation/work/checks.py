@@ -1,38 +1,43 @@
-"""Items with a known answer: gold, attention checks, practice and the quiz.
+"""Items with known answers: gold, attention checks, practice and the quiz.
 
 They belong to no dataset, so they are in no agreement figure and no model's training.
 """
 
+import json
 import random
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
-import msgspec
-
+from annotation.datasets.columns import Columns
 from annotation.models import Dataset, Item, Page
-from annotation.questions.pair import is_mirrored
+from annotation.questions.base import Question
+from annotation.questions.showing import Showing
 from annotation.studies.design import Check, Design
+from annotation.studies.references import reference_cell
+from annotation.work.answering import is_asked
 from errors import UserError
+from tabular import read_table
+from tabular.table import column_name
 
 ATTENTION = "attention-"
-# Starts the thread of a written pair that has its title and intro as its context.
+# Starts the thread of a written pair that has its title and intro among its fields.
 OWN_THREAD = "check:"
-HEADINGS = {"text": ("text", "question")}
+SETTINGS = ("role", "label", "explanation", "id", "prior", "text", "title", "intro", "a", "b")
 
 
-def read_checks(path: Path) -> list[dict[str, str]]:
-    """Read a table whose columns are the fields of Check."""
-    names = Check.__struct_fields__
-    from tabular import read_table
-
-    table = read_table(path, names)
-    table.require("label")
-    columns = {name: table.column(table.find(*HEADINGS.get(name, (name,)))) for name in names}
-    columns["role"] = [role.lower() for role in columns["role"]]
-    rows = zip(*columns.values(), strict=True)
-    return [
-        {name: cell.strip() for name, cell in zip(names, row, strict=True) if cell.strip()} for row in rows
-    ]
+def read_checks(path: Path) -> list[dict[str, Any]]:
+    """Read a table of checks. A column that is none of SETTINGS is an item's field, or a question's answer."""
+    table = read_table(path, SETTINGS)
+    header = ["text" if name == "question" and "text" not in table.header else name for name in table.header]
+    checks = []
+    for row in table.rows:
+        cells = {name: cell for name, cell in zip(header, row, strict=True) if name and cell.strip()}
+        check: dict[str, Any] = {name: cells.pop(name).strip() for name in SETTINGS if name in cells}
+        if "role" in check:
+            check["role"] = check["role"].lower()
+        checks.append(check | ({"fields": cells} if cells else {}))
+    return checks
 
 
 def make_checks(dataset: Dataset, design: Design) -> tuple[dict[str, list[Item]], set[int]]:
@@ -43,13 +48,12 @@ def make_checks(dataset: Dataset, design: Design) -> tuple[dict[str, list[Item]]
     if not (checks or design.attention):
         return items, set()
     originals = {item.key: item for item in dataset.items.filter(key__in=[check.id for check in checks])}
-    model = dataset.items.earliest("id")
     for number, check in enumerate(checks, 1):
         if check.id and check.id not in originals:
             raise UserError(f"Check {number} names the item {check.id}, which {dataset} does not have.")
-        item = _copy(originals[check.id]) if check.id else _written(check, number, dataset, model)
-        item.key = f"{check.role}-{number}"
-        item.truth, item.explanation = _label(design, item, check.label, number), check.explanation
+        item = _copy(originals[check.id]) if check.id else _written(check, number, design, dataset.columns)
+        item.references = _references(design, Showing(item.fields, design.said, key=check.id), check, number)
+        item.key, item.explanation = f"{check.role}-{number}", check.explanation
         items[check.role if check.role in Page.Purpose.values else Page.Purpose.CHECK.value].append(item)
     for number in range(design.attention):
         base = dataset.items.order_by("id")[draw.randrange(dataset.item_count)]
@@ -58,7 +62,7 @@ def make_checks(dataset: Dataset, design: Design) -> tuple[dict[str, list[Item]]
 
 
 def _drawn_gold(dataset: Dataset, design: Design, draw: random.Random) -> list[Check]:
-    """Gold checks drawn from the dataset's labelled items."""
+    """Gold checks drawn from the dataset's items that have a known answer."""
     if not design.gold:
         return []
     if dataset.has_threads:
@@ -66,66 +70,120 @@ def _drawn_gold(dataset: Dataset, design: Design, draw: random.Random) -> list[C
             "Careful people guess a host's choice little better than chance, so it cannot serve as gold: "
             "write gold pairs of your own, or use attention checks."
         )
-    named = {check.id for check in design.checks}
-    labelled = [
-        row
-        for row in dataset.items.exclude(truth="").order_by("id").values_list("key", "truth")
-        if row[0] not in named
-    ]
+    named, labelled = {check.id for check in design.checks}, []
+    questions = [question for question in design.questions if question.reference]
+    for key, fields, truth in dataset.items.order_by("id").values_list("key", "fields", "truth").iterator():
+        item = Showing(fields, design.said)
+        cells = {
+            q.key: reference_cell(q, dataset.columns, item, truth) for q in questions if q.is_about(item)
+        }
+        if key not in named and (answers := {name: cell for name, cell in cells.items() if cell}):
+            labelled.append((key, answers))
     if len(labelled) < design.gold:
-        raise UserError(
-            f"{dataset} has {len(labelled):,} labelled items, too few for {design.gold:,} gold ones."
+        advice = (
+            ""
+            if questions or design.only
+            else " Give a question its column of known answers, as `reference`."
         )
-    return [Check(id=key, label=truth) for key, truth in draw.sample(labelled, design.gold)]
+        raise UserError(
+            f"{dataset} has {len(labelled):,} labelled items, too few for {design.gold:,} gold ones.{advice}"
+        )
+    return [Check(id=key, answers=answers) for key, answers in draw.sample(labelled, design.gold)]
 
 
 def _copy(item: Item) -> Item:
     """An unsaved item that shows the same."""
-    return Item(
-        thread=item.thread, context=item.context, text=item.text, options=item.options, mirrored=item.mirrored
-    )
+    return Item(thread=item.thread, fields=dict(item.fields))
 
 
-def _written(check: Check, number: int, dataset: Dataset, model: Item) -> Item:
-    """An item from a check's own texts, laid out like the dataset's so that it does not stand out."""
-    context = [[model.context[0][0] if model.context else "Context", check.prior]] if check.prior else []
-    if dataset.kind == Dataset.Kind.PAIRS:
-        if not (check.a and check.b):
-            raise UserError(f"Check {number} needs an id, or the two texts a and b.")
-        context = [["title", check.title], ["intro", check.intro]] if check.title else context
-        options = [{"id": "a", "text": check.a}, {"id": "b", "text": check.b}]
-        thread = check.title and OWN_THREAD + check.title
-        return Item(thread=thread, context=context, options=options, mirrored=is_mirrored("", options))
-    if not check.text:
-        raise UserError(f"Check {number} needs an id or a text.")
-    return Item(context=context, text=check.text)
-
-
-def _label(design: Design, item: Item, given: str, number: int) -> str:
-    """A check's answer as the study spells it."""
-    spellings = {
-        spelling.casefold(): label.value
-        for label in design.labels
-        for spelling in msgspec.structs.astuple(label)[:2]
+def _written(check: Check, number: int, design: Design, columns: Columns) -> Item:
+    """An item from a check's own texts, in the dataset's columns, so that it does not stand out."""
+    fields = {column_name(name): text for name, text in check.fields.items()}
+    short = {
+        name: text for name in ("prior", "text", "title", "intro", "a", "b") if (text := getattr(check, name))
     }
-    spellings |= {option["id"].casefold(): value for option, value in zip(item.options, "AB", strict=False)}
-    if given.casefold() not in spellings:
-        choices = ", ".join(label.value for label in design.labels)
-        raise UserError(f"Check {number} has the label {given!r}, which is not one of {choices}.")
-    return spellings[given.casefold()]
+    panes = next((panes.columns for question in design.questions if (panes := question.panes())), ())
+    text_column = "question" if "question" in design.columns and not columns.text else columns.text
+    roles = {"text": text_column, **dict(zip("ab", panes, strict=False))}
+    if columns.context:
+        roles["prior"] = columns.context[0][0]
+    elif "prior" in short and "prior" not in design.columns:
+        if "text" not in short:
+            raise UserError(f"Check {number} has a prior, but the study shows nothing before its items.")
+        short["text"] = f"{short.pop('prior')}\n\n{short['text']}"
+    for name, text in short.items():
+        fields[name if name in design.columns else roles.get(name) or name] = text
+    if not set(panes[:2]) <= set(fields):
+        raise UserError(f"Check {number} needs an id, or the two texts a and b.")
+    if not set(fields) & (set(design.columns) - set(dict(columns.context))):
+        wanted = "a text" if columns.text in design.columns else f"the columns {', '.join(design.columns)}"
+        raise UserError(f"Check {number} needs an id or {wanted}.")
+    has_own_thread = check.title and panes and "title" not in design.columns
+    return Item(thread=OWN_THREAD + check.title if has_own_thread else "", fields=fields)
+
+
+def _references(design: Design, item: Showing, check: Check, number: int) -> dict[str, Any]:
+    """A check's answers as the study spells them. One to a question that would not be asked is left out."""
+    cells = {column_name(name): text for name, text in check.fields.items()}
+    given = {
+        key: cells[column_name(key)]
+        for key in design.by_key
+        if column_name(key) in cells and (check.id or column_name(key) not in design.columns)
+    }
+    if check.label:
+        if not design.main:
+            raise UserError(
+                f"Check {number} has a label: name the question, one of {', '.join(design.by_key)}."
+            )
+        given[design.main.key] = check.label
+    given |= check.answers
+    if unknown := set(given) - set(design.by_key):
+        raise UserError(
+            f"Check {number} answers {min(unknown)}, but the questions are {', '.join(design.by_key)}."
+        )
+    references: dict[str, Any] = {}
+    for question in (question for question in design.questions if question.key in given):
+        try:
+            reference = question.parse(given[question.key], item)
+        except ValueError as wanted:
+            raise UserError(
+                f"Check {number} has the {question.key} {given[question.key]!r}, which is not {wanted}."
+            ) from None
+        if is_asked(question, design.by_key, item, references):
+            references[question.key] = reference
+        elif not set(question.when) <= set(given):
+            raise UserError(
+                f"Check {number} answers {question.key}, so it must answer {', '.join(question.when)} too."
+            )
+    if not references:
+        raise UserError(
+            f"Check {number} needs its right answer, in a column named {' or '.join(design.by_key)}."
+        )
+    return references
 
 
 def _attention_check(design: Design, base: Item, number: int, draw: random.Random) -> Item:
-    """An item that says which answer to choose, a kind of check that Prolific allows."""
-    item, label = _copy(base), draw.choice(design.labels[:2] if base.options else design.labels)
-    item.key, item.truth = f"{ATTENTION}auto-{number + 1}", label.value
-    if base.options:
-        told = {"id": "told", "text": "To show that you are reading, could you please choose this one?"}
-        decoy = {
-            "id": "decoy",
-            "text": "To show that you are reading, could you please choose the other one?",
-        }
-        item.options = [told, decoy] if label.value == "A" else [decoy, told]
-    else:
-        item.text = f"To show that you are reading, could you please choose “{label.name}” for this one?"
-    return item
+    """An item that says which answer to give, a kind of check that Prolific allows."""
+    item = _copy(base)
+    shown = Showing(item.fields, design.said)
+    for question in design.questions:
+        if not question.when and question.is_about(shown) and (told := question.attention(shown, draw)):
+            answer, fields = told
+            if fields := fields or _telling(design, question, answer, shown):
+                item.fields |= fields
+                item.key, item.references = f"{ATTENTION}auto-{number + 1}", {question.key: answer}
+                return item
+    raise UserError("Turnout cannot write an attention check for these fields and questions: write your own.")
+
+
+def _telling(design: Design, question: Question, answer: Any, item: Showing) -> dict[str, str]:
+    """The field that is judged, replaced by the words that ask for this answer."""
+    shown = [field for field in question.show or design.show or [] if field.format != "thread"]
+    if not shown:
+        return {}
+    field = next((field for field in reversed(shown) if field.format != "context"), shown[-1])
+    words = "attention" if design.only and question.is_categorical() else "attention_to"
+    text = item.words.say(
+        words, answer=question.in_words(answer, item), prompt=question.worded(question.prompt, item)
+    )
+    return {field.column: json.dumps([{"role": "user", "content": text}]) if field.format == "chat" else text}

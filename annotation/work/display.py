@@ -1,32 +1,46 @@
-"""What a worker is shown of a page. An item's id and truth never get past this module."""
+"""What a worker is shown of a page. Only the fields that the study names get past this module."""
 
-import re
+import json
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.contrib.staticfiles import finders
+from django.template.loader import get_template
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from annotation import sql
-from annotation.models import Dataset, Item, Study, Thread
-from annotation.questions import KINDS
+from annotation.fields.rendering import as_html
+from annotation.models import Item, Study, Thread
+from annotation.questions.base import Panes, Question
+from annotation.questions.options import SEARCHED_FROM
+from annotation.questions.showing import Showing
+from annotation.questions.shown import RICH_FORMATS, Shown
+from annotation.questions.task import Task
+from annotation.work.answering import Form, item_field, named, sent_in
 from annotation.work.checks import OWN_THREAD
-from annotation.work.voting import field_name, form_value
-
-# Not after a letter or digit, which would make it an email address or part of a word.
-TWITTER_HANDLE = re.compile(r"(?<![A-Za-z0-9_])(?:[@＠]\w+(?:(?:\.[\w-]+)*\.social\b)?)+")
-REDDIT_HANDLE = re.compile(r"(?<![A-Za-z0-9_])(u|user)/(?:[\w-]|\\_){3,}", re.IGNORECASE)
+from annotation.work.items import load_items, showing
+from annotation.work.leasing import new_draws
 
 # With html off, tags in the source stay text, and links to scripts are dropped.
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+# An intro with more characters or lines than these is cut off, with a button that shows the rest.
+INTRO_CHARACTERS, INTRO_LINES = 700, 9
 
 
-def mask_handles(text: str) -> str:
-    """Replace each @name and u/name with a neutral one."""
-    return REDDIT_HANDLE.sub(r"\1/user", TWITTER_HANDLE.sub("@user", text))
+class Entered(NamedTuple):
+    """What a page holds beyond its blank self. Problems and verdicts go by a question's field."""
+
+    form: Form = {}
+    problems: Mapping[str, str] = {}
+    # Only after a practice page: whether the answer was right, and the words that say so.
+    verdicts: Mapping[str, tuple[bool, str]] | None = None
+
+
+BLANK = Entered()
 
 
 @lru_cache(maxsize=128)
@@ -41,58 +55,200 @@ def inlined(*names: str) -> SafeString:
     return mark_safe("".join(Path(str(finders.find(f"turnout/{name}"))).read_text("ascii") for name in names))
 
 
-def load_items(item_ids: Sequence[int]) -> list[Item]:
-    """The items with these ids, in this order."""
-    statement = f"SELECT * FROM annotation_item WHERE id IN ({sql.marks(item_ids)})"
-    found = {item.id: item for item in sql.instances(Item, statement, *item_ids)}
-    return [found[item_id] for item_id in item_ids]
+def frame_context(task: Task) -> dict[str, Any]:
+    """What every page of a study needs: its words, and only those styles and scripts that its questions use."""
+    if "frame" not in task.rendered:
+        every = [*task.questions, *task.survey_before, *task.survey_after]
+        has_widgets = any(
+            q.when or not (q.is_categorical() and q.required) or len(q.labels()) >= SEARCHED_FROM
+            for q in every
+        )
+        task.rendered["frame"] = {
+            "words": task.said,
+            "language": task.language,
+            "right_to_left": task.language.partition("-")[0] in settings.LANGUAGES_BIDI,
+            "styles": [
+                "task.css",
+                *(["widgets.css"] if has_widgets else []),
+                *(["fields.css"] if task.is_rich else []),
+            ],
+            "scripts": ["keys.js", *(["widgets.js"] if has_widgets else [])],
+        }
+    return dict(task.rendered["frame"])
+
+
+def as_drawn(study: Study, items: Sequence[Item], draws: Sequence[str]) -> dict[str, Showing]:
+    """A page's items by their fields' names."""
+    pairs = enumerate(zip(items, draws, strict=True))
+    return {item_field(position): showing(study, item, draw) for position, (item, draw) in pairs}
 
 
 def page_context(
-    study: Study, items: Sequence[Item], shown: Sequence[str], answers: Mapping[str, Any] | None = None
+    study: Study, items: Sequence[Item], shown: Mapping[str, Showing], entered: Entered = BLANK
 ) -> dict[str, Any]:
-    """The context of templates/task/items.html. A choice's `label` is for us, and its `value` for the form."""
-    kind = KINDS[study.kind]
-    post = mask_handles if study.mask_handles else str
-    thread = _thread_of(study, items[0]) if kind.dataset_kind == Dataset.Kind.PAIRS else None
+    """The context of templates/task/items.html."""
+    task, form = study.task, entered.form
     cards = [
         {
-            "field": field_name(position),
-            "chosen": (answers or {}).get(field_name(position)),
-            "flag": (answers or {}).get(f"{field_name(position)}_flag"),
-            "note": (answers or {}).get(f"{field_name(position)}_note", ""),
-            "context": [(name, post(text)) for name, text in item.context if text and not thread],
-            "text": post(item.text),
-            "choices": [
-                {
-                    "label": label,
-                    "value": form_value(label, order),
-                    "text": post(text) if is_post else text,
-                    "help": help_,
-                    "is_post": is_post,
-                }
-                for label, text, help_, is_post in kind.choices(study, item, order)
-            ],
+            "field": start,
+            "fields": _fields(task.show or [], item),
+            "panes": _panes(task, start, item),
+            "questions": questions_html(
+                task, task.questions, start, item, entered, position if len(items) > 1 and task.only else 0
+            ),
+            "flag": form.get(f"{start}_flag"),
+            "note": form.get(f"{start}_note", ""),
         }
-        for position, (item, order) in enumerate(zip(items, shown, strict=True))
+        for position, (start, item) in enumerate(shown.items(), 1)
     ]
+    only = task.only
+    stays_below = only and only.is_categorical() and len(only.labels()) <= 5 and not only.columns()[2:]
     return {
-        "kind": study.kind,
-        "question": study.question,
+        "words": task.said,
         "cards": cards,
-        "thread": thread and {"title": post(thread.title), "intro": post(thread.intro).strip()},
+        "wide": task.layout == "wide",
+        "placing": "" if task.layout != "wide" else "below" if stays_below else "beside",
+        "thread": _thread(study, items[0], next(iter(shown.values()))),
     }
 
 
 def sample_page(study: Study, number: int = 0) -> dict[str, Any]:
     """One of the study's pages as a worker would get it, for previews."""
     item_ids = study.work_pages.order_by("id").values_list("item_ids", flat=True)[number]
-    return page_context(study, load_items(item_ids), [KINDS[study.kind].draw_order() for _ in item_ids])
+    return preview_of(study, load_items(item_ids))
 
 
-def _thread_of(study: Study, item: Item) -> Thread | None:
+def preview_of(study: Study, items: Sequence[Item]) -> dict[str, Any]:
+    """A page of these items. The study need not be stored."""
+    return page_context(study, items, as_drawn(study, items, new_draws(study, [item.id for item in items])))
+
+
+def questions_html(
+    task: Task,
+    questions: Sequence[Question],
+    start: str,
+    item: Showing,
+    entered: Entered = BLANK,
+    number: int = 0,
+) -> SafeString:
+    """An item's questions, or a survey's. `number` is written before the prompt."""
+    fields = {question.key: (name, question) for name, question in named(questions, start)}
+    asked = [(name, question) for name, question in fields.values() if question.is_about(item)]
+    grids = [None, *(None if q.when or q.show else q.grid() for _, q in asked), None]
+    parts = []
+    for place, (name, question) in enumerate(asked, 1):
+        follows = grids[place] is not None and grids[place] == grids[place - 1] and not question.heading
+        leads = grids[place] is not None and grids[place] == grids[place + 1] and not asked[place][1].heading
+        grid = "in-grid" if follows else "in-grid grid-head" if leads else ""
+        key = name, number, grid, question.required
+        is_alike = entered is BLANK and not question.shuffles() and not question.columns()
+        if not (is_alike and (html := task.rendered.get(key))):
+            context = _question(task, question, name, item, entered) | _condition(question, fields, item)
+            html = get_template("task/question.html").render(
+                context | {"grid": grid, "number": number, "start": start}
+            )
+            if is_alike:
+                task.rendered[key] = html
+        parts.append(html)
+    return mark_safe("".join(parts))
+
+
+def _question(task: Task, question: Question, name: str, item: Showing, entered: Entered) -> dict[str, Any]:
+    panes = question.panes()
+    return {
+        "question": question,
+        "template": f"questions/{question.type}.html",
+        "name": name,
+        "words": item.words,
+        "prompt": question.worded(question.prompt, item),
+        "help": question.worded(question.help, item),
+        "fields": _fields(question.show, item),
+        # Without a script, the browser must not insist on a question that may not apply.
+        "required": question.required and not question.when,
+        "problem": entered.problems.get(name),
+        "is_marked": entered.verdicts is not None,
+        "verdict": (entered.verdicts or {}).get(name),
+        "has_panes": panes in task.panes,
+        "texts_before": _texts_before(task, panes),
+        "group": _group(task, panes) if panes else name,
+        "is_shuffled": bool(question.shuffles() and question.shuffled(item)),
+        **question.context(item, sent_in(entered.form, name)),
+    }
+
+
+def _condition(
+    question: Question, fields: Mapping[str, tuple[str, Question]], item: Showing
+) -> dict[str, str]:
+    """When a question is asked: for the script by field and value, and without one in words."""
+    sent, sentences = {}, []
+    for key, values in question.when.items():
+        name, earlier = fields[key]
+        answers = earlier.condition(values)
+        sent[name] = [value for each in answers.values() for value in each]
+        names = f" {item.words['or']} ".join(f"“{answer}”" for answer in answers)
+        sentences.append(item.words.say("only_if", prompt=earlier.prompt, answers=names))
+    return {"when": json.dumps(sent) if sent else "", "only_if": " ".join(sentences)}
+
+
+def _fields(show: Sequence[Shown], item: Showing) -> list[dict[str, Any]]:
+    return [
+        {"title": field.heading, **_content(text, field.format, field.language, item)}
+        for field in show
+        if field.format != "thread" and (text := item.fields.get(field.column))
+    ]
+
+
+def _content(text: str, format_: str, language: str, item: Showing) -> dict[str, Any]:
+    if format_ in RICH_FORMATS:
+        return {"format": format_, "html": as_html(text, format_, language, item.mask)}
+    return {"format": format_, "text": item.mask(text)}
+
+
+def _panes(task: Task, start: str, item: Showing) -> list[dict[str, Any]]:
+    """Each set of texts that stands apart from its questions, in this worker's order."""
+    sets = []
+    for panes in task.panes:
+        asking = [q.shuffled(item) for q in task.questions if q.panes() == panes and q.is_about(item)]
+        if texts := max(asking, key=len, default={}):
+            places = item.places(texts)
+            shown = [
+                {"slot": places[name], **_content(texts[name], panes.format, panes.language, item)}
+                if texts[name]
+                else {"slot": places[name], "text": item.words["empty_text"]}
+                for name in item.order(texts)
+            ]
+            sets.append(
+                {"group": _group(task, panes), "texts_before": _texts_before(task, panes), "texts": shown}
+            )
+    return sets
+
+
+def _group(task: Task, panes: Panes) -> str:
+    """A name for what is shuffled together on an item, which says nothing of its columns."""
+    return str([question.panes() for question in task.questions].index(panes))
+
+
+def _texts_before(task: Task, panes: Panes | None) -> int:
+    """Texts are numbered through all the panes of an item."""
+    earlier = task.panes[: task.panes.index(panes)] if panes and panes in task.panes else []
+    return sum(len(each.columns) for each in earlier)
+
+
+def thread_of(study: Study, item: Item) -> Thread | None:
     """The AMA thread that heads the item's page, if there is one."""
     if item.thread.startswith(OWN_THREAD) and not item.dataset_id:
-        return Thread(**dict(item.context))
+        return Thread(title=item.fields.get("title", ""), intro=item.fields.get("intro", ""))
     statement = 'SELECT * FROM annotation_thread WHERE dataset_id = %s AND "key" = %s'
-    return next(iter(sql.instances(Thread, statement, study.dataset_id, item.thread)), None)
+    return (
+        next(iter(sql.instances(Thread, statement, study.dataset_id, item.thread)), None)
+        if study.task.has_thread
+        else None
+    )
+
+
+def _thread(study: Study, item: Item, shown: Showing) -> dict[str, Any] | None:
+    if not (thread := thread_of(study, item)):
+        return None
+    intro = shown.mask(thread.intro).strip()
+    is_long = len(intro) > INTRO_CHARACTERS or intro.count("\n") >= INTRO_LINES
+    return {"title": shown.mask(thread.title), "intro": intro, "is_long": is_long}

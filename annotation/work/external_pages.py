@@ -1,41 +1,85 @@
-"""Pages whose seats another platform hands out. Call these under the study's lock."""
+"""Pages whose seats another platform hands out. Such a page is made once for all workers.
 
-from collections.abc import Mapping
+Its form names texts by their places in a neutral order. However it is shuffled, each option keeps that name,
+and the field `shown` says how they stood: "21,12" for two pairs, with "-" between places beyond nine.
+"""
+
+from contextlib import suppress
 from datetime import datetime
 
-from annotation.models import Assignment, Page, Study, Worker
-from annotation.questions import KINDS
-from annotation.questions.pair import neutral_order
-from annotation.work import display, onboarding, seats, voting, worker_states
+from annotation.models import Assignment, Item, Page, Study, Worker
+from annotation.questions.showing import AS_GIVEN, BY_TEXT, Showing
+from annotation.work import onboarding, seats, surveys, voting, worker_states
+from annotation.work.answering import (
+    BadAnswers,
+    Form,
+    has_answers,
+    item_field,
+    letters_as_places,
+    named,
+    read_answers,
+)
+from annotation.work.items import load_items, showing
 from annotation.work.leasing import Lease
 from annotation.work.seating import vote_status
 
 
-def record_page(
-    study: Study,
-    worker: Worker,
-    page: Page,
-    form: Mapping[str, str],
-    times: tuple[datetime, datetime],
-    lettered: bool,
-) -> Assignment:
-    """Store a page that was done elsewhere, in one of its reserved seats. BadAnswers means nothing was stored.
+def as_shown(study: Study, items: list[Item], seed: str = "", naming: str = BY_TEXT) -> dict[str, Showing]:
+    """A page's items by their fields' names, in the neutral order or shuffled by a seed."""
+    return {
+        item_field(position): showing(study, item, f"{naming}{seed}:{position}" if seed else naming, naming)
+        for position, item in enumerate(items)
+    }
 
-    Such a page is made once for all workers, so its values are places in the items' neutral order.
-    One that is `lettered` was made by release 0.1.0.
+
+def shuffled_fields(study: Study, items: dict[str, Showing]) -> dict[str, tuple[Showing, dict[str, str]]]:
+    """By field, in the order of `shown`: the item, and the texts that the question shuffles."""
+    return {
+        name: (item, question.shuffled(item))
+        for start, item in items.items()
+        for name, question in named(study.task.questions, start)
+        if question.shuffles() and question.is_about(item) and question.shuffled(item)
+    }
+
+
+def written_orders(study: Study, items: dict[str, Showing]) -> str:
+    """The field `shown`."""
+    orders = []
+    for item, texts in shuffled_fields(study, items).values():
+        places = item.places(texts)
+        orders.append(("-" if len(texts) > 9 else "").join(places[name] for name in item.order(texts)))
+    return ",".join(orders)
+
+
+def _read_orders(study: Study, items: dict[str, Showing], reported: str) -> dict[str, list[str]]:
+    """By field, the order in which its texts stood. Nothing, if the report makes no sense."""
+    fields, orders = shuffled_fields(study, items), {}
+    for (field, (item, texts)), given in zip(fields.items(), reported.split(","), strict=False):
+        names = {place: name for name, place in item.places(texts).items()}
+        if sorted(places := given.split("-") if len(texts) > 9 else list(given)) == sorted(names):
+            orders[field] = [names[place] for place in places]
+    return orders if len(orders) == len(fields) == reported.count(",") + 1 else {}
+
+
+def record_page(
+    study: Study, worker: Worker, page: Page, form: Form, times: tuple[datetime, datetime], lettered: bool
+) -> Assignment:
+    """Store a page that was done elsewhere, in one of its reserved seats, under the study's lock.
+
+    BadAnswers means that nothing was stored. A page that is `lettered` was made by release 0.1.0.
     """
-    orders = [""] * len(page.item_ids)
-    if len(KINDS[study.kind].orders) > 1:
-        orders = [neutral_order(item) for item in display.load_items(page.item_ids)]
-    if lettered:
-        form = voting.letters_as_places(form, orders)
-    labels = voting.read_labels(study, orders, form)
+    items = as_shown(study, load_items(page.item_ids), naming=AS_GIVEN if lettered else BY_TEXT)
+    reported = form.get("shown", "")
+    if lettered and study.task.shuffles:
+        form = letters_as_places(form, [AS_GIVEN] * len(items))
+        reported = reported.replace("A", "1").replace("B", "2")
+    answered = read_answers(study.task.questions, items, form, _read_orders(study, items, reported))
     if Assignment.objects.filter(worker=worker, page=page).exists():
-        raise voting.BadAnswers("This worker had already done this page.")
+        raise BadAnswers("This worker had already done this page.")
     started, submitted = times
     if onboarding.needs_consent(study, worker):
         if not form.get("consent"):
-            raise voting.BadAnswers("The worker did not give consent.")
+            raise BadAnswers("The worker did not give consent.")
         worker_states.move(study, worker, "consent")
     assignment = Assignment.objects.create(
         study=study,
@@ -43,28 +87,25 @@ def record_page(
         worker=worker,
         state=Assignment.State.SUBMITTED,
         seated=seats.take_reserved(page.id) or seats.take(page.id),
-        shown=_shown(study, form.get("shown", ""), orders),
+        draws=[],
         leased_at=started,
         expires_at=submitted,
         submitted_at=submitted,
     )
-    lease = Lease(assignment.id, page.item_ids, assignment.shown, page.purpose)
+    lease = Lease(assignment.id, page.item_ids, [], page.purpose)
     status = vote_status(page.purpose, assignment.seated, worker.excluded, worker.is_expert)
-    voting.store_votes(worker, lease, labels, voting.seconds_between(started, submitted), status)
+    voting.store_votes(worker, lease, answered, voting.seconds_between(started, submitted), status)
     voting.store_remarks(worker, page.item_ids, form)
+    _store_surveys(study, worker, form)
     if worker.excluded:
         seats.recount(study, [page.id])
     return assignment
 
 
-def _shown(study: Study, reported: str, orders: list[str]) -> list[str]:
-    """The order in which each item's texts stood, from a field such as "21,12". Empty where it makes no sense."""
-    shown = [
-        "".join(voting.label_of(study, voting.form_value(value, order), order) or "?" for value in values[:3])
-        for values, order in zip(reported.split(","), orders, strict=False)
-    ]
-    return (
-        shown
-        if len(shown) == len(orders) and set(shown) <= set(KINDS[study.kind].orders)
-        else [""] * len(orders)
-    )
+def _store_surveys(study: Study, worker: Worker, form: Form) -> None:
+    """A survey on such a page is the worker's to fill in or not, so a fault in it costs them nothing."""
+    shown = surveys.as_shown(study, None)
+    for part, start in surveys.FIELDS.items():
+        if has_answers(surveys.questions_of(study, part), {start: shown}, form):
+            with suppress(BadAnswers):
+                surveys.store_survey(study, worker, part, form, on_hit=True)

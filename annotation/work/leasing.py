@@ -4,6 +4,7 @@ Call everything here inside `turn`.
 """
 
 import json
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,7 +15,6 @@ from django.utils.crypto import salted_hmac
 
 from annotation import sql
 from annotation.models import Assignment, Page, Study, Worker
-from annotation.questions import KINDS
 from annotation.studies.locking import locked_for_voting
 from annotation.studies.states import ENDED
 from annotation.work import adaptive, seats
@@ -30,7 +30,7 @@ class Lease:
 
     assignment_id: int
     item_ids: list[int]
-    shown: list[str]
+    draws: list[str]
     purpose: str
 
 
@@ -109,15 +109,20 @@ def reap_all(study: Study) -> None:
         pass
 
 
+def new_draws(study: Study, item_ids: list[int]) -> list[str]:
+    """For each item, a secret that decides the order of whatever the study shuffles."""
+    return [secrets.token_hex(6) if study.task.shuffles else "" for _ in item_ids]
+
+
 def _held(worker: Worker) -> Lease | None:
     """The page that the worker holds, if any."""
     found = sql.rows(
-        """SELECT a.id, p.item_ids, a.shown, p.purpose FROM annotation_assignment a
+        """SELECT a.id, p.item_ids, a.draws, p.purpose FROM annotation_assignment a
            JOIN annotation_page p ON p.id = a.page_id WHERE a.worker_id = %s AND a.state = 'leased'""",
         worker.id,
     )
     return next(
-        (Lease(id_, json.loads(items), json.loads(shown), why) for id_, items, shown, why in found), None
+        (Lease(id_, json.loads(items), json.loads(draws), why) for id_, items, draws, why in found), None
     )
 
 
@@ -198,22 +203,22 @@ def _assign(
 ) -> Lease:
     """Store a lease, or renew the worker's earlier one on this page."""
     # A page taken again keeps its order, so that a form from the earlier lease is still read rightly.
-    [(assignment_id, shown)] = sql.rows(
+    [(assignment_id, draws)] = sql.rows(
         """INSERT INTO annotation_assignment
-           (study_id, page_id, worker_id, state, seated, shown, leased_at, expires_at)
+           (study_id, page_id, worker_id, state, seated, draws, leased_at, expires_at)
            VALUES (%s, %s, %s, 'leased', %s, %s, %s, %s)
            ON CONFLICT (worker_id, page_id) DO UPDATE SET state = 'leased', seated = excluded.seated,
                leased_at = excluded.leased_at, expires_at = excluded.expires_at
-           RETURNING id, shown""",
+           RETURNING id, draws""",
         study.id,
         page_id,
         worker.id,
         seated,
-        [KINDS[study.kind].draw_order() for _ in item_ids],
+        new_draws(study, item_ids),
         now,
         now + timedelta(seconds=study.lease_seconds),
     )
-    return Lease(assignment_id, item_ids, json.loads(shown), purpose)
+    return Lease(assignment_id, item_ids, json.loads(draws), purpose)
 
 
 def _move_cursor(worker: Worker, ticket: int) -> None:

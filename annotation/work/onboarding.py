@@ -1,13 +1,12 @@
-"""The steps before the work: consent, instructions, practice, quiz. Call inside `leasing.turn`."""
+"""The steps before the work: consent, instructions, survey, practice, quiz. Call inside `leasing.turn`."""
 
 import hashlib
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import F
-
 from annotation.models import Page, Study, Vote, Worker
-from annotation.work import leasing
+from annotation.work import leasing, surveys
+from annotation.work.answering import graded
 from annotation.work.leasing import Lease
 from annotation.work.worker_states import move
 
@@ -27,10 +26,12 @@ def consent_version(study: Study) -> str:
 
 
 def to_read(study: Study, worker: Worker) -> str | None:
-    """The page that the worker must get past before any other: "consent" or "instructions"."""
+    """The page that the worker must get past before any other: "consent", "instructions" or the first survey."""
     if needs_consent(study, worker):
         return "consent"
-    return "instructions" if worker.stage == Stage.INSTRUCTIONS else None
+    if worker.stage == Stage.INSTRUCTIONS:
+        return "instructions"
+    return surveys.BEFORE if surveys.is_due(study, worker, surveys.BEFORE) else None
 
 
 def acknowledge(study: Study, worker: Worker, form: Mapping[str, Any]) -> None:
@@ -56,8 +57,9 @@ def next_page(study: Study, worker: Worker) -> Lease | None:
 
 def _grade(study: Study, worker: Worker) -> str:
     """Mark the quiz, and return the move that follows."""
-    answers = worker.votes.filter(status=Vote.Status.QUIZ)
-    if 100 * answers.filter(label=F("item__truth")).count() >= study.quiz_pass * answers.count():
+    votes = worker.votes.filter(status=Vote.Status.QUIZ).values_list("answers", "item__references")
+    marks = [mark for vote in votes for mark in graded(study.task.by_key, *vote).values()]
+    if 100 * sum(marks) >= study.quiz_pass * len(marks):
         return "pass quiz"
     if worker.quiz_failures + 1 >= QUIZ_TRIES:
         return "fail quiz"

@@ -69,6 +69,11 @@ def open_withheld(study: Study, page_ids: Sequence[int]) -> None:
     recount(study, page_ids)
 
 
+def unsettle(page_id: int) -> None:
+    """Have a page judged again where the study stops early, as one of its votes has changed."""
+    Page.objects.filter(id=page_id, settled=True).update(settled=False)
+
+
 def set_quota(study: Study, votes_per_item: int, anew: bool = False) -> None:
     """Give every page this many seats. `anew` also withholds them as at the start, in a study without votes."""
     more, study.votes_per_item = votes_per_item - study.votes_per_item, votes_per_item

@@ -22,7 +22,7 @@ FORGOTTEN = {
     **dict.fromkeys(["exit_url", "exit_code", "device"], ""),
     **dict.fromkeys(["pages_done", "cursor", "quiz_failures"], 0),
     **dict.fromkeys(["excluded", "finished", "simulated"], False),
-    **{"consented_at": None, "page_limit": None, "stage": Stage.WORK},
+    **{"consented_at": None, "page_limit": None, "stage": Stage.WORK, "surveys": {}},
 }
 MOVES = {
     "consent": Move({"consented_at": None}, {"consented_at": Now()}),

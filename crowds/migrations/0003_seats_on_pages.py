@@ -34,5 +34,6 @@ def recount_imported_seats(apps: Any, editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [("crowds", "0002_one_owner"), ("annotation", "0003_fill_states")]
+    run_before = [("annotation", "0004_questions")]
 
     operations = [migrations.RunPython(step) for step in (move_reserved_seats, mark_lettered_hits, recount_imported_seats)]

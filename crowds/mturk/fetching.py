@@ -6,8 +6,9 @@ from typing import Any
 from annotation.models import Study, Worker
 from annotation.studies.locking import locked
 from annotation.work import seats
+from annotation.work.answering import BadAnswers
 from annotation.work.external_pages import record_page
-from annotation.work.voting import BadAnswers, seconds_between
+from annotation.work.voting import seconds_between
 from annotation.work.workers import admit
 from crowds.base import Refused
 from crowds.models import Entry, Hit, Publication, Submission

@@ -1,6 +1,5 @@
 """A page as MTurk's question XML, and its answer XML as a form."""
 
-import random
 from typing import Any
 from xml.etree.ElementTree import ParseError
 from xml.sax.saxutils import escape
@@ -12,10 +11,9 @@ from django.urls import reverse
 
 from annotation.address import public_address
 from annotation.models import Page, Study
-from annotation.questions import KINDS
-from annotation.questions.pair import neutral_order
-from annotation.work import display
-from annotation.work.voting import BadAnswers
+from annotation.work import display, external_pages, surveys
+from annotation.work.answering import BadAnswers
+from annotation.work.items import load_items
 
 SCHEMAS = "http://mechanicalturk.amazonaws.com/AWSMechanicalTurkDataSchemas"
 MAX_BYTES = 65_535
@@ -28,24 +26,24 @@ def page_signer() -> signing.Signer:
 
 
 def hit_page(study: Study, page: Page, seed: str | None = None, **context: Any) -> str:
-    """A page as a HIT shows it. Pairs are shuffled by this seed, or without one by the page's script."""
-    items = display.load_items(page.item_ids)
-    content = display.page_context(study, items, [neutral_order(item) for item in items])
-    is_pair, draw = len(KINDS[study.kind].orders) > 1, random.Random(seed)
-    shown = []
-    for card in content["cards"] if is_pair else []:
-        if seed is not None and draw.random() < 0.5:
-            card["choices"][:2] = card["choices"][1::-1]
-        shown.append("".join(choice["value"] for choice in card["choices"][:2]))
+    """A page as a HIT shows it. Its options are shuffled by this seed, or without one by the page's script."""
+    items, task = load_items(page.item_ids), study.task
+    shown, for_survey = external_pages.as_shown(study, items, seed or ""), surveys.as_shown(study, None)
     return render_to_string(
         "task/hit.html",
         {
             "title": study.title,
             "instructions": display.markdown(study.instructions),
             "consent": display.markdown(study.consent),
-            "shown": ",".join(shown),
-            "shuffle": is_pair and seed is None,
-            **content,
+            "shown": external_pages.written_orders(study, shown),
+            "shuffle": task.shuffles and seed is None,
+            "surveys": [
+                display.questions_html(task, questions, start, for_survey)
+                for part, start in surveys.FIELDS.items()
+                if (questions := surveys.as_optional(surveys.questions_of(study, part)))
+            ],
+            **display.frame_context(task),
+            **display.page_context(study, items, shown),
             **context,
         },
     )
@@ -53,8 +51,12 @@ def hit_page(study: Study, page: Page, seed: str | None = None, **context: Any) 
 
 def html_question(study: Study, page: Page) -> str:
     """A HIT that needs no server. It is ASCII, as MTurk refused emoji as they are."""
-    styles, scripts = display.inlined("base.css", "task.css"), display.inlined("keys.js", "hit.js")
-    html = hit_page(study, page, styles=styles, scripts=scripts)
+    frame = display.frame_context(study.task)
+    styles, scripts = (
+        display.inlined("base.css", *frame["styles"]),
+        display.inlined("hit.js", *frame["scripts"]),
+    )
+    html = hit_page(study, page, own_styles=styles, own_scripts=scripts)
     html = html.translate(CONTROL_CHARACTERS).encode("ascii", "xmlcharrefreplace").decode()
     content = html.replace("]]>", "]]]]><![CDATA[>")
     return (

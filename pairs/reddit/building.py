@@ -14,7 +14,7 @@ from annotation.models import Dataset
 from jobs.progress import Progress, silent
 from pairs.background import in_background
 from pairs.funnel import added_up, examples
-from pairs.pairing import pair_questions
+from pairs.pairing import COLUMNS, pair_questions
 from pairs.reddit.corpus import Corpus
 from pairs.reddit.questions import Found, find_questions
 from pairs.reddit.sources import read_corpus
@@ -62,7 +62,7 @@ def draft_pairs(
     headings = threads.select("thread_key", pl.col("title").fill_null("Untitled AMA"), "intro", "started_at")
     sums = pl.concat(some.yearly_sums for some in found)
     return DatasetDraft(
-        kind=Dataset.Kind.PAIRS,
+        columns=COLUMNS,
         items=items,
         files=files,
         funnel=[

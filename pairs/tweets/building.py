@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from annotation.datasets.columns import Columns
 from annotation.datasets.drafts import DatasetDraft, ItemDraft
 from annotation.datasets.storing import check_name, store_dataset
 from annotation.models import Dataset
@@ -18,7 +19,7 @@ from pairs.tweets.reading import read_posts
 from tabular.files import gather
 
 FACTS = {"language": "their language", "verified": "whether the account is verified"}
-PRIOR_NAME = "Prior tweet"
+COLUMNS = Columns(["prior", "text"], text="text", context=[("prior", "Prior tweet")])
 
 
 def import_tweets(
@@ -59,9 +60,13 @@ def draft_question_tweets(
     parents = dict((tweets if deep else kept).select("id", "parent").drop_nulls().iter_rows())
     in_time_order = kept.sort(pl.col("id").str.len_bytes(), "id")
     return DatasetDraft(
-        kind=Dataset.Kind.TEXTS,
+        columns=COLUMNS,
         items=[
-            ItemDraft(key, root or root_of(key, parents), [[PRIOR_NAME, prior]] if prior else [], text)
+            ItemDraft(
+                key,
+                {"prior": prior, "text": text} if prior else {"text": text},
+                root or root_of(key, parents),
+            )
             for key, root, text, prior in in_time_order.select("id", "root", "text", "prior").iter_rows()
         ],
         files=files,

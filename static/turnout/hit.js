@@ -7,17 +7,22 @@
 
   if (form.hasAttribute("data-shuffle")) {
     // Seeded by the assignment, so that each worker has their own order and a reload keeps it.
-    let state = 2166136261;
-    const mix = (number) => {
-      state = Math.imul(state ^ number, 0x85ebca6b);
-      return state ^= state >>> 15;
-    };
-    for (const letter of assignment) mix(letter.charCodeAt(0));
-    form.elements.shown.value = [...form.querySelectorAll(".choices")].map((choices, place) => {
-      const [first, second] = choices.children;
-      if (mix(place + 1) < 0) first.before(second);
-      return [...choices.querySelectorAll("input")].slice(0, 2).map((input) => input.value).join("");
-    }).join(",");
+    const drawn = (...parts) => [...parts.join()].reduce((state, letter) => {
+      const mixed = Math.imul(state ^ letter.charCodeAt(0), 0x85ebca6b);
+      return Math.imul(mixed ^ (mixed >>> 15), 0xc2b2ae35) ^ (mixed >>> 13);
+    }, 2166136261);
+    const orders = [];
+    for (const group of form.querySelectorAll(".item [data-group]")) {
+      const slots = [...group.querySelectorAll("[data-slot]")];
+      const key = (slot) => drawn(slot.dataset.slot, group.dataset.group, group.closest(".item").dataset.name, assignment);
+      const order = [...slots].sort((a, b) => key(a) - key(b));
+      // "Text 1" stays the name of whichever stands first.
+      const names = slots.map((slot) => slot.querySelector(".place")?.textContent);
+      order.forEach((slot, at) => slot.querySelectorAll(".place").forEach((name) => { name.textContent = names[at]; }));
+      slots[0].parentNode.prepend(...order);
+      if (group.matches(".question")) orders.push(order.map(({ dataset }) => dataset.slot).join(order[9] ? "-" : ""));
+    }
+    form.elements.shown.value = orders.join(",");
   }
 
   if (assignment && assignment !== "ASSIGNMENT_ID_NOT_AVAILABLE" && /^https?:\/\//.test(submitTo)) {

@@ -7,7 +7,9 @@
   // A double tap must not land on the Skip button of the page that follows.
   const SKIP_REST_MS = 600;
   const form = () => document.getElementById("task");
-  const keyOf = (kind, fields) => `${kind}:${OWNER}${fields.get("assignment")}`;
+  // What a form is for: a page, a change to one that was sent, or a survey.
+  const pageOf = (fields) => ["assignment", "edits", "survey"].filter((name) => fields.has(name)).map((name) => fields.get(name)).join("-");
+  const keyOf = (kind, fields) => `${kind}:${OWNER}${pageOf(fields)}`;
   const fieldsOf = (submitter) => new URLSearchParams(new FormData(form(), submitter));
   let sending = null;
 
@@ -20,27 +22,29 @@
     try { value ? localStorage.setItem(key, value) : localStorage.removeItem(key); } catch {}
   }
   // What this worker has kept of one kind, as [key, fields], perhaps for one page alone.
-  function kept(kind, assignment) {
+  function kept(kind, page) {
     return recall(`${kind}:${OWNER}`)
       .map(([key, text]) => [key, new URLSearchParams(text)])
-      .filter(([, fields]) => !assignment || fields.get("assignment") === assignment);
+      .filter(([, fields]) => !page || pageOf(fields) === page);
   }
 
   function say(text) {
     const status = document.querySelector(".status");
-    if (status) status.textContent = text;
+    if (status && text) status.textContent = text;
   }
 
   function begin() {
-    for (const [, draft] of form() ? kept("draft", form().elements.assignment.value) : []) {
-      for (const [name, value] of draft) {
-        const field = form().elements[name];
-        if (!value || !/^q\d/.test(name) || !field) continue;
-        field.value = value;
-        field.closest?.("details")?.setAttribute("open", "");
+    for (const [, draft] of form() ? kept("draft", pageOf(fieldsOf())) : []) {
+      for (const field of form().elements) {
+        if (!/^[qs]\d/.test(field.name)) continue;
+        const value = draft.get(field.name);
+        if (field.type === "radio" || field.type === "checkbox") field.checked = value === field.value;
+        else if (value !== null) field.value = value;
+        if (value) field.closest("details")?.setAttribute("open", "");
       }
     }
-    const open = document.querySelector(".item:not(:has(.choice :checked))") || (form() && document.querySelector(".item"));
+    document.dispatchEvent(new Event("turnout:page"));
+    const open = document.querySelector(".question:has(.unanswered)") || document.querySelector("form .question:not([hidden], :has(input:checked))") || form()?.querySelector(".question");
     (open || document.querySelector("h1[tabindex]"))?.focus({ preventScroll: true });
   }
 
@@ -56,7 +60,7 @@
     for (let wait = 0.5; ; wait = Math.min(wait * 2, 10)) {
       const body = new URLSearchParams(fields);
       try {
-        const reply = await fetch(location.href, { method: "POST", body, signal: AbortSignal.timeout(20000) });
+        const reply = await fetch(location.pathname, { method: "POST", body, signal: AbortSignal.timeout(20000) });
         const main = new DOMParser().parseFromString(await reply.text(), "text/html").querySelector("main[data-turnout]");
         if (main && reply.status < 500) {
           // A comment that was typed meanwhile goes too.
@@ -64,24 +68,24 @@
           continue;
         }
       } catch {}
-      say("Your answers have not reached us yet. They are kept here, and we keep trying.");
+      say(form()?.dataset.unsent);
       await pause(wait);
     }
   }
 
   async function send(fields, key = keyOf("unsent", fields)) {
-    const assignment = fields.get("assignment");
     sending = { fields, key };
     remember(key, `${fields}`);
     // The choices on the screen must stay those that are being sent.
     document.querySelectorAll("#task fieldset").forEach((fieldset) => { fieldset.disabled = true; });
     const next = await deliver(fields);
     remember(key, null);
-    if (next.querySelector("[name=assignment]")?.value !== assignment) {
-      for (const [draft] of kept("draft", assignment)) remember(draft, null);
-    }
     sending = null;
     document.querySelector("main").replaceWith(next);
+    if (!form() || pageOf(fieldsOf()) !== pageOf(fields)) {
+      for (const [draft] of kept("draft", pageOf(fields))) remember(draft, null);
+      if (location.search) history.replaceState(null, "", location.pathname);
+    }
     for (const button of fields.has("skip") ? next.querySelectorAll("[name=skip]") : []) {
       button.disabled = true;
       setTimeout(() => { button.disabled = false; }, SKIP_REST_MS);
@@ -93,7 +97,7 @@
   document.addEventListener("input", ({ target }) => {
     if (!form() || target.form !== form()) return;
     if (!sending) return remember(keyOf("draft", fieldsOf()), `${fieldsOf()}`);
-    if (sending.fields.get("assignment") !== form().elements.assignment.value) return;
+    if (pageOf(sending.fields) !== pageOf(fieldsOf())) return;
     sending.fields.set(target.name, target.value);
     remember(sending.key, `${sending.fields}`);
   });

@@ -10,21 +10,30 @@ from django.test import Client
 from django.utils import timezone
 
 from annotation.models import Assignment, Dataset, Item, Thread
-from annotation.studies.design import preset
+from annotation.studies.design import checked, preset
 from annotation.studies.editing import create_study
 
 
-def text_study(items=3, name="study", text="Question {}?", draft=False, design_items=None, **design):
-    dataset = Dataset.objects.create(name=name, kind="texts", truth_name="Dataset label", item_count=items)
+def dataset_of(name, rows, truths=None, thread="", **roles):
+    """A dataset with these fields. Its keys start with the first letter of its kind."""
+    kind = "pairs" if "other" in roles else "texts"
+    columns = {"names": list(dict.fromkeys(name for row in rows for name in row)), **roles}
+    dataset = Dataset.objects.create(
+        name=name, kind=kind, truth_name="Dataset label", item_count=len(rows), columns_json=columns
+    )
     Item.objects.bulk_create(
         Item(
-            dataset=dataset,
-            key=f"t{n}",
-            text=text.format(n),
-            context=[["Prior tweet", f"Prior {n}"]],
-            truth="RQ",
+            dataset=dataset, key=f"{kind[0]}{n}", thread=thread, fields=row, truth=truths[n] if truths else ""
         )
-        for n in range(items)
+        for n, row in enumerate(rows)
+    )
+    return dataset
+
+
+def text_study(items=3, name="study", text="Question {}?", draft=False, design_items=None, **design):
+    rows = [{"prior": f"Prior {n}", "text": text.format(n)} for n in range(items)]
+    dataset = dataset_of(
+        name, rows, ["RQ"] * items, text="text", context=[["prior", "Prior tweet"]], label="label"
     )
     design = preset("tweets", **{"items_per_page": 1, "items": design_items, **design})
     return create_study(name, dataset, design, draft)
@@ -32,20 +41,31 @@ def text_study(items=3, name="study", text="Question {}?", draft=False, design_i
 
 def pair_study(items=3, name="pairs", **design):
     """The host answered "Apple n?", and passed over "Berry n?"."""
-    dataset = Dataset.objects.create(name=name, kind="pairs", truth_name="AMA host", item_count=items)
+    rows = []
+    for n in range(items):
+        a, b = ("Berry", "Apple") if n % 2 else ("Apple", "Berry")
+        rows.append(
+            {
+                "id_a": f"{a.lower()}-{n}",
+                "text_a": f"{a} {n}?",
+                "id_b": f"{b.lower()}-{n}",
+                "text_b": f"{b} {n}?",
+            }
+        )
+    roles = {"text": "text_a", "other": "text_b", "ids": ["id_a", "id_b"], "label": "answered"}
+    dataset = dataset_of(name, rows, ["AB"[n % 2] for n in range(items)], "thread", **roles)
+    dataset.truth_name = "AMA host"
+    dataset.save()
     Thread.objects.create(
         dataset=dataset, key="thread", title="I keep bees. AMA", intro="Ask u/queen_bee too."
     )
-    for n in range(items):
-        options = [{"id": f"apple-{n}", "text": f"Apple {n}?"}, {"id": f"berry-{n}", "text": f"Berry {n}?"}]
-        Item.objects.create(
-            dataset=dataset,
-            key=f"p{n}",
-            thread="thread",
-            options=options[:: 1 - n % 2 * 2],
-            truth="AB"[n % 2],
-        )
     return create_study(name, dataset, preset("ama", **design))
+
+
+def study_of(rows, *questions, name="study", **design):
+    """A study of these questions, about a table of these rows."""
+    settings = {"title": "A study", "questions": list(questions), **design}
+    return create_study(name, dataset_of(name, rows), checked(settings))
 
 
 def expire_leases():
@@ -138,3 +158,8 @@ def statuses(study):
 
 def free_seats(study):
     return list(study.work_pages.order_by("id").values_list("free_seats", flat=True))
+
+
+def labels(votes):
+    """The answers to the question `label`, in the order cast."""
+    return [answers["label"] for answers in votes.order_by("id").values_list("answers", flat=True)]

@@ -6,7 +6,10 @@ from collections.abc import Mapping
 from django.db import transaction
 
 from annotation.models import Assignment, Item, Study, Worker
-from annotation.work import display, leasing, voting
+from annotation.work import leasing, voting
+from annotation.work.answering import as_form
+from annotation.work.display import as_drawn
+from annotation.work.items import load_items
 from annotation.work.workers import admit
 
 PAGES_LEFT_OPEN = 3
@@ -15,7 +18,8 @@ PAGES_LEFT_OPEN = 3
 def simulate(study: Study, intended: Mapping[str, str], doubt: float) -> None:
     """Fill all but a few seats. `intended` maps an item's key to the label that a careful reader leans to."""
     draw = random.Random(study.name)
-    usual = [value for value in study.label_values if value != study.discard_label]
+    question = study.task.questions[0]
+    usual = [value for value in question.labels() if value != question.discard]
     # Some items mislead everyone alike, as real ones do.
     leaning = {key: draw.choice(usual) if draw.random() < doubt else label for key, label in intended.items()}
 
@@ -26,11 +30,11 @@ def simulate(study: Study, intended: Mapping[str, str], doubt: float) -> None:
         for _ in range(pages):
             with leasing.turn(study.id, worker.id) as (now, worker):
                 if lease := leasing.lease_page(now, worker):
-                    items = display.load_items(lease.item_ids)
-                    form = {
-                        voting.field_name(place): voting.form_value(choose(item), lease.shown[place])
-                        for place, item in enumerate(items)
-                    }
+                    items, form = load_items(lease.item_ids), {}
+                    for item, (start, shown) in zip(
+                        items, as_drawn(now, items, lease.draws).items(), strict=True
+                    ):
+                        form |= as_form([question], shown, start, {question.key: choose(item)})
                     voting.submit(now, worker, Assignment.objects.get(id=lease.assignment_id), lease, form)
 
     with transaction.atomic():

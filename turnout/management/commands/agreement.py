@@ -36,7 +36,8 @@ class Command(TurnoutCommand):
         )
 
     def run(self, file: Path, method: str, labels_out: Path | None, **options: Any) -> Result:
-        from annotation.studies.frames import mirrored
+        from annotation.questions.compare import MIRROR
+        from annotation.studies.frames import recode
         from tabular.votes import read_votes
         from turnout.vote_figures import FIGURES
 
@@ -47,12 +48,13 @@ class Command(TurnoutCommand):
             )
         frame = read.votes.query("status == 'counted'") if "status" in read.votes else read.votes
         turned = list(frame.loc[_is_true(frame["mirrored"]), "item"].unique()) if "mirrored" in frame else []
-        frame = frame.assign(label=mirrored(frame["label"], frame["item"], turned))
+        recoding = dict.fromkeys(turned, MIRROR)
+        frame = frame.assign(label=recode(recoding, frame["label"], frame["item"]))
         sample = frame[_is_true(frame["in_sample"])] if "in_sample" in frame else frame
         discarding = frame.loc[_is_true(frame["discards"]), "label"] if "discards" in frame else []
         labels, figures = FIGURES[read.kind](frame, sample, method, next(iter(discarding), None))
         if labels_out:
-            labels["label"] = mirrored(labels["label"], labels.index, turned)
+            labels["label"] = recode(recoding, labels["label"])
             if read.kind == "multi" and labels_out.suffix.lower() != ".jsonl":
                 labels[["label", "tied"]] = labels[["label", "tied"]].map(json.dumps, ensure_ascii=False)
             write_table(Sheet.of(labels.rename_axis("item").reset_index()), labels_out)

@@ -1,11 +1,13 @@
 import sys
+from textwrap import shorten
 from typing import Any
 
 from django.core.management.base import CommandParser
 
 from annotation.models import Study
 from annotation.studies.editing import find_study
-from annotation.work.display import sample_page
+from annotation.work.items import load_items, showing
+from annotation.work.wording import item_in_words
 from crowds.base import Quote
 from crowds.catalogue import CROWDS, crowd_class
 from crowds.money import from_decimal, written
@@ -64,11 +66,18 @@ class Command(TurnoutCommand):
 
 
 def preview(study: Study, quote: Quote, endpoint: str) -> str:
-    page = sample_page(study)
-    lines = [f"{study.title}\n", *([f"  {page['thread']['title']}"] if page["thread"] else [])]
-    for card in page["cards"][:3]:
-        lines += [f"  {text}" for text in [*(text for _, text in card["context"]), card["text"]] if text]
-        lines += [*(f"    ( ) {choice['text']}" for choice in card["choices"]), ""]
+    lines = [f"{study.title}\n"]
+    for item in load_items(study.work_pages.earliest("id").item_ids[:3]):
+        shown = showing(study, item)
+        for number, question in enumerate(q for q in study.task.questions if q.is_about(shown)):
+            parts = item_in_words(study, item, shown, question)
+            lines += [f"  {shorten(part, 300)}" for part in (parts[-1:] if number else parts)]
+            lines += [
+                f"    ( ) {shorten(question.in_words(v, shown), 100)}"
+                for v in question.labels()
+                if question.is_categorical()
+            ][:12]
+        lines.append("")
     reward, fees, cost, balance = (
         written(amount, study.currency) for amount in (quote.reward, quote.fees, quote.cost, quote.balance)
     )

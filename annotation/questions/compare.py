@@ -1,0 +1,192 @@
+"""Choose between two fields, which each worker sees unnamed and in a random order.
+
+The answer is A for the first column, B for the second, or a tie. Each stronger grade adds a plus.
+"""
+
+import hashlib
+import random
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, Self
+
+import msgspec
+from msgspec import Meta
+
+from annotation.datasets.columns import Columns
+from annotation.fields.rendering import as_words
+from annotation.questions.base import Format, Panes, Sent, as_columns
+from annotation.questions.options import Offer, WithOptions, lettered
+from annotation.questions.showing import Showing
+from annotation.validation import BadDesign
+
+SIDES = "AB"
+TIE = "tie"
+MAX_GRADES = 5
+MIRROR = {a + "+" * n: b + "+" * n for a, b in (SIDES, SIDES[::-1]) for n in range(MAX_GRADES)}
+
+
+class Compare(WithOptions, kw_only=True):
+    TITLE = "Compare two texts"
+    FIGURES = "comparisons"
+    WORDS = {
+        "tie": "They are about the same",
+        "choose_this": "To show that you are reading, could you please choose this one?",
+        "choose_other": "To show that you are reading, could you please choose the other one?",
+    }
+
+    # If absent, the two texts that were named at import.
+    fields: list[str] = []
+    format: Format = msgspec.field(default="text", name="as")
+    language: str = ""
+    tie: bool | str = False
+    tie_help: str = ""
+    grades: Annotated[list[str], Meta(max_length=MAX_GRADES)] = []
+    ids: list[str] = []
+    # What reports call the two columns.
+    names: list[str] = []
+
+    @classmethod
+    def spelled_out(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        return as_columns(settings, "fields", "ids")
+
+    def check(self) -> None:
+        for setting in ("fields", "ids", "names", "grades"):
+            given = getattr(self, setting)
+            if len(set(given)) < len(given) or len(given) == 1 or (len(given) > 2 and setting != "grades"):
+                raise BadDesign(setting, f"give {'at least ' if setting == 'grades' else ''}two that differ")
+
+    def fitted(self, columns: Columns, items: Iterable[Showing]) -> Self:
+        if self.fields:
+            return self
+        if not columns.pair:
+            raise BadDesign("fields", "name the two columns to compare, as the dataset holds no pairs")
+        return msgspec.structs.replace(self, fields=columns.pair, ids=self.ids or columns.ids)
+
+    def columns(self) -> list[str]:
+        return [*super().columns(), *self.fields]
+
+    def hidden_columns(self) -> list[str]:
+        return [*super().hidden_columns(), *self.ids]
+
+    def reads_fields(self) -> bool:
+        return bool(super().columns())
+
+    def shuffles(self) -> bool:
+        return True
+
+    def shuffled(self, item: Showing) -> dict[str, str]:
+        return item.texts(self.fields)
+
+    def panes(self) -> Panes:
+        return Panes(tuple(self.fields), self.format, self.language)
+
+    def fits_in_choices(self) -> bool:
+        return not self.grades
+
+    def offers(self, item: Showing) -> list[Offer]:
+        texts, offers = self.shuffled(item), []
+        places = item.places(texts)
+        for column in item.order(texts):
+            side, place = SIDES[self.fields.index(column)], places[column]
+            offers += [
+                Offer(side + "+" * n, place + "+" * n, item.mask(texts[column]), grade, True, place)
+                for n, grade in enumerate(self.grades or [""])
+            ]
+        return offers + ([Offer(TIE, TIE, self._tie(item.words), self.tie_help)] if self.tie else [])
+
+    def context(self, item: Showing, sent: Sent) -> dict[str, Any]:
+        offers, each = self.offers(item), len(self.grades) or 1
+        return {
+            "sides": [offers[:each], offers[each : 2 * each]],
+            "tie": offers[-1] if self.tie else None,
+            "chosen": sent(""),
+        }
+
+    def trace(self, item: Showing, sent: Sent, order: list[str]) -> str:
+        return "".join(SIDES[self.fields.index(column)] for column in order)
+
+    def condition(self, values: list[str]) -> dict[str, list[str]]:
+        names = super().condition(values)
+        if any(MIRROR.get(value, value) not in values for value in values):
+            raise BadDesign("when", f"list both sides of {self.key}, or the page would give its columns away")
+        sent = [value.replace("A", "1").replace("B", "2") for value in values]
+        return {"…": sent} if set(values) - {TIE} else names
+
+    def labels(self) -> dict[str, str]:
+        names = self.names or self.fields or list(SIDES)
+        labels = {
+            side + "+" * n: f"{name}: {grade}" if grade else name
+            for side, name in zip(SIDES, names, strict=True)
+            for n, grade in enumerate(self.grades or [""])
+        }
+        return labels | ({TIE: self._tie(self.WORDS)} if self.tie else {})
+
+    def recodes(self) -> bool:
+        return True
+
+    def recoding(self, item: Showing) -> dict[str, str]:
+        return MIRROR if is_mirrored(item.key, list(self.shuffled(item).values())) else {}
+
+    def spellings(self, item: Showing) -> list[tuple[str, str]]:
+        """Numbers are not among them, since some files count from 0 and some from 1."""
+        spellings = [*zip(self._ids(item), SIDES, strict=True), *((value, value) for value in self.labels())]
+        spellings += [(name, value) for value, name in self.labels().items()]
+        spellings += [*zip(self.fields, SIDES, strict=True), ("model_a", "A"), ("model_b", "B")]
+        return spellings + [(word, TIE) for word in ("equal", "same") if self.tie]
+
+    def is_right(self, answer: Any, reference: Any) -> bool:
+        """The side is what is graded, and not how strongly it was preferred."""
+        return bool(answer[0] == reference[0])
+
+    def in_words(self, answer: Any, item: Showing) -> str:
+        if answer == TIE:
+            return self._tie(item.words)
+        text = item.mask(item.fields.get(self.fields[SIDES.index(answer[0])], "")).strip()
+        return text if len(text) <= 200 else text[:200] + "…"
+
+    def attention(self, item: Showing, draw: random.Random) -> tuple[Any, dict[str, str]] | None:
+        if self.format == "chat":
+            return None
+        side = draw.choice(SIDES)
+        told, other = self.fields if side == "A" else self.fields[::-1]
+        return side, {told: item.words["choose_this"], other: item.words["choose_other"]}
+
+    def exported(self, answer: Any, item: Showing) -> dict[str, Any]:
+        cells = {"": answer} | dict.fromkeys(["_chosen_id", "_chosen_text", "_rejected_id", "_rejected_text"])
+        if answer and answer != TIE:
+            chosen, ids = SIDES.index(answer[0]), self._ids(item)
+            for name, side in (("_chosen", chosen), ("_rejected", 1 - chosen)):
+                cells |= {f"{name}_id": ids[side], f"{name}_text": item.fields.get(self.fields[side], "")}
+        return cells
+
+    def describe(self, item: Showing) -> str:
+        if not self.grades and self.format != "chat":
+            return super().describe(item)
+        return f"{self._in_panes(item)}\n\nReply with the letter of your choice, and nothing else."
+
+    def _in_panes(self, item: Showing) -> str:
+        """The two texts, each once, and then the options that name them."""
+        texts = self.shuffled(item)
+        panes = [
+            f"Text {n}:\n{as_words(texts[c], self.format, item.mask)}"
+            for n, c in enumerate(item.order(texts), 1)
+        ]
+        offers = [o._replace(text=f"Text {o.slot}") if o.is_field else o for o in self.offers(item)]
+        return "\n\n".join([*panes, lettered(offers)])
+
+    def _ids(self, item: Showing) -> list[str]:
+        if self.ids:
+            return [item.fields.get(column, "") for column in self.ids]
+        return [f"{item.key}:{side}" for side in SIDES]
+
+    def _tie(self, words: dict[str, str]) -> str:
+        return self.tie if isinstance(self.tie, str) else words["tie"]
+
+
+def is_mirrored(key: str, texts: Sequence[str]) -> bool:
+    """A coin for each pair that depends on its two texts, and not on which of them came first.
+
+    A file often has the better text in its first column. Figures would then take "A" for a common label,
+    and expect far more agreement by chance. They count a mirrored pair the other way round.
+    """
+    first, second = (hashlib.sha256(f"{key}\n{text.strip()}".encode()).digest() for text in texts)
+    return first > second

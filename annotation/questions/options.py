@@ -1,0 +1,164 @@
+"""What the types that offer options share."""
+
+import random
+import re
+from typing import Annotated, Any, NamedTuple
+
+import msgspec
+from msgspec import Meta
+
+from annotation.questions.base import BadAnswer, Question, Sent, find_spelling
+from annotation.questions.showing import Showing
+from annotation.validation import BadDesign
+
+MAX_OPTIONS = 1000
+SEARCHED_FROM = 13
+
+
+class Option(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True, frozen=True):
+    value: Annotated[str, Meta(min_length=1, max_length=200)]
+    name: str
+    help: str = ""
+
+
+class Offer(NamedTuple):
+    """An option as it stands on a page."""
+
+    value: str
+    # What the form calls it.
+    sent: str
+    text: str
+    help: str = ""
+    # Whether the text is the item's, and not the researcher's.
+    is_field: bool = False
+    # Its number among the things that a HIT's script shuffles, if it is one.
+    slot: str = ""
+
+
+class WithOptions(Question, kw_only=True):
+    """A question whose answer is made of options. As it stands, the answer is one of them."""
+
+    FIGURES = "categories"
+
+    def offers(self, item: Showing) -> list[Offer]:
+        """The options on this item, in the order on the screen."""
+        raise NotImplementedError
+
+    def is_categorical(self) -> bool:
+        return True
+
+    def context(self, item: Showing, sent: Sent) -> dict[str, Any]:
+        offers = self.offers(item)
+        return {"offers": offers, "chosen": sent(""), "searched": len(offers) >= SEARCHED_FROM}
+
+    def read(self, item: Showing, sent: Sent) -> Any:
+        if not (given := sent("")):
+            return None
+        for offer in self.offers(item):
+            if offer.sent == given:
+                return offer.value
+        raise BadAnswer("not_a_choice")
+
+    def as_form(self, answer: Any, item: Showing) -> dict[str, str]:
+        return {"": offer.sent for offer in self.offers(item) if offer.value == answer}
+
+    def condition(self, values: list[str]) -> dict[str, list[str]]:
+        labels = self.labels()
+        if unknown := [value for value in values if value not in labels]:
+            raise BadDesign("when", f"{self.key} has no option {unknown[0]!r}, only {', '.join(labels)}")
+        return {labels[value]: [value] for value in values}
+
+    def spellings(self, item: Showing) -> list[tuple[str, str]]:
+        """Each way that a file may name an option, and its value."""
+        offers = self.offers(item)
+        return [
+            *((offer.value, offer.value) for offer in offers),
+            *((self.labels()[offer.value], offer.value) for offer in offers),
+            *((offer.text, offer.value) for offer in offers),
+        ]
+
+    def parse(self, given: Any, item: Showing) -> Any:
+        return find_spelling(given, self.spellings(item), self.labels())
+
+    def in_words(self, answer: Any, item: Showing) -> str:
+        return next((offer.text for offer in self.offers(item) if offer.value == answer), str(answer))
+
+    def attention(self, item: Showing, draw: random.Random) -> tuple[Any, dict[str, str]] | None:
+        return draw.choice([offer.value for offer in self.offers(item)]), {}
+
+    def describe(self, item: Showing) -> str:
+        return f"{lettered(self.offers(item))}\n\nReply with the letter of your choice, and nothing else."
+
+    def read_reply(self, reply: str, item: Showing) -> Any:
+        return chosen_by_letter(reply, self.offers(item))
+
+
+def spell_options(settings: dict[str, Any]) -> dict[str, Any]:
+    """The settings, with each option as a table of value and name."""
+
+    def spelled(option: Any) -> Any:
+        table = option if isinstance(option, dict) else {"name": option}
+        table = {key: as_text(value) for key, value in table.items()}
+        name = table.get("name", table.get("value"))
+        return {"value": name, "name": name} | table
+
+    options = settings.get("options")
+    return settings | {"options": list(map(spelled, options))} if isinstance(options, list) else settings
+
+
+def as_text(value: Any) -> Any:
+    """A number or a truth value as the text of an option."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:.15g}" if isinstance(value, int | float) else value
+
+
+def written_options(settings: dict[str, Any]) -> dict[str, Any]:
+    """The settings, with just the name for each option that has no more."""
+    brief = [
+        o["name"] if o == {"value": o["name"], "name": o["name"]} else o for o in settings.get("options", [])
+    ]
+    return settings | {"options": brief} if brief else settings
+
+
+def check_options(options: list[Option]) -> None:
+    values = [option.value for option in options]
+    if len(values) > MAX_OPTIONS:
+        raise BadDesign("options", f"a question takes up to {MAX_OPTIONS:,}")
+    if len(set(values)) < len(values):
+        raise BadDesign("options", "two of them are the same")
+    if any(value != " ".join(value.split()) for value in values):
+        raise BadDesign("options", "a value has a line break or stray spaces")
+
+
+def letter(place: int) -> str:
+    """A, B, ... Z, AA, BB. A scale's own numbers would be mistaken for the options' numbers."""
+    return chr(65 + place % 26) * (1 + place // 26)
+
+
+def lettered(offers: list[Offer]) -> str:
+    return "\n".join(f"{letter(n)}. {offer.text} {offer.help}".strip() for n, offer in enumerate(offers))
+
+
+def chosen_by_letter(reply: str, offers: list[Offer]) -> str:
+    """The value that a reply names by its letter, its text, or both."""
+    plain = _plain(reply)
+    found = [
+        offer.value
+        for place, offer in enumerate(offers)
+        if plain == _plain(offer.text) or re.match(rf"\(?{letter(place).lower()}(?:$|[.):\n])", plain)
+    ]
+    if len(found) != 1:
+        raise ValueError("the letter of one option")
+    return found[0]
+
+
+def listed_by_letter(reply: str, offers: list[Offer]) -> list[str]:
+    """The values that a reply names, in its order."""
+    parts = re.split(r"\s*(?:[,;>\n]|\band\b)[\s,]*", _plain(reply))
+    return [chosen_by_letter(part, offers) for part in parts if part]
+
+
+def _plain(reply: str) -> str:
+    plain = re.sub(r"[*_`\"]", "", reply).strip().casefold()
+    return re.sub(r"^(?:the |my |final )*(?:answer|choice)(?: is)?:?\s*", "", plain).strip(" .")

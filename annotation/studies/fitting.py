@@ -1,0 +1,144 @@
+"""Fits a design to its dataset: fills in what it leaves to the data, and checks the columns that it names."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import msgspec
+
+from annotation.datasets.columns import Columns
+from annotation.fields.rendering import problem_with
+from annotation.models import Dataset
+from annotation.questions.base import Question
+from annotation.questions.showing import Showing
+from annotation.questions.shown import RICH_FORMATS, Shown
+from annotation.studies.design import Design
+from annotation.validation import BadDesign
+
+# An item with more characters than this needs the window's width, if one in ten has.
+WIDE_FROM = 900
+ITEMS_MEASURED = 300
+
+
+def fitted(design: Design, dataset: Dataset) -> Design:
+    """The design with nothing left to the dataset, or BadDesign. Fitting it again changes nothing."""
+    columns, questions = dataset.columns, []
+    for number, question in enumerate(design.questions):
+        try:
+            _require(columns, [*question.columns(), *question.hidden_columns()], dataset)
+            questions.append(question.fitted(columns, _items(dataset, design)))
+        except BadDesign as bad:
+            raise bad.within(f"questions[{number}]") from None
+    show = _usual_show(dataset, questions) if design.show is None else design.show
+    show, questions = _keep_blind(show, questions)
+    design = msgspec.structs.replace(design, show=show, questions=questions)
+    _check_show(design, dataset)
+    design = msgspec.structs.replace(
+        design, questions=[_with_reference(q, design, dataset) for q in questions]
+    )
+    _check_leaks(design)
+    if design.mask_handles is None:
+        design.mask_handles = dataset.source == Dataset.Source.POSTS
+    return msgspec.structs.replace(design, layout=design.layout or _layout(design, dataset))
+
+
+def _items(dataset: Dataset, design: Design) -> Iterator[Showing]:
+    """Read only if someone asks for one."""
+    for key, fields in dataset.items.order_by("id").values_list("key", "fields").iterator(ITEMS_MEASURED):
+        yield Showing(fields, design.said, key=key)
+
+
+def _require(columns: Columns, names: list[str], dataset: Dataset, setting: str = "") -> None:
+    if unknown := [name for name in names if name not in [*columns.names, columns.label]]:
+        raise BadDesign(
+            setting, f"{dataset} has no column {unknown[0]}, only {', '.join(columns.names[:30])}"
+        )
+
+
+def _usual_show(dataset: Dataset, questions: list[Question]) -> list[Shown]:
+    """The text and the context that were named at import, unless a question shows them itself."""
+    columns, taken = dataset.columns, {name for question in questions for name in question.columns()}
+    if columns.pair and not taken:
+        raise BadDesign(
+            "show", f"the dataset {dataset} holds pairs, so compare them, or list the columns to show"
+        )
+    show = [Shown("thread", format="thread")] if dataset.has_threads else []
+    show += [Shown(column, title, "context") for column, title in columns.context]
+    show += [Shown(columns.text, "")] if columns.text and not columns.pair else []
+    return [field for field in show if field.column not in taken]
+
+
+def _keep_blind(show: list[Shown], questions: list[Question]) -> tuple[list[Shown], list[Question]]:
+    """Take the texts of panes out of `show`, where they would stand under their names. Their format stays."""
+    listed, formats, changed = {field.column: field for field in show}, {}, []
+    in_panes = [(question, panes) for question in questions if (panes := question.panes())]
+    for _, panes in in_panes:
+        given = [panes, *(listed[column] for column in panes.columns if column in listed)]
+        for each in given:
+            if each.format in RICH_FORMATS:
+                formats.setdefault(
+                    frozenset(panes.columns), {"format": each.format, "language": each.language}
+                )
+    orders: dict[frozenset[str], tuple[str, ...]] = {}
+    for number, question in enumerate(questions):
+        if panes := question.panes():
+            if orders.setdefault(frozenset(panes.columns), panes.columns) != panes.columns:
+                raise BadDesign(
+                    f"questions[{number}].fields", "list them in the same order as the earlier question"
+                )
+            question = msgspec.structs.replace(question, **formats.get(frozenset(panes.columns), {}))
+        changed.append(question)
+    blind = {column for _, panes in in_panes for column in panes.columns}
+    return [field for field in show if field.column not in blind], changed
+
+
+def _check_show(design: Design, dataset: Dataset) -> None:
+    """Check that there is something to see, and that each field can be shown as what it is said to be."""
+    names = ", ".join(dataset.columns.names[:30])
+    if not design.columns and dataset.columns.names:
+        raise BadDesign("show", f"list the columns that workers see, from {names}")
+    formats = [("show", field.column, field.format, field.language) for field in design.show or []]
+    for number, question in enumerate(design.questions):
+        formats += [(f"questions[{number}].show", f.column, f.format, f.language) for f in question.show]
+        if panes := question.panes():
+            formats += [(f"questions[{number}].as", column, *panes[1:]) for column in panes.columns]
+    for setting, column, format_, language in formats:
+        if format_ == "thread":
+            if setting != "show" or not dataset.has_threads:
+                raise BadDesign(setting, "only a page of AMA questions has a thread to show")
+            continue
+        _require(dataset.columns, [column], dataset, setting)
+        if format_ == "code" and (problem := problem_with("", format_, language)):
+            raise BadDesign(setting, problem)
+        for item in _items(dataset, design) if format_ == "chat" else []:
+            if (text := item.fields.get(column)) and (problem := problem_with(text, format_)):
+                raise BadDesign(setting, f"the {column} of item {item.key} is no chat, as {problem}")
+
+
+def _with_reference(question: Question, design: Design, dataset: Dataset) -> Question:
+    """The dataset's label is the main question's reference, unless it is there for workers to read."""
+    label = dataset.columns.label
+    if question.reference or not label or question is not design.main:
+        return question
+    if label in design.columns:
+        known = dataset.items.exclude(truth="").values_list("truth", flat=True)[:ITEMS_MEASURED]
+        names = {name.casefold() for pair in question.labels().items() for name in pair}
+        if names.isdisjoint(truth.casefold() for truth in known):
+            return question
+    return msgspec.structs.replace(question, reference=label)
+
+
+def _check_leaks(design: Design) -> None:
+    for question in design.questions:
+        for column in set(question.hidden_columns()) & set(design.columns):
+            holds = "the answer to" if column == question.reference else "the names of the texts in"
+            raise BadDesign(
+                "show", f"the column {column} holds {holds} {question.key}, so workers must not see it"
+            )
+
+
+def _layout(design: Design, dataset: Dataset) -> str:
+    lengths = sorted(
+        sum(len(item.fields.get(column, "")) for column in design.columns)
+        for item in islice(_items(dataset, design), ITEMS_MEASURED)
+    )
+    return "wide" if lengths and lengths[len(lengths) * 9 // 10] > WIDE_FROM else "narrow"
