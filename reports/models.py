@@ -13,7 +13,9 @@ class Summary(models.Model):
     last_vote = models.BigIntegerField()
     votes = models.PositiveIntegerField()
     simulated = models.BooleanField()
+    # The coefficient that stands for the study, and what it is.
     kappa = models.FloatField(null=True)
+    kappa_name = models.CharField(max_length=40, default="Agreement")
     # As text, since PostgreSQL's JSON would reorder the labels.
     report = models.TextField()
     workers = models.TextField()

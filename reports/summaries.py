@@ -13,10 +13,11 @@ from jobs.progress import Progress
 from jobs.queueing import enqueue
 from modeling.models import Run
 from reports.models import Summary
+from reports.questions import sections_of
 
 ON_THE_SPOT = 20_000
 # Raise this when the report changes shape.
-REPORT_VERSION = 2
+REPORT_VERSION = 3
 
 
 def with_stamps(studies: QuerySet[Study]) -> QuerySet[Any]:
@@ -77,12 +78,21 @@ def remake(study: Any) -> None:
         # Votes that came while the figures were read are counted by `votes_now`.
         "votes": study.votes.filter(id__lte=study.last_vote or 0, status=Vote.Status.COUNTED).count(),
         "simulated": report["simulated_votes"] > 0,
-        # Shown without its interval, so only once it has one.
-        "kappa": None if report["fleiss_kappa"]["low"] is None else report["fleiss_kappa"]["value"],
+        **_for_home(report),
         "report": json.dumps(report),
         "workers": json.dumps(worker_quality(study)),
     }
     Summary.objects.update_or_create(study_id=study.id, defaults=fields)
+
+
+def _for_home(report: dict[str, Any]) -> dict[str, Any]:
+    """The one coefficient on a study's card: its question's own, or the lowest of its questions'."""
+    sections = sections_of(report)
+    measures = [each.agreement() for each in sections] if sections[1:] else [sections[0].lead()]
+    # Shown without its interval, so only once it has one.
+    values = [each.figure["value"] or 0 for each in measures if each and each.figure["low"] is not None]
+    name = "Least agreement" if sections[1:] else measures[0].title if measures[0] else "Agreement"
+    return {"kappa": min(values, default=None), "kappa_name": name}
 
 
 def refresh_later(studies: Iterable[Study]) -> Job:

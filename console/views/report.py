@@ -1,9 +1,11 @@
-from django.http import HttpRequest, HttpResponse
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotation.models import Study, Worker
+from annotation.questions.base import Question
 from annotation.studies.rulings import adjudicate
 from annotation.studies.sharing import Role, role_in
 from annotation.work.workers import admit, work_path
@@ -14,33 +16,55 @@ from reports.render.charts import chart_context
 from reports.summaries import stored
 from tabular.writing import FORMATS
 
+TEXTS_TO_A_PAGE = 50
+
 
 @page_of(Study)
 def report_page(request: HttpRequest, study: Study) -> HttpResponse:
+    if "texts" in request.GET:
+        return _texts_page(request, study)
     report, job = stored(study, "report")
     can_rule = role_in(study, request.user) >= Role.COLLABORATOR
+    questions = report["questions"].values() if report else []
     context = {
         "study": study,
+        "opened": request.GET.get("open"),
         "job": job,
         "unserved": job and not is_served(job.queue),
         "can_rule": can_rule,
         "tables": {name: about for name, about in TABLES.items() if can_rule or name not in NOT_FOR_VIEWERS},
         "experts": study.workers.filter(crowd=Worker.EXPERTS, simulated=False, erased=False)
-        if can_rule and report and any(rater["kind"] == "expert" for rater in report["raters"])
+        if can_rule and any(rater["kind"] == "expert" for each in questions for rater in each["raters"])
         else [],
         "formats": FORMATS,
     }
     return render(request, "console/report.html", context | (chart_context(report) if report else {}))
 
 
+def _texts_page(request: HttpRequest, study: Study) -> HttpResponse:
+    """All of the written answers to one question, to search."""
+    from reports.figures.written import search_answers, with_items
+
+    question = study.task.by_key.get(request.GET["texts"])
+    if not question or question.FIGURES != Question.FIGURES:
+        raise Http404("The study has no such question with written answers.")
+    words, untyped = request.GET.get("q", "").strip(), "untyped" in request.GET
+    found = search_answers(study, question, words, untyped)
+    page = Paginator(found, TEXTS_TO_A_PAGE).get_page(request.GET.get("page"))
+    context = {"study": study, "question": question, "words": words, "untyped": untyped, "page": page}
+    return render(
+        request, "report/texts_page.html", context | {"rows": with_items(study, question, list(page))}
+    )
+
+
 @page_of(Study)
 @require_POST
 def rule(request: HttpRequest, study: Study) -> HttpResponse:
     form = request.POST
-    adjudicate(
-        study, form.get("item", ""), form.get("label", ""), request.user.get_username(), form.get("seen")
-    )
-    return redirect(reverse("report", args=[study.name]) + "#disputed")
+    key, by = study.task.question(form.get("question")).key, request.user.get_username()
+    adjudicate(study, form.get("item", ""), form.get("label", ""), by, form.get("seen"), question_key=key)
+    place = "#disputed" if study.task.only else f"?open={key}#disputed-{key}"
+    return redirect(reverse("report", args=[study.name]) + place)
 
 
 @page_of(Study)

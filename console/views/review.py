@@ -23,6 +23,7 @@ from crowds.review import Seen, act
 from errors import UserError
 from operations.erasure import erase
 from reports.figures.workers import worker_rows
+from reports.render.items import item_texts
 from reports.summaries import stored
 
 WORKERS_TO_A_PAGE = 100
@@ -44,7 +45,10 @@ def _review(request: HttpRequest, study: Study, problem: str = "") -> HttpRespon
         "job": job,
         "workers": Paginator(rows, WORKERS_TO_A_PAGE).get_page(request.GET.get("page")),
         "flagged": sum(bool(row["flags"]) for row in rows),
-        "remarks": remarks.order_by("-id")[:ROWS_SHOWN],
+        "remarks": [
+            (remark, item_texts(study, remark.item, study.task.questions))
+            for remark in remarks.order_by("-id")[:ROWS_SHOWN]
+        ],
         "problem": problem,
         "typed": request.POST,
         "ticked": request.POST.getlist("worker"),

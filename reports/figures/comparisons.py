@@ -1,5 +1,6 @@
 """The part of a report that sets people against models."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from itertools import combinations
 from typing import Any
@@ -20,7 +21,7 @@ def compare_raters(
     references = [rater for rater in raters[1::-1] if rater.kind in ("truth", "crowd") and len(rater.labels)]
     models = [rater for rater in raters if rater.kind == "model"]
     return {
-        "raters": [{"name": r.name, "kind": r.kind, "items": len(r.labels), "note": r.note} for r in raters],
+        "raters": _described(raters),
         "rater_pairs": [
             {"first": a.name, "second": b.name, **asdict(agreement.compare(a.labels, b.labels, threads))}
             for a, b in combinations(raters, 2)
@@ -47,6 +48,23 @@ def compare_raters(
             for model in models
         ],
     }
+
+
+def compare_closeness(
+    raters: list[Rater], compare: Callable[[pd.Series, pd.Series, pd.Series], Any], threads: pd.Series
+) -> dict[str, Any]:
+    """Each two raters by `compare`, for answers that can be near each other without being the same."""
+    return {
+        "raters": _described(raters),
+        "closeness": [
+            {"first": a.name, "second": b.name, **asdict(compare(a.labels, b.labels, threads))}
+            for a, b in combinations(raters, 2)
+        ],
+    }
+
+
+def _described(raters: list[Rater]) -> list[dict[str, Any]]:
+    return [{"name": r.name, "kind": r.kind, "items": len(r.labels), "note": r.note} for r in raters]
 
 
 def _model_pairs(reference: Rater, models: list[Rater], threads: pd.Series) -> list[dict[str, Any]]:

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from django.db.models import Count, Sum
+from django.db.models import Count, Exists, OuterRef, Sum
 
-from annotation.models import Dataset, Page, Study, Vote
+from annotation.models import Dataset, Edit, Page, Study, Vote
 from crowds.models import Submission
 from crowds.wages import median_wage
 
@@ -19,14 +19,23 @@ def study_facts(study: Study) -> dict[str, Any]:
     purposes = set(
         study.pages.filter(purpose__in=["check", "practice", "quiz"]).values_list("purpose", flat=True)
     )
+    questions, only = study.task.questions, study.task.only
+    edits = Edit.objects.filter(worker__study=study).filter(
+        Exists(counted.filter(worker=OuterRef("worker"), item=OuterRef("item")))
+    )
     return {
         "study": study.name,
         "title": study.title,
-        "question": study.question,
-        "kind": study.kind,
+        "question": only.prompt if only else "",
+        "kind": study.task.kind,
         "unit": "pair" if study.dataset.kind == Dataset.Kind.PAIRS else "item",
-        "labels": {label["value"]: label["name"] for label in study.labels},
-        "discard_label": study.discard_label,
+        "labels": only.labels() if only else {},
+        "discard_label": only.discard if only else "",
+        "question_count": len(questions),
+        "conditional_questions": sum(bool(question.when) for question in questions),
+        "shuffles_texts": any(question.panes() for question in questions),
+        "has_labels": any(question.is_categorical() for question in questions),
+        "discards": list(dict.fromkeys(q.labels()[q.discard] for q in questions if q.discard)),
         "method": study.method,
         "stop_early": study.stop_early,
         "items": study.item_count,
@@ -47,7 +56,8 @@ def study_facts(study: Study) -> dict[str, Any]:
             for status in ("late", "excluded", "rejected", "returned")
         },
         "excluded_workers": study.workers.filter(excluded=True).count(),
-        "adjudicated": study.rulings.count(),
+        "adjudicated": study.rulings.values("item").distinct().count(),
+        "edited_votes": edits.values("worker", "item").distinct().count(),
         "consent": bool(study.consent),
         "checks": [purpose for purpose in Page.Purpose.values if purpose in purposes],
         "country": study.country,

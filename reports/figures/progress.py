@@ -9,11 +9,12 @@ from django.db.models import Q, Sum
 from django.utils import timezone
 
 from annotation.models import Assignment, Study
+from annotation.questions.base import Question
 from crowds.models import Hit
 
 RECENT_VOTES = 300
 RECENTLY = timedelta(hours=1)
-SIMULATED_ITEMS = 2000
+SIMULATED_ITEMS, MOST_LABELS = 2000, 50
 
 
 def forecast(study: Study) -> dict[str, Any]:
@@ -22,12 +23,19 @@ def forecast(study: Study) -> dict[str, Any]:
     if study.check_page_count:
         pages += pages // (study.check_every - 1)
     page_seconds = study.items_per_page * study.seconds_per_item
-    spread = kappa_spread(len(study.labels), study.votes_per_item)
+    # The fewer the labels, the wider the interval. Numbers, sets and rankings are given that of two labels.
+    sizes = [
+        min(len(question.labels()), MOST_LABELS) if question.is_categorical() else 2
+        for question in study.task.questions
+        if question.FIGURES != Question.FIGURES
+    ]
+    spread = kappa_spread(max(min(sizes), 2), study.votes_per_item) if sizes else None
     return {
         "pages": pages,
         "cost": pages * study.reward,
         "hours": pages * page_seconds / 3600,
         "wage": round(study.reward * 3600 / page_seconds),
+        "has_agreement": bool(sizes),
         "kappa_margin": spread and spread / math.sqrt(study.item_count),
         "share_margin": 0.98 / math.sqrt(study.item_count),
     }

@@ -8,8 +8,12 @@ import pandas as pd
 from agreement import Votes
 from agreement.workers import lopsided, near_chance, too_few, worker_profiles
 from annotation.models import Study, Vote
-from annotation.studies.frames import frame_of, votes_frame
+from annotation.plurals import counted
+from annotation.questions.text import PASTED, UNSEEN
+from annotation.studies.frames import Answers
+from annotation.work.answering import graded
 from annotation.work.checks import ATTENTION
+from reports.figures.splits import chose_first
 
 Status = Vote.Status
 # The workers that stay in view once they are excluded or rejected are judged on those votes too.
@@ -26,13 +30,13 @@ FIGURES = [
     "top_label",
     "top_share",
 ]
+COUNTS = ["votes", "n", "shuffled", "gold_right", "gold_seen", "gold_items", "attention_failed"]
+COUNTS += ["attention_seen", "written", "pasted", "unseen"]
 
 
 def worker_quality(study: Study) -> dict[str, dict[str, Any]]:
     """By worker id, as JSON keeps it: the FIGURES, and `flags`."""
     table = _figures(study)
-    counts = ["votes", "n", "shuffled", "gold_right", "gold_seen", "attention_failed", "attention_seen"]
-    table[counts] = table[counts].fillna(0).astype(int)
     rows = table[FIGURES].astype(object).where(table[FIGURES].notna(), None).to_dict("index")
     quality = {str(worker_id): {**row, "flags": []} for worker_id, row in rows.items()}
     for worker_id, words in _quality_flags(study, table):
@@ -42,37 +46,100 @@ def worker_quality(study: Study) -> dict[str, dict[str, Any]]:
 
 def _figures(study: Study) -> pd.DataFrame:
     """A row of figures for each worker."""
-    judged = votes_frame(study, study.votes.filter(status__in=JUDGED), seconds="seconds")
-    checks = frame_of(
-        study.votes.filter(status=Status.CHECK),
-        worker="worker_id",
-        label="label",
-        truth="item__truth",
-        key="item__key",
-    )
-    checks["right"] = checks["label"] == checks["truth"]
-    is_attention = checks["key"].astype(str).str.startswith(ATTENTION)
-    gold, attention = (checks[which].groupby("worker")["right"] for which in (~is_attention, is_attention))
-    shuffled = judged[judged["shown"].isin(["AB", "BA"]) & judged["label"].isin(["A", "B"])]
-    first = ((shuffled["shown"] == "AB") == (shuffled["label"] == "A")).groupby(shuffled["worker"])
+    answers = Answers(study, study.votes.filter(status__in=JUDGED), seconds="seconds")
+    frames = {question.key: answers.counted(question) for question in study.task.questions}
+    votes = answers.votes
     columns = {
-        "votes": judged.groupby("worker").size(),
-        "seconds": judged["seconds"].astype(float).groupby(judged["worker"]).median(),
-        "shuffled": first.size(),
-        "first_share": first.mean(),
-        "gold_right": gold.sum(),
-        "gold_seen": gold.size(),
-        "attention_failed": attention.size() - attention.sum(),
-        "attention_seen": attention.size(),
+        "votes": votes.groupby("worker").size(),
+        "seconds": votes["seconds"].astype(float).groupby(votes["worker"]).median(),
+        **_checks(study),
+        **_sides(frames),
+        **_entries(study, frames),
     }
-    return pd.DataFrame(columns).astype(float).join(worker_profiles(Votes.of(judged)), how="outer")
+    table = pd.DataFrame(columns).astype(float).join(_profiles(study, frames), how="outer")
+    table[COUNTS] = table[COUNTS].fillna(0).astype(int)
+    return table
+
+
+def _checks(study: Study) -> dict[str, pd.Series]:
+    """Gold is marked answer by answer, as the quiz is. An attention check is passed or failed as a whole."""
+    votes = study.votes.filter(status=Status.CHECK)
+    rows = []
+    for worker, key, given, right in votes.values_list(
+        "worker_id", "item__key", "answers", "item__references"
+    ):
+        marks = graded(study.task.by_key, given, right or {}).values()
+        rows.append((worker, key.startswith(ATTENTION), sum(marks), len(marks)))
+    checks = pd.DataFrame(rows, columns=["worker", "is_attention", "right", "seen"], dtype=int)
+    gold, attention = (checks[checks["is_attention"] == which] for which in (0, 1))
+    failed = (attention["right"] < attention["seen"]).groupby(attention["worker"])
+    return {
+        "gold_right": gold.groupby("worker")["right"].sum(),
+        "gold_seen": gold.groupby("worker")["seen"].sum(),
+        "gold_items": gold.groupby("worker").size(),
+        "attention_failed": failed.sum(),
+        "attention_seen": failed.size(),
+    }
+
+
+def _sides(frames: dict[str, pd.DataFrame]) -> dict[str, pd.Series]:
+    """How often each chose the text that stood first. Questions may share their panes, so a vote is one try."""
+    first = pd.concat([chose_first(frame) for frame in frames.values()]).astype(float)
+    workers = pd.concat([frame["worker"] for frame in frames.values()])
+    by_worker = first.groupby(level=0).mean().groupby(workers[~workers.index.duplicated()])
+    return {"shuffled": by_worker.size(), "first_share": by_worker.mean()}
+
+
+def _entries(study: Study, frames: dict[str, pd.DataFrame]) -> dict[str, pd.Series]:
+    """How many texts each wrote, and how many of those were not seen to be typed."""
+    written = [frames[q.key] for q in study.task.questions if q.has_trace() and not q.shuffles()]
+    rows = pd.concat(written) if written else pd.DataFrame(columns=["worker", "trace"], dtype=int)
+    return {
+        "written": rows.groupby("worker").size(),
+        "pasted": rows[rows["trace"] == PASTED].groupby("worker").size(),
+        "unseen": rows[rows["trace"] == UNSEEN].groupby("worker").size(),
+    }
+
+
+def _profiles(study: Study, frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """Agreement with the others over the questions that have labels, and the label that each leans to most."""
+    each = []
+    for question in study.task.questions:
+        if question.is_categorical() and len(frames[question.key]):
+            profiles = worker_profiles(Votes.of(frames[question.key]))
+            names = profiles["top_label"].map(question.labels()).fillna(profiles["top_label"])
+            each.append(profiles.assign(top_name=names, top_key=question.key, leans=_leans(profiles)))
+    if not each:
+        none = worker_profiles(Votes.of(pd.DataFrame(columns=["item", "worker", "label"], dtype=int)))
+        return none.assign(top_name="", top_key="", leans=False)
+    if study.task.only:
+        return each[0]
+    every = pd.concat(each).assign(excess=lambda rows: rows["top_share"] - rows["others_share"])
+    table = every.sort_values(["leans", "excess"], ascending=False, kind="stable")
+    table = table[~table.index.duplicated()].copy()
+    weights = every["n"].groupby(level=0)
+    for figure in ("agreement", "chance", "spread"):
+        table[figure] = (every[figure] * every["n"]).groupby(level=0).sum() / weights.sum()
+    # A worker's answers on one item go together, so the tests count items and not answers.
+    table["n"] = weights.max()
+    table["top_label"] = table["top_key"] + ": " + table["top_label"].astype(str)
+    return table
+
+
+def _leans(profiles: pd.DataFrame) -> pd.Series:
+    """Who gives one label nearly always, where the others do not."""
+    usual = profiles["others_share"]
+    return lopsided(profiles["top_share"], profiles["n"], usual.clip(0.05, 0.95)) & (
+        profiles["top_share"] > usual + 0.2
+    )
 
 
 def _quality_flags(study: Study, table: pd.DataFrame) -> Iterator[tuple[int, str]]:
     """A worker's id and a sentence, for each test that they fail."""
-    names = {label["value"]: label["name"] for label in study.labels}
+    gold_share = table["gold_right"] / table["gold_seen"]
+    gold = "gold items" if study.task.only else "answers to gold items"
     # Capped, so that where nearly everyone is perfect, one slip is not remarkable.
-    usual_gold = min((table["gold_right"] / table["gold_seen"]).median(), 0.9)
+    usual_gold = min(gold_share.median(), 0.9)
     usual_seconds, usual_agreement = table["seconds"].median(), table["agreement"].median()
     side = table["first_share"].combine(1 - table["first_share"], max)
     failed = table["attention_failed"]
@@ -82,8 +149,8 @@ def _quality_flags(study: Study, table: pd.DataFrame) -> Iterator[tuple[int, str
             lambda w: f"Failed {w.attention_failed} of {w.attention_seen} attention checks.",
         ),
         (
-            too_few(table["gold_right"], table["gold_seen"], usual_gold),
-            lambda w: f"Got {w.gold_right} of {w.gold_seen} gold items right, far fewer than most.",
+            too_few((gold_share.fillna(0) * table["gold_items"]).round(), table["gold_items"], usual_gold),
+            lambda w: f"Got {w.gold_right} of {w.gold_seen} {gold} right, far fewer than most.",
         ),
         (
             lopsided(side, table["shuffled"], 0.5),
@@ -93,11 +160,10 @@ def _quality_flags(study: Study, table: pd.DataFrame) -> Iterator[tuple[int, str
             ),
         ),
         (
-            lopsided(table["top_share"], table["n"], table["others_share"].clip(0.05, 0.95))
-            & (table["top_share"] > table["others_share"] + 0.2),
+            table["leans"].eq(True),
             lambda w: (
-                f"Chose “{names.get(w.top_label, w.top_label)}” {w.top_share:.0%} of the time, "
-                f"where others chose it {w.others_share:.0%}."
+                f"Chose “{w.top_name}”{'' if study.task.only else f' for {w.top_key}'} "
+                f"{w.top_share:.0%} of the time, where others chose it {w.others_share:.0%}."
             ),
         ),
         (
@@ -110,6 +176,17 @@ def _quality_flags(study: Study, table: pd.DataFrame) -> Iterator[tuple[int, str
         (
             (table["seconds"] < usual_seconds / 4) & (usual_seconds >= 2) & (table["votes"] >= 10),
             lambda w: f"Took {w.seconds:.1f} s an item, where most take {usual_seconds:.1f} s.",
+        ),
+        (
+            table["pasted"] > 0,
+            lambda w: f"Pasted, or otherwise did not type, {w.pasted:,} of {counted(w.written, 'text')}.",
+        ),
+        (
+            table["unseen"] > 0,
+            lambda w: (
+                f"Sent {w.unseen:,} of {counted(w.written, 'text')} without the page's script, "
+                "so it is not known whether they were typed."
+            ),
         ),
     ]
     for flagged, words in tests:

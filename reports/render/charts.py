@@ -1,43 +1,46 @@
 """Lays a report's figures out for templates/report/body.html."""
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from reports.render.numbers import COEFFICIENTS
+from reports.questions import sections_of
+
+if TYPE_CHECKING:
+    from reports.questions import categories
 
 HEAT_MAP_WORKERS = 16
 MATRICES_SHOWN, MATRIX_LABELS = 6, 10
+TALLY_ROWS = 24
 
 
 def chart_context(report: dict[str, Any]) -> dict[str, Any]:
     """The context of templates/report/body.html."""
-    names, outcome = report["labels"], report["majority"]
-    tally = [(row["name"], row["items"]) for row in outcome["labels"]] + [("Tie", outcome["ties"])]
-    tally += [
-        (name, count)
-        for name, count in (("Discarded", outcome["discarded"]), ("No votes yet", outcome["no_votes"]))
-        if count
-    ]
-    most = max((worker["votes"] for worker in report["worker_profiles"]), default=1)
+    sections = sections_of(report)
+    return {"report": report, "sections": sections, "only": sections[0] if len(sections) == 1 else None}
+
+
+def label_charts(figures: "categories.Figures") -> dict[str, Any]:
+    """What the templates draw of a question that has labels."""
+    outcome = figures.majority
+    tally = [(row["name"], row["items"]) for row in outcome["labels"]]
+    if len(tally) > TALLY_ROWS:
+        tally.sort(key=lambda row: -row[1])
+        tally[TALLY_ROWS:] = [("All other labels", sum(count for _, count in tally[TALLY_ROWS:]))]
+    rest = {"Discarded": outcome["discarded"], "No votes yet": outcome["no_votes"]}
+    tally += [("Tie", outcome["ties"]), *((name, count) for name, count in rest.items() if count)]
+    total = max(sum(count for _, count in tally), 1)
+    most = max((worker["votes"] for worker in figures.worker_profiles), default=1)
     return {
-        "report": report,
-        "coefficients": [(name, report[key]) for key, name in COEFFICIENTS.items() if key in report],
-        # With two labels, each one's kappa is the overall one.
-        "label_kappas": [
-            (names.get(label, label), k)
-            for label, k in report["label_kappa"].items()
-            if len(report["label_kappa"]) > 2
-        ],
-        "tally": [(name, count, count / report["items"]) for name, count in tally],
-        "heat_map": _heat_map(report["worker_pairs"]),
+        "tally": [(name, count, count / total) for name, count in tally],
+        "heat_map": _heat_map(figures.worker_pairs),
         "matrices": [
-            _matrix(s, names)
-            for s in report["scores"][:MATRICES_SHOWN]
-            if 0 < len(s["labels"]) <= MATRIX_LABELS
+            _matrix(scores, figures.matrix_names())
+            for scores in figures.scores[:MATRICES_SHOWN]
+            if 0 < len(scores["labels"]) <= MATRIX_LABELS
         ],
         "dots": [
             {**worker, "x": math.log1p(worker["votes"]) / math.log1p(most)}
-            for worker in report["worker_profiles"]
+            for worker in figures.worker_profiles
         ],
         "dot_ticks": [
             (n, math.log1p(n) / math.log1p(most)) for n in (1, 10, 100, 1000, 10_000) if n < most / 2

@@ -1,9 +1,10 @@
 """The report as LaTeX: its methods paragraph and booktabs tables."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from reports.render.numbers import COEFFICIENTS, coefficient, interval, p_value, percent
+from reports.questions import sections_of
+from reports.render.numbers import cell, coefficient
 
 SPELLINGS = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -14,6 +15,7 @@ SPELLINGS = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "[": "{[}",
     "κ": r"$\kappa$",
     "α": r"$\alpha$",
+    "ρ": r"$\rho$",
     "−": "$-$",
     "–": "--",
     "“": "``",
@@ -25,58 +27,28 @@ ESCAPES = str.maketrans(SPELLINGS)
 
 
 def as_latex(report: dict[str, Any]) -> str:
-    figures = [("Observed agreement", report["observed_agreement"], percent)]
-    figures += [(name, report[key], coefficient) for key, name in COEFFICIENTS.items() if key in report]
-    figures += [
-        (f"κ for {report['labels'].get(label, label)}", kappa, coefficient)
-        for label, kappa in report["label_kappa"].items()
-    ]
+    sections = sections_of(report)
     simulated = " Includes simulated votes." if report["simulated_votes"] else ""
-    parts = [
-        "% Needs \\usepackage{booktabs}.\n" + report["methods"].translate(ESCAPES),
-        table(
-            f"Agreement among workers, with 95% intervals.{simulated}",
-            ["Measure", "Items", "Value"],
-            ([name, f"{estimate['n']:,}", _cell(estimate, form)] for name, estimate, form in figures),
-        ),
-        table(
-            f"Agreement between raters, with 95% intervals and a test against chance.{simulated}",
-            ["Raters", "Items", "Agreement", "Cohen's κ", "p"],
-            (
-                [
-                    f"{pair['first']} and {pair['second']}",
-                    f"{pair['kappa']['n']:,}",
-                    _cell(pair["agreement"], percent),
-                    _cell(pair["kappa"], coefficient),
-                    p_value(pair["p"]).removeprefix("= "),
-                ]
-                for pair in report["rater_pairs"]
-            ),
-        ),
-        table(
-            f"Macro-averaged scores.{simulated}",
-            ["Rater", "Precision", "Recall", "F1"],
-            (
-                [
-                    f"{s['rater']} against {s['against']}",
-                    percent(s["precision"]["value"]),
-                    percent(s["recall"]["value"]),
-                    _cell(s["f1"], percent),
-                ]
-                for s in report["scores"]
-            ),
-        ),
-    ]
+    parts = ["% Needs \\usepackage{booktabs}.\n" + report["methods"].translate(ESCAPES)]
+    if len(sections) > 1:
+        rows = [
+            [section.key, f"{section.answered:,}", measure.name, cell(measure.figure, coefficient)]
+            for section in sections
+            if (measure := section.agreement())
+        ]
+        caption = f"Agreement beyond chance on each question, with 95% intervals.{simulated}"
+        parts.append(table(caption, ["Question", "Answers", "Coefficient", "Value"], rows))
+    for section in sections:
+        about = f"“{section.question}” " if len(sections) > 1 else ""
+        parts += [
+            table(about + each.caption + simulated, each.header, each.rows) for each in section.tables()
+        ]
     return "\n\n".join(filter(None, parts)) + "\n"
-
-
-def _cell(estimate: dict[str, Any], form: Callable[[float | None], str]) -> str:
-    return form(estimate["value"]) + (f" ({span})" if (span := interval(estimate, form)) else "")
 
 
 def table(caption: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """A booktabs table, or nothing if there are no rows."""
-    head, *body = (" & ".join(cell.translate(ESCAPES) for cell in row) + r" \\" for row in [header, *rows])
+    head, *body = (" & ".join(text.translate(ESCAPES) for text in row) + r" \\" for row in [header, *rows])
     lines = [
         r"\begin{table*}",
         r"\centering\small",

@@ -29,6 +29,14 @@ def coefficient(value: float | None) -> str:
     return UNDEFINED if value is None else f"{value:z.2f}".replace("-", "−")
 
 
+def amount(value: float | None) -> str:
+    """A number in the researcher's own units, which may be far below 1."""
+    return f"{value:.3g}".replace("-", "−") if value and abs(value) < 1 else coefficient(value)
+
+
+FORMS = {"percent": percent, "coefficient": coefficient, "amount": amount}
+
+
 def p_value(p: float | None) -> str:
     """What follows "p": "= 0.031" or "< 0.001"."""
     return UNDEFINED if p is None else "< 0.001" if p < 0.001 else f"= {p:.3f}"
@@ -44,3 +52,18 @@ def with_interval(estimate: Mapping[str, Any], form: Callable[[float | None], st
     if estimate["value"] is None:
         return f"undefined ({estimate['reason']})"
     return form(estimate["value"]) + (f" (95% CI {span})" if (span := interval(estimate, form)) else "")
+
+
+def cell(estimate: Mapping[str, Any], form: Callable[[float | None], str]) -> str:
+    """A value and its interval, for a table."""
+    return form(estimate["value"]) + (f" ({span})" if (span := interval(estimate, form)) else "")
+
+
+def listed(parts: list[str]) -> str:
+    """Join as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def capitalised(text: str) -> str:
+    """With a capital first, unless that is a Greek letter, whose capital would be another symbol."""
+    return text[0].upper() + text[1:] if text[0].isascii() else text

@@ -1,15 +1,19 @@
 """The report for a terminal."""
 
+import re
 from typing import Any
 
-from reports.render.numbers import COEFFICIENTS, coefficient, percent, with_interval
+from reports.questions import sections_of
+from reports.render.numbers import COEFFICIENTS, amount, percent, with_interval
+
+CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def coefficient_lines(summary: dict[str, Any]) -> list[str]:
     """A line for each coefficient, with its interval."""
     rows = {}
     if "mean" in summary:
-        rows["Mean"] = with_interval(summary["mean"], _amount)
+        rows["Mean"] = with_interval(summary["mean"], amount)
     if "observed_agreement" in summary:
         rows["Observed agreement"] = with_interval(summary["observed_agreement"], percent)
     names = COEFFICIENTS
@@ -20,28 +24,30 @@ def coefficient_lines(summary: dict[str, Any]) -> list[str]:
     return [f"{name:<28}{figure}" for name, figure in rows.items()]
 
 
-def _amount(value: float | None) -> str:
-    """A number in the researcher's own units, which may be far below 1."""
-    return f"{value:.3g}".replace("-", "−") if value and abs(value) < 1 else coefficient(value)
-
-
 def as_text(report: dict[str, Any]) -> str:
-    outcome = report["majority"]
-    tally = [f"{row['items']:,} {row['name']}" for row in outcome["labels"]]
-    tally += [f"{outcome['ties']:,} tied", f"{outcome['discarded']:,} discarded"]
+    sections = sections_of(report)
     lines = [
         "{study}: {votes:,} of {votes_wanted:,} votes, from {workers:,} workers on {items:,} items".format(
             **report
         ),
         report["headline"],
-        "",
-        *coefficient_lines(report),
-        *(
-            f"{'At least {agreeing} of {of} agree'.format(**row):<28}{percent(row['at_least'])}"
-            for row in report["consensus"][:5]
-        ),
-        f"{'Labels':<28}{', '.join(tally)}",
-        "",
-        *report["conclusions"],
     ]
-    return "\n".join(lines).strip()
+    for section in sections:
+        lines.append("")
+        if len(sections) > 1:
+            lines += [f"{section.key} ({section.type}): {section.question}", section.headline]
+        rows = section.lines()
+        if section.answered < report["votes"]:
+            shown = (
+                f"{section.asked:,} times, answered {section.answered:,}, left blank {section.left_blank:,}"
+            )
+            rows.insert(0, ("Asked", shown))
+        lines += [f"{name:<27} {figure}" for name, figure in rows]
+        lines += ["", *section.conclusions] if section.conclusions else []
+    for name, survey in report["surveys"].items():
+        lines += ["", f"{name}: sent by {survey['workers']:,}"]
+        for key, question in survey["questions"].items():
+            counts = [f"{row['name']}: {row['count']:,}" for row in question["distribution"] if row["count"]]
+            lines.append(f"{key:<27} " + ("; ".join(counts) or f"{question['answered']:,} answered"))
+    # Workers wrote some of this, and a terminal would obey their control characters.
+    return CONTROLS.sub("", "\n".join(lines)).strip()

@@ -12,7 +12,7 @@ from annotation.models import Study
 from crowds.mturk.questions import html_question
 from tests.crowds.hits import answers, do_hits
 from tests.support.marketplace import MarketWorker
-from tests.support.studies import Visitor
+from tests.support.studies import Visitor, labels
 
 PAIRS = 60
 
@@ -59,9 +59,9 @@ def test_no_figure_depends_on_the_columns(make, turnout, tmp_path, method):
         (tmp_path / "model.csv").write_text(f"id,label\n{guesses}")
         turnout("import_predictions", name, tmp_path / "model.csv")
         reports.append(turnout("report", name))
-        labels = exported(turnout, tmp_path, study, "labels")
+        rows = exported(turnout, tmp_path, study, "labels")
         chosen.append(
-            [(row["chosen_text"], row[f"votes_{row['label']}"], row["probability"]) for row in labels]
+            [(row["chosen_text"], row[f"votes_{row['label']}"], row["probability"]) for row in rows]
         )
     for key in (
         "fleiss_kappa",
@@ -117,8 +117,9 @@ def test_a_hits_answer_is_stored_as_the_text_that_was_chosen(make, turnout, site
     worker.submit(task.assignment_id, answers(task.html, lambda found: found[0]) | {"shown": shown})
     do_hits(MarketWorker(site), lambda found: min(found, key=lambda choice: choice[1]))
     turnout("sync", "sorted")
-    assert {vote.label for vote in study.votes.filter(shown="")} == {"A"}
-    assert [vote.label == vote.shown[0] for vote in study.votes.exclude(shown="")] == [True] * 12
+    votes = [(vote.answers["label"], vote.traces.get("label")) for vote in study.votes.all()]
+    assert {label for label, shown in votes if not shown} == {"A"}
+    assert [label == shown[0] for label, shown in votes if shown] == [True] * 12
 
 
 @pytest.mark.django_db(transaction=True)
@@ -149,7 +150,7 @@ def test_ties_can_be_imported_where_the_study_allows_them(make, bring):
     study = make("s", pairs=2, design="tie = true")
     first, second = study.dataset.items.values_list("key", flat=True)
     bring("s", f"item,worker,label\n{first},w,Tie\n{second},w,b\n")
-    assert sorted(study.votes.values_list("label", flat=True)) == ["B", "tie"]
+    assert sorted(labels(study.votes)) == ["B", "tie"]
 
 
 @pytest.mark.django_db

@@ -8,7 +8,7 @@ from django.core.management import CommandError
 
 from annotation.models import Item
 from modeling.models import Prediction, Run
-from reports.render.narrative import conclusions
+from reports.questions import sections_of
 from tests.support.browser import PHONE, assert_accessible
 from tests.support.studies import Visitor, apple, pair_study, text_study
 
@@ -138,6 +138,6 @@ def test_a_model_that_only_matches_guessing_workers_is_not_said_to_replace_them(
     for worker in range(3):
         Visitor(study).finish(guessing(worker))
     add_model(study, "coin", lambda n: n % 2)
-    report = turnout("report", "study")
-    report["models"][0]["alt_test"]["passes"] = True
-    assert "so could a guess" in "\n".join(conclusions(report))
+    [section] = sections_of(turnout("report", "study"))
+    section.models[0]["alt_test"]["passes"] = True
+    assert "so could a guess" in "\n".join(section.findings())

@@ -1,0 +1,78 @@
+"""The items on which workers differ most, with what they saw and what they said."""
+
+from collections import Counter
+from typing import Any
+
+import pandas as pd
+
+from annotation.models import Item
+from annotation.work.items import load_items, showing
+from reports.figures.evidence import Evidence
+from reports.render.items import cut, item_texts
+
+DISPUTED_SHOWN = 20
+# With more options than this, only those that have a vote are listed.
+ALL_CHOICES_UP_TO = 7
+
+
+def disputed_labels(evidence: Evidence, support: pd.Series, outcomes: pd.Series) -> list[dict[str, Any]]:
+    """The items whose top label has the least `support`, and those that an adjudicator has ruled on."""
+    study, question = evidence.study, evidence.question
+    rulings = dict(study.rulings.filter(question=question.key).order_by("id").values_list("item_id", "label"))
+    open_ = support[(support < 1) & ~support.index.isin(rulings)].sort_values(kind="stable")
+    # Items that have a ruling go last, so that an adjudicator works through the list.
+    ids = [*open_.index[:DISPUTED_SHOWN].tolist(), *list(rulings)[-DISPUTED_SHOWN:]]
+    # Long texts stand above the choices, as they did for the worker, and short ones in them.
+    apart = question.panes() in study.task.panes
+    rows = []
+    for item, given in _with_answers(evidence, ids):
+        counts, offered = Counter(given), question.offered(showing(study, item))
+        choices = [
+            {"label": label, "text": question.labels()[label] if apart else cut(text), "votes": counts[label]}
+            for label, text in offered.items()
+            if counts[label] or len(offered) <= ALL_CHOICES_UP_TO or label == rulings.get(item.id)
+        ]
+        verdict = {"outcome": outcomes.get(item.id, "no votes"), "ruling": rulings.get(item.id)}
+        rows.append(_described(evidence, item, apart) | verdict | {"choices": choices})
+    return rows
+
+
+def disputed_answers(evidence: Evidence, discord: pd.Series) -> list[dict[str, Any]]:
+    """The items with the most `discord`, for a question on which there is no ruling. None with 0 is listed."""
+    ids = discord[discord > 1e-12].sort_values(ascending=False, kind="stable").index[:DISPUTED_SHOWN].tolist()
+    rows = []
+    for item, given in _with_answers(evidence, ids):
+        shown = showing(evidence.study, item)
+        counts = Counter(cut(evidence.question.in_words(answer, shown)) for answer in sorted(given))
+        answers = [{"text": text, "votes": votes} for text, votes in counts.most_common(12)]
+        rows.append(_described(evidence, item, False) | {"answers": answers})
+    return rows
+
+
+def unlike_share(frame: pd.DataFrame) -> pd.Series:
+    """By item, the share of its votes that are not its commonest list."""
+    codes = pd.factorize(frame["label"].map(tuple))[0]
+    counts = frame.assign(code=codes).groupby(["item", "code"]).size().groupby(level="item")
+    return 1 - counts.max() / counts.sum()
+
+
+def _with_answers(evidence: Evidence, ids: list[int]) -> list[tuple[Item, list[Any]]]:
+    """Each of these items, and its answers as they are stored."""
+    given: dict[int, list[Any]] = {item_id: [] for item_id in ids}
+    rows = evidence.frame[evidence.frame["item"].isin(ids)]
+    for item_id, answer in zip(rows["item"].tolist(), rows["stored_label"].tolist(), strict=True):
+        given[item_id].append(answer)
+    return [(item, given[item.id]) for item in load_items(ids)] if ids else []
+
+
+def _described(evidence: Evidence, item: Item, panes: bool) -> dict[str, Any]:
+    question = evidence.question
+    fields = item_texts(evidence.study, item, [question], panes)
+    prompt = question.worded(question.prompt, showing(evidence.study, item))
+    return {
+        "item": item.key,
+        "context": [field["text"] for field in fields if field["is_context"]],
+        "text": "\n\n".join(field["text"] for field in fields if not field["is_context"]),
+        "fields": fields,
+        "prompt": "" if prompt == question.prompt else cut(prompt),
+    }
