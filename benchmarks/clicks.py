@@ -5,11 +5,13 @@ import statistics
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks.forms import FORMS
 from benchmarks.harness import new_home, serving
 from benchmarks.serving import make_study
 
 CLICK = """() => new Promise((done) => {
-    document.querySelector(".choice input").click();
+    document.querySelectorAll(".choices").forEach((choices) => choices.querySelector("input").click());
+    document.querySelectorAll(".question :is(textarea, [type=number])").forEach((field) => { field.value = 40; });
     const started = performance.now();
     new MutationObserver((_, observer) => {
         observer.disconnect();
@@ -20,14 +22,18 @@ CLICK = """() => new Promise((done) => {
 
 
 def main() -> None:
-    _, link = make_study(new_home(), 50_000)
+    home = new_home()
+    links = {title: make_study(home, 50_000, form)[1] for title, form in FORMS.items()}
     with serving("--no-workers") as address, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.goto(address + link)
-        page.get_by_role("button", name="Start").click()
-        page.wait_for_selector("#task")
-        times = sorted(page.evaluate(CLICK) for _ in range(100))
-    print(f"Click to next item: median {statistics.median(times):.0f} ms, p95 {times[94]:.0f} ms")
+        for title, link in links.items():
+            page.goto(address + link)
+            page.get_by_role("button", name="Start").click()
+            page.wait_for_selector("#task")
+            times = sorted(page.evaluate(CLICK) for _ in range(100))
+            print(
+                f"Click to next item, {title}: median {statistics.median(times):.0f} ms, p95 {times[94]:.0f} ms"
+            )
 
 
 if __name__ == "__main__":

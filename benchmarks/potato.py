@@ -14,6 +14,7 @@ from pathlib import Path
 
 import httpx
 
+from benchmarks.forms import Form
 from benchmarks.harness import write_items
 from benchmarks.load import Browser, Vote
 
@@ -26,19 +27,16 @@ CONFIG = {
     "user_config": {"allow_all_users": True},
     "assignment_strategy": "random",
     "num_annotators_per_item": 3,
-    "annotation_schemes": [
-        {"annotation_type": "radio", "name": "label", "description": "Which?", "labels": ["IQ", "RQ", "I"]}
-    ],
 }
 INSTANCE = re.compile(r'<input[^>]*instance_id[^>]*value="([^"]*)"')
 
 
 @contextmanager
-def serving(python: str, folder: Path, items: int) -> Iterator[str]:
+def serving(python: str, folder: Path, items: int, form: Form) -> Iterator[str]:
     folder.mkdir()
     with write_items(folder / "items.csv", items).open() as rows:
         (folder / "items.jsonl").write_text("".join(json.dumps(row) + "\n" for row in csv.DictReader(rows)))
-    (folder / "config.yaml").write_text(json.dumps(CONFIG))
+    (folder / "config.yaml").write_text(json.dumps(CONFIG | {"annotation_schemes": form.potato_schemes}))
     with socket.create_server(("127.0.0.1", 0)) as probe:
         host = f"127.0.0.1:{probe.getsockname()[1]}"
     command = [
@@ -76,7 +74,7 @@ def serving(python: str, folder: Path, items: int) -> Iterator[str]:
             server.terminate()
 
 
-async def voter(address: str) -> Vote:
+async def voter(address: str, form: Form) -> Vote:
     browser = Browser(address)
     await browser.send("POST", "/register", form={"email": secrets.token_hex(6), "pass": "benchmark"})
     page = await browser.send("GET", "/annotate")
@@ -86,7 +84,7 @@ async def voter(address: str) -> Vote:
         if not (shown := INSTANCE.search(page)):
             return False
         await browser.send(
-            "POST", "/updateinstance", data={"instance_id": shown[1], "annotations": {"label:IQ": "IQ"}}
+            "POST", "/updateinstance", data={"instance_id": shown[1], "annotations": form.potato_annotations}
         )
         page = await browser.send(
             "POST", "/annotate", data={"action": "next_instance", "instance_id": shown[1]}

@@ -1,6 +1,6 @@
 """Votes stored per second through the real worker pages, for Turnout and for Potato in turn.
 
-32 workers each loop "get the next item, submit a label" for 20 s with no think time: one item to a page, and
+32 workers each loop "get the next item, submit its answers" for 20 s with no think time: one item to a page, and
 three votes to an item. With DATABASE_URL set, Turnout runs on that database, which must be a spare one.
 """
 
@@ -11,15 +11,18 @@ import re
 import secrets
 import time
 from collections.abc import Awaitable, Callable
+from itertools import product
 from pathlib import Path
 
 import django
 
 from benchmarks import potato
+from benchmarks.forms import FORMS, Form
 from benchmarks.harness import new_home, serving, turnout, write_items
 from benchmarks.load import Browser, measure
 
 WORKERS, ARRIVALS = 32, 500
+ONE = FORMS["one question"]
 ASSIGNMENT = re.compile(r'name="assignment" value="(\d+)"')
 
 
@@ -31,7 +34,7 @@ async def arrive(address: str, link: str) -> tuple[Browser, str, str]:
     return browser, path, await browser.send("GET", path)
 
 
-async def voter(address: str, link: str, path: str = "") -> Callable[[], Awaitable[bool]]:
+async def voter(address: str, link: str, path: str = "", form: Form = ONE) -> Callable[[], Awaitable[bool]]:
     browser = Browser(address)
     browser, path, page = (
         (browser, path, await browser.send("GET", path)) if path else await arrive(address, link)
@@ -40,18 +43,18 @@ async def voter(address: str, link: str, path: str = "") -> Callable[[], Awaitab
     async def vote() -> bool:
         nonlocal page
         if held := ASSIGNMENT.search(page):
-            page = await browser.send("POST", path, form={"assignment": held[1], "q1": "IQ"})
+            page = await browser.send("POST", path, form={"assignment": held[1], **form.fields})
         return bool(held)
 
     return vote
 
 
-def make_study(home: Path, items: int) -> tuple[str, str]:
+def make_study(home: Path, items: int, form: Form = ONE) -> tuple[str, str]:
     name = f"s{items}-{secrets.token_hex(3)}"
     turnout("import_items", name, write_items(home / "items.csv", items))
-    return name, turnout(
-        "create_study", name, "--dataset", name, "--preset", "tweets", "--items-per-page", 1
-    )["path"]
+    (file := home / "study.toml").write_text(form.study_file or "")
+    source = ["--file", file] if form.study_file else ["--preset", "tweets"]
+    return name, turnout("create_study", name, "--dataset", name, *source, "--items-per-page", 1)["path"]
 
 
 def make_veteran(name: str, pages: int) -> str:
@@ -64,7 +67,7 @@ def make_veteran(name: str, pages: int) -> str:
     done = f"annotation_page p WHERE p.study_id = {worker.study_id} AND p.ticket <= {pages}"
     sql.execute(
         f"""INSERT INTO annotation_assignment
-            (study_id, page_id, worker_id, state, seated, shown, leased_at, expires_at)
+            (study_id, page_id, worker_id, state, seated, draws, leased_at, expires_at)
             SELECT study_id, id, {worker.id}, 'submitted', TRUE, '[""]', CURRENT_TIMESTAMP, CURRENT_TIMESTAMP
             FROM {done}"""
     )
@@ -89,25 +92,24 @@ def main() -> None:
     parser.add_argument("--items", type=int, nargs="+", default=[5000, 50_000, 1_000_000])
     parser.add_argument("--seconds", type=float, default=20)
     options, home = parser.parse_args(), new_home()
-    for items in [size for size in options.items if options.potato and size <= 50_000]:
-        with potato.serving(options.potato, home / f"potato-{items}", items) as address:
-            print(
-                f"Potato, {items:,} items: {measure([potato.voter(address) for _ in range(WORKERS)], options.seconds)}",
-                flush=True,
-            )
+    for items, (title, form) in product(options.items, FORMS.items()):
+        if options.potato and items <= 50_000:
+            with potato.serving(options.potato, home / f"potato-{items}-{title[:3]}", items, form) as address:
+                result = measure([potato.voter(address, form) for _ in range(WORKERS)], options.seconds)
+                print(f"Potato, {items:,} items, {title}: {result}", flush=True)
     django.setup()
     from annotation.models import Vote
 
-    product = "Turnout on " + ("PostgreSQL" if os.environ.get("DATABASE_URL") else "SQLite")
+    turnout_on = "Turnout on " + ("PostgreSQL" if os.environ.get("DATABASE_URL") else "SQLite")
     with serving() as address:
         time.sleep(5)  # The Celery workers are still starting.
-        for items in options.items:
-            name, link = make_study(home, items)
-            result = measure([voter(address, link) for _ in range(WORKERS)], options.seconds)
+        for items, (title, form) in product(options.items, reversed(FORMS.items())):
+            name, link = make_study(home, items, form)
+            result = measure([voter(address, link, form=form) for _ in range(WORKERS)], options.seconds)
             assert Vote.objects.filter(study__name=name).count() == result.votes, (
                 "an acknowledged vote is missing"
             )
-            print(f"{product}, {items:,} items: {result}", flush=True)
+            print(f"{turnout_on}, {items:,} items, {title}: {result}", flush=True)
         if items > 200_000:
             for who, path in (
                 ("A new worker", ""),

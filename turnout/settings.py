@@ -95,6 +95,8 @@ STATICFILES_DIRS = [ASSETS / "static"]
 # Served from where they were installed, so that there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 600
+# A page of 1,000 questions, or the builder with its options, has several fields for each.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 30_000
 MEDIA_ROOT = Path(env.str("TURNOUT_FILES", "") or TURNOUT_HOME / "files")
 
 if env.str("DATABASE_URL", ""):

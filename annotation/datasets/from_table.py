@@ -147,7 +147,7 @@ def _names(table: Table) -> list[str]:
 def items_in(
     table: Table, found: Mapping[str, str | None], roles: Columns
 ) -> tuple[list[ItemDraft], int, set[str]]:
-    """The distinct items in table order, the number of rows without a text, and the columns that repeats differ in."""
+    """The distinct items in order, how many rows have no text, and the columns in which repeats differ."""
     keys = table.ids(found["id"]) if found["id"] else map(str, range(1, len(table.rows) + 1))
     threads = table.ids(found["thread"]) if found["thread"] else table.column(None)
     labels, splits = (map(str.strip, table.column(found[role])) for role in ("label", "split"))

@@ -21,7 +21,9 @@ class Layout:
     """The columns of one dataset, found as its items are rewritten."""
 
     def __init__(self, dataset: Any) -> None:
-        self.given, self.names, self.context = dataset.settings.get("columns", {}), [], {}
+        self.given = dataset.settings.get("columns", {})
+        self.names: list[str] = []
+        self.context: dict[str, str] = {}
         self.is_ama, is_pairs = dataset.kind == "pairs" and dataset.source == "posts", dataset.kind == "pairs"
         self.text = self.add(self.given.get("text") or ("text_a" if is_pairs else "text"))
         self.other = self.add(self.given.get("other") or "text_b") if is_pairs else ""

@@ -152,6 +152,10 @@ class Question(
         """What `read` would read as this answer, by the ending of each field's name."""
         raise NotImplementedError
 
+    def left_blank(self) -> dict[str, str]:
+        """The same for no answer, where that is not how the page starts."""
+        return {}
+
     def has_trace(self) -> bool:
         return self.shuffles()
 
@@ -174,6 +178,14 @@ class Question(
     def labels(self) -> dict[str, str]:
         """By value, the name of each thing that an answer chooses among. Empty for a free answer."""
         return {}
+
+    def offered(self, item: Showing) -> dict[str, str]:
+        """By value, the text of each of `labels` that this item has."""
+        return self.labels()
+
+    def helps(self) -> dict[str, str]:
+        """By value, the help that stands with those of `labels` that have any."""
+        return {option.value: option.help for option in getattr(self, "options", []) if option.help}
 
     def is_categorical(self) -> bool:
         """Whether an answer is exactly one of `labels`, and so can have a majority or a ruling."""

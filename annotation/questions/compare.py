@@ -21,7 +21,9 @@ from annotation.validation import BadDesign
 SIDES = "AB"
 TIE = "tie"
 MAX_GRADES = 5
-MIRROR = {a + "+" * n: b + "+" * n for a, b in (SIDES, SIDES[::-1]) for n in range(MAX_GRADES)}
+MIRROR = {
+    a + "+" * n: b + "+" * n for a, b in zip(SIDES, reversed(SIDES), strict=True) for n in range(MAX_GRADES)
+}
 
 
 class Compare(WithOptions, kw_only=True):
@@ -108,8 +110,9 @@ class Compare(WithOptions, kw_only=True):
         names = super().condition(values)
         if any(MIRROR.get(value, value) not in values for value in values):
             raise BadDesign("when", f"list both sides of {self.key}, or the page would give its columns away")
-        sent = [value.replace("A", "1").replace("B", "2") for value in values]
-        return {"…": sent} if set(values) - {TIE} else names
+        places = [value.replace("A", "1").replace("B", "2") for value in values if value != TIE]
+        ties = {name: sent for name, sent in names.items() if sent == [TIE]}
+        return ({" / ".join(places): places} if places else {}) | ties
 
     def labels(self) -> dict[str, str]:
         names = self.names or self.fields or list(SIDES)
@@ -119,6 +122,9 @@ class Compare(WithOptions, kw_only=True):
             for n, grade in enumerate(self.grades or [""])
         }
         return labels | ({TIE: self._tie(self.WORDS)} if self.tie else {})
+
+    def helps(self) -> dict[str, str]:
+        return {TIE: self.tie_help} if self.tie and self.tie_help else {}
 
     def recodes(self) -> bool:
         return True

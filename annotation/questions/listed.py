@@ -50,7 +50,7 @@ class Listed(WithOptions, kw_only=True):
 
     def fitted(self, columns: Columns, items: Iterable[Showing]) -> Self:
         if len(self.options_from) != 1:
-            return self
+            return msgspec.structs.replace(self, longest_list=0)
         longest = 0
         for item in items:
             try:

@@ -44,6 +44,9 @@ class WithOptions(Question, kw_only=True):
         """The options on this item, in the order on the screen."""
         raise NotImplementedError
 
+    def offered(self, item: Showing) -> dict[str, str]:
+        return {offer.value: offer.text for offer in self.offers(item)}
+
     def is_categorical(self) -> bool:
         return True
 
@@ -60,7 +63,7 @@ class WithOptions(Question, kw_only=True):
         raise BadAnswer("not_a_choice")
 
     def as_form(self, answer: Any, item: Showing) -> dict[str, str]:
-        return {"": offer.sent for offer in self.offers(item) if offer.value == answer}
+        return {"": next(offer.sent for offer in self.offers(item) if offer.value == answer)}
 
     def condition(self, values: list[str]) -> dict[str, list[str]]:
         labels = self.labels()

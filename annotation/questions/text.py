@@ -65,6 +65,9 @@ class Text(Question, kw_only=True):
     def as_form(self, answer: Any, item: Showing) -> dict[str, str]:
         return {"": answer, "_keys": f"0,0,{len(answer)}"}
 
+    def left_blank(self) -> dict[str, str]:
+        return {"_keys": "0,0,0"}
+
     def has_trace(self) -> bool:
         return True
 

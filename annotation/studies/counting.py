@@ -46,7 +46,7 @@ def recoding_of(study: Study, question: Question, among: list[int] | None = None
 def undone(recoding: Recoding) -> Recoding:
     """From answers as they are counted to answers as they are stored."""
     return {
-        item: codes if codes is MIRROR else {new: old for old, new in codes.items()}
+        item: MIRROR if codes is MIRROR else dict(zip(codes.values(), codes, strict=True))
         for item, codes in recoding.items()
     }
 

@@ -83,7 +83,7 @@ def preset_names() -> list[str]:
     return sorted(path.stem for path in PRESETS.glob("*.toml"))
 
 
-def preset(name: str, **changes: object) -> Design:
+def preset(name: str, /, **changes: object) -> Design:
     """The preset, with those changes that are not None."""
     if name not in preset_names():
         raise UserError(f"There is no preset {name!r}: choose {' or '.join(preset_names())}.")

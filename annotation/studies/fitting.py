@@ -8,30 +8,33 @@ import msgspec
 from annotation.datasets.columns import Columns
 from annotation.fields.rendering import problem_with
 from annotation.models import Dataset
-from annotation.questions.base import Question
+from annotation.questions.base import Panes, Question
 from annotation.questions.showing import Showing
 from annotation.questions.shown import RICH_FORMATS, Shown
 from annotation.studies.design import Design
 from annotation.validation import BadDesign
 
-# An item with more characters than this needs the window's width, if one in ten has.
-WIDE_FROM = 900
+# The layout is wide if one item in ten has more characters. Several questions push a text out of view sooner.
+WIDE_FROM, WIDE_FOR_SEVERAL_FROM = 900, 300
 ITEMS_MEASURED = 300
 
 
-def fitted(design: Design, dataset: Dataset) -> Design:
-    """The design with nothing left to the dataset, or BadDesign. Fitting it again changes nothing."""
+def fitted(design: Design, dataset: Dataset, first: int | None = None) -> Design:
+    """The design with nothing left to the dataset, or BadDesign. Fitting it again changes nothing.
+
+    With `first`, only so many items are looked at, which will do for a preview of those.
+    """
     columns, questions = dataset.columns, []
     for number, question in enumerate(design.questions):
         try:
             _require(columns, [*question.columns(), *question.hidden_columns()], dataset)
-            questions.append(question.fitted(columns, _items(dataset, design)))
+            questions.append(question.fitted(columns, _items(dataset, design, first)))
         except BadDesign as bad:
             raise bad.within(f"questions[{number}]") from None
     show = _usual_show(dataset, questions) if design.show is None else design.show
     show, questions = _keep_blind(show, questions)
     design = msgspec.structs.replace(design, show=show, questions=questions)
-    _check_show(design, dataset)
+    _check_show(design, dataset, first)
     design = msgspec.structs.replace(
         design, questions=[_with_reference(q, design, dataset) for q in questions]
     )
@@ -41,9 +44,10 @@ def fitted(design: Design, dataset: Dataset) -> Design:
     return msgspec.structs.replace(design, layout=design.layout or _layout(design, dataset))
 
 
-def _items(dataset: Dataset, design: Design) -> Iterator[Showing]:
+def _items(dataset: Dataset, design: Design, first: int | None = None) -> Iterator[Showing]:
     """Read only if someone asks for one."""
-    for key, fields in dataset.items.order_by("id").values_list("key", "fields").iterator(ITEMS_MEASURED):
+    rows = dataset.items.order_by("id").values_list("key", "fields")[:first]
+    for key, fields in rows.iterator(ITEMS_MEASURED):
         yield Showing(fields, design.said, key=key)
 
 
@@ -69,34 +73,32 @@ def _usual_show(dataset: Dataset, questions: list[Question]) -> list[Shown]:
 
 def _keep_blind(show: list[Shown], questions: list[Question]) -> tuple[list[Shown], list[Question]]:
     """Take the texts of panes out of `show`, where they would stand under their names. Their format stays."""
-    listed, formats, changed = {field.column: field for field in show}, {}, []
-    in_panes = [(question, panes) for question in questions if (panes := question.panes())]
-    for _, panes in in_panes:
-        given = [panes, *(listed[column] for column in panes.columns if column in listed)]
-        for each in given:
-            if each.format in RICH_FORMATS:
-                formats.setdefault(
-                    frozenset(panes.columns), {"format": each.format, "language": each.language}
-                )
-    orders: dict[frozenset[str], tuple[str, ...]] = {}
+    listed = {field.column: field for field in show}
+    every = [panes for question in questions if (panes := question.panes())]
+    changed = []
     for number, question in enumerate(questions):
         if panes := question.panes():
-            if orders.setdefault(frozenset(panes.columns), panes.columns) != panes.columns:
+            alike = [other for other in every if set(other.columns) == set(panes.columns)]
+            if alike[0].columns != panes.columns:
                 raise BadDesign(
                     f"questions[{number}].fields", "list them in the same order as the earlier question"
                 )
-            question = msgspec.structs.replace(question, **formats.get(frozenset(panes.columns), {}))
+            given: list[Panes | Shown] = [*alike, *(listed[c] for c in panes.columns if c in listed)]
+            if rich := next((each for each in given if each.format in RICH_FORMATS), None):
+                question = msgspec.structs.replace(question, format=rich.format, language=rich.language)
         changed.append(question)
-    blind = {column for _, panes in in_panes for column in panes.columns}
+    blind = {column for panes in every for column in panes.columns}
     return [field for field in show if field.column not in blind], changed
 
 
-def _check_show(design: Design, dataset: Dataset) -> None:
+def _check_show(design: Design, dataset: Dataset, first: int | None) -> None:
     """Check that there is something to see, and that each field can be shown as what it is said to be."""
     names = ", ".join(dataset.columns.names[:30])
     if not design.columns and dataset.columns.names:
         raise BadDesign("show", f"list the columns that workers see, from {names}")
-    formats = [("show", field.column, field.format, field.language) for field in design.show or []]
+    formats: list[tuple[str, str, str, str]] = [
+        ("show", f.column, f.format, f.language) for f in design.show or []
+    ]
     for number, question in enumerate(design.questions):
         formats += [(f"questions[{number}].show", f.column, f.format, f.language) for f in question.show]
         if panes := question.panes():
@@ -109,7 +111,7 @@ def _check_show(design: Design, dataset: Dataset) -> None:
         _require(dataset.columns, [column], dataset, setting)
         if format_ == "code" and (problem := problem_with("", format_, language)):
             raise BadDesign(setting, problem)
-        for item in _items(dataset, design) if format_ == "chat" else []:
+        for item in _items(dataset, design, first) if format_ == "chat" else []:
             if (text := item.fields.get(column)) and (problem := problem_with(text, format_)):
                 raise BadDesign(setting, f"the {column} of item {item.key} is no chat, as {problem}")
 
@@ -141,4 +143,5 @@ def _layout(design: Design, dataset: Dataset) -> str:
         sum(len(item.fields.get(column, "")) for column in design.columns)
         for item in islice(_items(dataset, design), ITEMS_MEASURED)
     )
-    return "wide" if lengths and lengths[len(lengths) * 9 // 10] > WIDE_FROM else "narrow"
+    limit = WIDE_FROM if design.only else WIDE_FOR_SEVERAL_FROM
+    return "wide" if lengths and lengths[len(lengths) * 9 // 10] > limit else "narrow"

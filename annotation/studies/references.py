@@ -3,6 +3,7 @@
 from typing import Any
 
 from annotation.datasets.columns import Columns
+from annotation.models import Dataset
 from annotation.questions.base import Question
 from annotation.questions.showing import Showing
 
@@ -21,3 +22,9 @@ def reference_of(question: Question, columns: Columns, item: Showing, truth: str
         return question.parse(cell, item) if cell and question.is_about(item) else None
     except ValueError:
         return None
+
+
+def reference_columns(dataset: Dataset) -> set[str]:
+    """The columns, but for its label, that a study takes known answers from. Viewers do not get them."""
+    tasks = (study.task for study in dataset.studies.only("task_json", "dataset"))
+    return {question.reference for task in tasks for question in task.questions} - {"", dataset.columns.label}

@@ -23,7 +23,10 @@ def current(
 ) -> HttpResponse:
     """What the worker should see now, under any news of the page that they sent."""
     status = 200 if outcome in STORED else 409
-    news = {"notice": study.task.said.get(outcome.name.lower()), "good_news": outcome == Outcome.CHANGED}
+    news: dict[str, Any] = {
+        "notice": study.task.said.get(outcome.name.lower()),
+        "good_news": outcome == Outcome.CHANGED,
+    }
     if lease:
         return task(study, worker, lease, status, **news)
     reading = onboarding.to_read(study, worker)
@@ -136,7 +139,8 @@ def _stored_answers(worker: Worker, lease: Lease) -> dict[int, dict[str, Any]]:
 
 def _stored_form(study: Study, worker: Worker, lease: Lease) -> dict[str, str]:
     """The form that gives a page's stored answers."""
-    stored, form = _stored_answers(worker, lease), {}
+    stored = _stored_answers(worker, lease)
+    form: dict[str, str] = {}
     shown = display.as_drawn(study, load_items(lease.item_ids), lease.draws)
     for item_id, (start, item) in zip(lease.item_ids, shown.items(), strict=True):
         form |= as_form(study.task.questions, item, start, stored[item_id])

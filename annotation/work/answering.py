@@ -88,12 +88,13 @@ def as_form(
     questions: Sequence[Question], item: Showing, start: str, answers: Mapping[str, Any]
 ) -> dict[str, str]:
     """The fields that would give these answers."""
-    return {
-        name + ending: value
-        for name, question in named(questions, start)
-        if answers.get(question.key) is not None
-        for ending, value in question.as_form(answers[question.key], item).items()
-    }
+    form: dict[str, str] = {}
+    for name, question in named(questions, start):
+        if question.key in answers:
+            answer = answers[question.key]
+            fields = question.left_blank() if answer is None else question.as_form(answer, item)
+            form |= {name + ending: value for ending, value in fields.items()}
+    return form
 
 
 def has_answers(questions: Sequence[Question], items: Mapping[str, Showing], form: Form) -> bool:
@@ -110,13 +111,18 @@ def has_answers(questions: Sequence[Question], items: Mapping[str, Showing], for
     return False
 
 
-def letters_as_places(form: Form, draws: Sequence[str]) -> dict[str, Any]:
-    """A form from release 0.1.0, which named a pair's texts A and B, as it would be sent today."""
-    form = dict(form.items())
-    for position, draw in enumerate(draws):
-        if sorted(draw) == list(SIDES) and (letter := form.get(item_field(position))) in list(SIDES):
-            form[item_field(position)] = str(draw.index(letter) + 1)
-    return form
+def letters_as_places(form: Form, orders: Sequence[str]) -> dict[str, Any]:
+    """A form from release 0.1.0, which named a pair's texts A and B, as it would be sent today.
+
+    `orders` has for each item the letters in the order of their places.
+    """
+    form, shown = dict(form.items()), form.get("shown", "").split(",")
+    for position, order in enumerate(orders):
+        places = str.maketrans(order, "12") if sorted(order) == list(SIDES) else {}
+        if form.get(item_field(position)) in list(SIDES):
+            form[item_field(position)] = form[item_field(position)].translate(places)
+        shown[position : position + 1] = [each.translate(places) for each in shown[position : position + 1]]
+    return form | {"shown": ",".join(shown)}
 
 
 def graded(

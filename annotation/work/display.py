@@ -29,6 +29,7 @@ from annotation.work.leasing import new_draws
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 # An intro with more characters or lines than these is cut off, with a button that shows the rest.
 INTRO_CHARACTERS, INTRO_LINES = 700, 9
+FEW_OPTIONS = 5
 
 
 class Entered(NamedTuple):
@@ -101,15 +102,24 @@ def page_context(
         }
         for position, (start, item) in enumerate(shown.items(), 1)
     ]
-    only = task.only
-    stays_below = only and only.is_categorical() and len(only.labels()) <= 5 and not only.columns()[2:]
     return {
         "words": task.said,
         "cards": cards,
         "wide": task.layout == "wide",
-        "placing": "" if task.layout != "wide" else "below" if stays_below else "beside",
+        "placing": _placing(task),
         "thread": _thread(study, items[0], next(iter(shown.values()))),
     }
+
+
+def _placing(task: Task) -> str:
+    """Where questions stay in view of long texts: one small one below them, and any more beside them."""
+    if task.layout != "wide":
+        return ""
+    only = task.only
+    is_small = (
+        only and only.is_categorical() and len(only.labels()) <= FEW_OPTIONS and not only.reads_fields()
+    )
+    return "below" if is_small else "beside"
 
 
 def sample_page(study: Study, number: int = 0) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from annotation.models import Assignment, Item, Page, Study, Worker
-from annotation.questions.showing import AS_GIVEN, BY_TEXT, Showing
+from annotation.questions.showing import BY_TEXT, Showing
 from annotation.work import onboarding, seats, surveys, voting, worker_states
 from annotation.work.answering import (
     BadAnswers,
@@ -18,16 +18,19 @@ from annotation.work.answering import (
     letters_as_places,
     named,
     read_answers,
+    sent_in,
 )
 from annotation.work.items import load_items, showing
 from annotation.work.leasing import Lease
 from annotation.work.seating import vote_status
 
 
-def as_shown(study: Study, items: list[Item], seed: str = "", naming: str = BY_TEXT) -> dict[str, Showing]:
+def as_shown(study: Study, items: list[Item], seed: str = "") -> dict[str, Showing]:
     """A page's items by their fields' names, in the neutral order or shuffled by a seed."""
     return {
-        item_field(position): showing(study, item, f"{naming}{seed}:{position}" if seed else naming, naming)
+        item_field(position): showing(
+            study, item, f"{BY_TEXT}{seed}:{position}" if seed else BY_TEXT, BY_TEXT
+        )
         for position, item in enumerate(items)
     }
 
@@ -68,12 +71,16 @@ def record_page(
 
     BadAnswers means that nothing was stored. A page that is `lettered` was made by release 0.1.0.
     """
-    items = as_shown(study, load_items(page.item_ids), naming=AS_GIVEN if lettered else BY_TEXT)
-    reported = form.get("shown", "")
-    if lettered and study.task.shuffles:
-        form = letters_as_places(form, [AS_GIVEN] * len(items))
-        reported = reported.replace("A", "1").replace("B", "2")
-    answered = read_answers(study.task.questions, items, form, _read_orders(study, items, reported))
+    items = as_shown(study, load_items(page.item_ids))
+    if lettered:
+        pair = study.task.questions[0]
+        orders = [
+            pair.trace(item, sent_in({}, ""), item.order(pair.shuffled(item))) for item in items.values()
+        ]
+        form = letters_as_places(form, orders)
+    answered = read_answers(
+        study.task.questions, items, form, _read_orders(study, items, form.get("shown", ""))
+    )
     if Assignment.objects.filter(worker=worker, page=page).exists():
         raise BadAnswers("This worker had already done this page.")
     started, submitted = times

@@ -58,7 +58,9 @@ def next_page(study: Study, worker: Worker) -> Lease | None:
 def _grade(study: Study, worker: Worker) -> str:
     """Mark the quiz, and return the move that follows."""
     votes = worker.votes.filter(status=Vote.Status.QUIZ).values_list("answers", "item__references")
-    marks = [mark for vote in votes for mark in graded(study.task.by_key, *vote).values()]
+    marks = [
+        mark for given, right in votes for mark in graded(study.task.by_key, given, right or {}).values()
+    ]
     if 100 * sum(marks) >= study.quiz_pass * len(marks):
         return "pass quiz"
     if worker.quiz_failures + 1 >= QUIZ_TRIES:

@@ -18,7 +18,7 @@ class Move(NamedTuple):
 
 
 NEW_LINK = {"link_version": F("link_version") + 1}
-FORGOTTEN = {
+FORGOTTEN: dict[str, Any] = {
     **dict.fromkeys(["exit_url", "exit_code", "device"], ""),
     **dict.fromkeys(["pages_done", "cursor", "quiz_failures"], 0),
     **dict.fromkeys(["excluded", "finished", "simulated"], False),

@@ -46,7 +46,7 @@
     if (key === "Enter" && !target.matches?.("a, button, summary, textarea, select, [type=radio]")) {
       event.preventDefault();
       // Where a key does not end an answer, Enter does.
-      const isOpenEnded = own && !own.querySelector("[type=radio]:required, [type=radio]:checked");
+      const isOpenEnded = own && (target !== own || !own.querySelector("[type=radio]:required, [type=radio]:checked"));
       if (!(isOpenEnded && moveOn(own))) submit();
     }
     const typing = target.matches?.("textarea, select, input:not([type=radio], [type=checkbox])");

@@ -136,11 +136,13 @@
   document.addEventListener("keydown", (event) => {
     const { target, key } = event;
     if (key !== "Enter" || !target.matches?.(".search") || !target.value || event.ctrlKey || event.metaKey) return;
-    const first = target.closest(".question").querySelector(".choice:not([hidden]) input:not(:checked)");
+    event.preventDefault();
+    const question = target.closest(".question");
+    const first = question.querySelector(".choice:not([hidden]) input:not(:checked)");
     first?.click();
     target.value = "";
     changed(target);
-    if (first?.type !== "radio") event.preventDefault();
+    first?.scrollIntoView({ block: "nearest" });
   }, true);
 
   // A mouse drags a row from anywhere, and a finger from its grip, so that the page still scrolls.

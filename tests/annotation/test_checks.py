@@ -4,9 +4,13 @@ import re
 import pytest
 from django.core.management import CommandError
 
+from annotation.models import Item
+from annotation.work.answering import graded
+from annotation.work.checks import read_checks
 from annotation.work.invitations import invite, revoke
 from annotation.work.workers import work_path
-from tests.support.studies import InProcess, Visitor, pair_study, text_study
+from tests.support.every_type import ANSWERS, QUESTIONS, answer, every_type_study, rows
+from tests.support.studies import InProcess, Visitor, pair_study, study_of, text_study
 
 pytestmark = pytest.mark.django_db
 
@@ -46,9 +50,9 @@ def test_practice_gives_feedback_and_earns_nothing(turnout):
 )
 def test_the_quiz_allows_two_tries(answers, passes):
     visitor = Visitor(text_study(1, checks=QUIZ))
-    for answer in answers.split():
+    for label in answers.split():
         assert "Quiz" in visitor.reply.text and "Skip" not in visitor.reply.text
-        form = visitor.form(answer)
+        form = visitor.form(label)
         assert [visitor.send(form).status_code for _ in range(2)] == [200, 200]
     assert ("Question 0?" in visitor.reply.text) == passes != ("Too few of your quiz" in visitor.reply.text)
 
@@ -67,7 +71,7 @@ def test_gold_looks_like_any_page_and_stays_out_of_the_figures(turnout):
     ] == [(4, 4, 24)] * 2
     report = turnout("report", "study")
     assert (report["items"], report["votes"]) == (20, 40)
-    assert len(set(study.votes.values_list("item__text", flat=True))) == 24
+    assert len(set(study.votes.values_list("item__fields__text", flat=True))) == 24
 
 
 def test_a_hosts_choice_is_refused_as_gold_and_a_bad_check_is_named(turnout, tmp_path):
@@ -131,3 +135,45 @@ def test_workers_from_one_browser_and_address_are_pointed_out(turnout):
     assert turnout("review", "study")["workers"][0]["flags"] == []
     Visitor(study).vote()
     assert all("perhaps one person" in row["flags"][0] for row in turnout("review", "study")["workers"])
+
+
+def test_practice_and_the_quiz_grade_every_type(db):
+    known = {key: ANSWERS[key] for key in ("topic", "fluency", "faults", "share", "better", "order")}
+    checks = [
+        {"role": "practice", "id": "t0", "answers": known},
+        {"role": "quiz", "id": "t1", "answers": known},
+    ]
+    visitor = Visitor(every_type_study(checks=checks))
+    marked = answer(visitor, ANSWERS | {"faults": ["Repeats"], "order": ANSWERS["order"][::-1]}).reply.text
+    assert "4 of 6 right" in marked and "The answer is “Repeats, Untrue”." in marked
+    assert "Blue 0 › Red 0 › Green 0" in marked
+    assert "one more try" in answer(visitor.reload(), ANSWERS | {"fluency": "2"}).reply.text
+    assert "Article 2" in answer(visitor, ANSWERS | {"share": 41}).reply.text
+
+
+def test_a_table_of_checks_has_a_column_for_each_field_and_answer(db, tmp_path):
+    (file := tmp_path / "checks.csv").write_text(
+        "Role,Article,Ours,Theirs,Topic,Fluency,Faults,Better\nQuiz,Own,x,y,sport,not at all,Untrue;Repeats,theirs\n"
+    )
+    page = every_type_study(checks=read_checks(file)).pages.get(purpose="quiz")
+    item = Item.objects.get(id=page.item_ids[0])
+    assert item.references == {key: ANSWERS[key] for key in ("topic", "fluency", "faults", "better")}
+
+
+@pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question["type"])
+def test_an_attention_check_of_each_type_says_an_answer_that_passes_it(db, question):
+    study = study_of(rows(2), question | {"when": {}}, show=["article"], attention=1, check_every=2)
+    check, visitor = Item.objects.get(dataset=None), Visitor(study)
+    while "To show that you are reading" not in visitor.reply.text:
+        answer(visitor)
+    answer(visitor, check.references)
+    assert graded(study.task.by_key, check.votes.get().answers, check.references) == {question["key"]: True}
+
+
+def test_gold_comes_from_each_questions_own_column(db):
+    questions = [QUESTIONS[0] | {"reference": "known_topic"}, QUESTIONS[3] | {"reference": "known_share"}]
+    table = [row | {"known_topic": "food", "known_share": "12.0"} for row in rows(3)]
+    study = study_of(table, *questions, show=["article"], gold=1)
+    assert (
+        Item.objects.get(dataset=None).references == {"topic": "Food", "share": 12} and study.item_count == 2
+    )

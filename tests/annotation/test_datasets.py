@@ -4,9 +4,10 @@ import pytest
 from django.db import IntegrityError
 from django.utils import timezone
 
+from annotation.datasets.columns import Columns
 from annotation.datasets.drafts import DatasetDraft, ItemDraft, QuestionDraft, ThreadDraft
 from annotation.datasets.storing import costliest_filter, find_dataset, store_dataset
-from annotation.models import Dataset, Item, Question
+from annotation.models import AmaPost, Dataset, Item
 from errors import UserError
 
 pytestmark = pytest.mark.django_db
@@ -16,8 +17,8 @@ AWKWARD = 'tab\t, line\n, \\N, 100%s, "quote" 😀'
 
 def draft(*keys):
     return DatasetDraft(
-        kind="pairs",
-        items=[ItemDraft(key, "t", [["Before it", AWKWARD]], AWKWARD, gap_seconds=1.5) for key in keys],
+        columns=Columns(["text"], text="text"),
+        items=[ItemDraft(key, {"text": AWKWARD}, "t", gap_seconds=1.5) for key in keys],
         files=["a.csv"],
         funnel=[],
         threads=[ThreadDraft("t", "Title", "", None)],
@@ -29,7 +30,7 @@ def test_rows_come_back_unchanged_and_in_order():
     dataset = store_dataset("one", draft("b", "a"))
     first, second = dataset.items.order_by("id")
     assert (first.key, second.key, dataset.item_count) == ("b", "a", 2)
-    assert (first.text, first.context, first.options) == (AWKWARD, [["Before it", AWKWARD]], [])
+    assert first.fields == {"text": AWKWARD}
     assert dataset.questions.values_list("text", "answered", "asked_at").get() == (AWKWARD, True, None)
     assert find_dataset("one") == dataset
 
@@ -50,7 +51,7 @@ def test_a_failure_half_way_leaves_nothing():
     with pytest.raises(IntegrityError):
         store_dataset("one", draft("a", "a"))
     assert not Dataset.with_unfinished.exists()
-    assert not Question.objects.exists()
+    assert not AmaPost.objects.exists()
 
 
 @pytest.mark.parametrize("name", ["", "my data", "a.csv", "../up", "-x", "x" * 81, "a\n"])

@@ -17,14 +17,14 @@ def start(page, site, study):
 
 
 def labels(study):
-    return list(study.votes.order_by("id").values_list("label", flat=True))
+    return list(study.votes.order_by("id").values_list("answers__label", flat=True))
 
 
 def test_the_keyboard_alone_does_a_study(site, browser):
     study, page = text_study(4, items_per_page=2), browser()
     page.goto(site + study.path)
     page.keyboard.press("Tab"), page.keyboard.press("Enter")
-    expect(page.locator(".item").first).to_be_focused()
+    expect(page.locator(".question").first).to_be_focused()
     for keys in ("12", "31"):
         page.keyboard.type(keys)
         act(page, lambda: page.keyboard.press("Enter"))
@@ -113,9 +113,9 @@ def test_consent_practice_and_a_flag(site, browser):
     assert_accessible(page)
     page.get_by_role("button", name="I agree").click()
     page.get_by_role("button", name="Start").click()
-    expect(page.locator(".item").first).to_be_focused()
+    expect(page.locator(".question").first).to_be_focused()
     page.keyboard.type("1\n")
-    expect(page.locator(".notice")).to_have_text("The answer is “Rhetorical”. It is sarcasm.")
+    expect(page.locator(".notice")).to_have_text(["The answer is “Rhetorical”.", "It is sarcasm."])
     assert_accessible(page)
     page.keyboard.press("Enter")
     page.get_by_text("Flag or comment").click()
@@ -157,7 +157,7 @@ def test_answers_that_were_kept_offline_are_sent_from_any_way_in(site, browser, 
     page = browser()
     page.goto(link)
     page.get_by_role("button", name="Start").click()
-    expect(page.locator(".item")).to_be_focused()
+    expect(page.locator(".question")).to_be_focused()
     submit_offline(page)
     page.close()
     page.context.set_offline(False)
@@ -218,7 +218,7 @@ def test_keys_that_scroll_choose_nothing(site, browser):
     page.locator(".item").nth(1).locator(".choice").first.click()
     assert scroll_and_read() == ["RQ", "IQ"]
     page.get_by_role("button", name="Submit").click()
-    expect(page.locator(".item").nth(2)).to_be_focused()
+    expect(page.locator(".question").nth(2)).to_be_focused()
     expect(page.get_by_role("alert").filter(has_text="needs an answer")).to_be_visible()
     assert scroll_and_read() == ["RQ", "IQ"]
 

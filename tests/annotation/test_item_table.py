@@ -1,11 +1,16 @@
 from collections import Counter
 
 import pytest
+from django.core.management import CommandError
 
-from annotation.datasets.drafts import ItemDraft
-from annotation.datasets.from_table import read_items
+from annotation.datasets.from_table import draft_dataset
 from annotation.models import Item
 from errors import UserError
+
+
+def read_items(path):
+    draft = draft_dataset([path], {})
+    return draft.items, draft.notes
 
 
 @pytest.fixture
@@ -19,7 +24,8 @@ def table(tmp_path):
 
 def test_columns_become_an_item(table):
     items, notes = read_items(table("ID,Prior,Question,Label,Split\n007,Rain,AT&amp;T? ,NA,Train\n"))
-    assert items == [ItemDraft("007", "007", [["Before it", "Rain"]], "AT&amp;T?", "NA", "train")]
+    fields = {"id": "007", "prior": "Rain", "question": "AT&amp;T? ", "label": "NA", "split": "Train"}
+    assert [item[:5] for item in items] == [("007", fields, "007", "NA", "train")]
     assert notes == []
 
 
@@ -38,17 +44,33 @@ def test_an_exact_repeat_counts_once(table):
     assert len(read_items(table("id,text\n1,a\n1,a\n"))[0]) == 1
 
 
-def test_unread_columns_and_near_twin_labels_are_pointed_out(table):
-    _, notes = read_items(table("text,label,gold\na,RQ,x\nb,rq,y\n"))
-    assert "not read: gold" in notes[0]
-    assert "only in case" in notes[1]
+def test_near_twin_labels_are_pointed_out(table):
+    assert "only in case" in read_items(table("text,label\na,RQ\nb,rq\n"))[1][0]
+
+
+def test_every_column_is_kept_exactly_and_none_need_be_the_text(table):
+    draft = draft_dataset([table('Question,Text,Title,title,,Code\na,b,c,d,e,"  x\n    y"\n')], {})
+    assert draft.columns.names == ["question", "text", "title", "title_4", "column_5", "code"]
+    assert list(draft.items[0].fields.values()) == [*"abcde", "  x\n    y"] and not draft.columns.text
+
+
+def test_a_column_that_differs_among_the_rows_of_one_id_is_not_passed_off_as_the_items(table):
+    draft = draft_dataset([table("id,text,rater,topic\n1,a,ann,x\n1,a,bob,x\n")], {})
+    assert [item.fields for item in draft.items] == [{"id": "1", "text": "a", "topic": "x"}]
+    assert "rater" not in draft.columns.names and "differ among the rows of one id: rater" in draft.notes[-1]
+
+
+def test_a_changed_column_is_other_data_though_it_has_no_role(turnout, table):
+    turnout("import_items", "one", table("text,system\na,x\n"))
+    turnout("import_items", "one", table("text,system\na,x\n"))
+    with pytest.raises(CommandError, match="already holds other data"):
+        turnout("import_items", "one", table("text,system\na,y\n"))
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("id,body\n1,a\n", "no column named question or text; its columns are id, body"),
-        ("question,text\na,b\n", "either could be meant"),
+        ("id,body\n1,a\n1,b\n", "row 3: the id 1 already belongs"),
         ("id,text\n", "no rows"),
         ("id,text\n1,a\n1,b\n", "row 3: the id 1 already belongs"),
         ("id,text\n1,a\n,b\n", "row 3: the id is empty"),
@@ -62,7 +84,7 @@ def test_mistakes_are_named(table, content, message):
 
 def test_a_nul_is_dropped_with_one_warning(turnout, table):
     result = turnout("import_items", "nul", table('{"id": 1234567890123456789, "text": "why\\u0000?"}'))
-    assert Item.objects.values_list("key", "text").get() == ("1234567890123456789", "why?")
+    assert Item.objects.values_list("key", "fields__text").get() == ("1234567890123456789", "why?")
     assert (result["items"], len(result["notes"])) == (1, 1)
 
 

@@ -142,7 +142,7 @@ def work_of_one_vote(pages):
     with connection.cursor() as cursor:
         cursor.execute(
             """INSERT INTO annotation_assignment
-               (study_id, page_id, worker_id, state, seated, shown, leased_at, expires_at)
+               (study_id, page_id, worker_id, state, seated, draws, leased_at, expires_at)
                SELECT study_id, id, %s, 'submitted', TRUE, '[]', CURRENT_TIMESTAMP, CURRENT_TIMESTAMP
                FROM annotation_page WHERE study_id = %s AND ticket <= %s""",
             [worker.id, study.id, pages - 100],

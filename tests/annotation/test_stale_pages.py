@@ -51,7 +51,7 @@ def test_a_second_devices_different_answers_are_not_passed_off_as_saved():
     assert "your answers are saved" in laptop.send(same).text
     reply = laptop.send(different | {"q1_note": "Hard one"})
     assert reply.status_code == 409 and "were not saved" in reply.text and "are saved" not in reply.text
-    assert (study.votes.get().label, Remark.objects.get().text) == ("RQ", "Hard one")
+    assert (study.votes.get().answers["label"], Remark.objects.get().text) == ("RQ", "Hard one")
 
 
 def test_the_time_limit_is_stated_and_a_late_page_is_called_late():

@@ -34,7 +34,7 @@ def test_the_ama_preset_is_the_papers(db):
     ("arguments", "message"),
     [
         (["study", "--preset", "tweets"], "already exists"),
-        (["new", "--preset", "ama"], "asks about pairs"),
+        (["new", "--preset", "ama"], "holds no pairs"),
         (["new", "--preset", "tweets", "--items", "0"], "setting items is not valid"),
         (["new one", "--preset", "tweets"], "letters, digits"),
     ],

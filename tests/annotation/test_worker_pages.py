@@ -4,8 +4,9 @@ from collections import Counter
 import pytest
 
 from annotation.models import Item, Study
-from annotation.work.display import markdown, mask_handles
-from tests.support.studies import InProcess, Visitor, apple, pair_study, text_study
+from annotation.work.display import markdown
+from annotation.work.items import mask_handles
+from tests.support.studies import InProcess, Visitor, apple, labels, pair_study, text_study
 
 pytestmark = pytest.mark.django_db
 
@@ -40,7 +41,7 @@ def test_a_label_that_is_no_option_stores_nothing_and_keeps_the_other_answers(la
     study = text_study(2, items_per_page=2)
     visitor = Visitor(study)
     reply = visitor.send({**visitor.form("IQ"), "q2": label})
-    assert reply.status_code == 422 and "Question 2 has" in reply.text
+    assert reply.status_code == 422 and reply.text.index('name="q2"') < reply.text.index('unanswered">')
     assert 'name="q1" value="IQ" required checked' in reply.text
     assert study.votes.count() == 0
 
@@ -57,7 +58,7 @@ def test_a_stale_tab_never_lands_on_a_newer_page():
     newer = visitor.vote("RQ").assignment
     visitor.send(stale), visitor.send({**stale, "skip": "1"})
     assert visitor.assignment == newer
-    assert list(study.votes.values_list("label", flat=True)) == ["RQ"]
+    assert labels(study.votes) == ["RQ"]
 
 
 def test_clicking_the_left_question_votes_for_whichever_stood_there():
@@ -68,9 +69,9 @@ def test_clicking_the_left_question_votes_for_whichever_stood_there():
         left[visitor.choices["q1"][0][1]] += 1
         visitor.vote(lambda choices: choices[0])
     votes = list(study.votes.all())
-    assert Counter(vote.item.options["AB".index(vote.label)]["text"] for vote in votes) == left
+    assert Counter(vote.item.fields[f"text_{vote.answers['label'].lower()}"] for vote in votes) == left
     assert set(left) == {"Apple 0?", "Berry 0?"}
-    assert all(vote.shown[0] == vote.label and vote.seconds >= 0 for vote in votes)
+    assert all(vote.traces["label"][0] == vote.answers["label"] and vote.seconds >= 0 for vote in votes)
 
 
 def test_a_page_is_the_same_whichever_question_was_answered():

@@ -30,7 +30,7 @@ def test_a_hit_carries_the_studys_terms_and_holds_its_seats(site, turnout):
 
 
 def test_a_page_over_the_limit_stops_everything_before_it_starts(site, turnout):
-    text_study(3).dataset.items.filter(key="t2").update(text="😀" * 8000)
+    text_study(3).dataset.items.filter(key="t2").update(fields={"text": "😀" * 8000})
     with pytest.raises(CommandError, match="65,535 bytes"):
         turnout(*PUBLISH)
     assert remote_hits() == []

@@ -58,8 +58,10 @@ def test_publish_work_sync_review_report(
         assert reviewed["paid"] == study.page_count * study.votes_per_item * study.reward
         assert report["votes"] == report["votes_wanted"] and report["observed_agreement"]["value"] == 1
         assert report["rater_pairs"][0]["agreement"]["value"] == 1
-    in_browser = ama.votes.exclude(shown="").select_related("item")
-    assert sorted(vote.item.options["AB".index(vote.shown[0])]["text"] for vote in in_browser) == sorted(seen)
+    in_browser = ama.votes.filter(traces__has_key="label").select_related("item")
+    assert sorted(
+        vote.item.fields[f"text_{vote.traces['label'][0].lower()}"] for vote in in_browser
+    ) == sorted(seen)
 
 
 def test_a_self_contained_hit_shuffles_for_each_worker_and_needs_no_server(db, browser, tmp_path):

@@ -129,7 +129,7 @@ def test_entry_waiting_completion_pause_close_and_delete_in_a_browser(
         turnout("sync", "study")
 
     def answer(page):
-        expect(page.locator(".item")).to_be_focused()
+        expect(page.locator(".question")).to_be_focused()
         act(page, lambda: page.keyboard.type("2\n"))
 
     press(f"crowds/prolific/publish/?pages=2&endpoint={prolific.relay.url}/api/v1", "Publish for")

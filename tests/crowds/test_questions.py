@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 from html import unescape
 
@@ -6,11 +7,15 @@ from defusedxml import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.work.voting import BadAnswers
+from annotation.work.answering import BadAnswers
+from annotation.work.external_pages import record_page
+from annotation.work.items import load_items
+from annotation.work.workers import admit
 from crowds.money import as_decimal, from_decimal
-from crowds.mturk.questions import html_question, read_answer
+from crowds.mturk.questions import hit_page, html_question, read_answer
 from errors import UserError
-from tests.support.studies import pair_study, text_study
+from tests.crowds.hits import answers
+from tests.support.studies import apple, labels, pair_study, text_study
 
 
 def test_the_question_is_ascii_xml_that_keeps_emoji_and_markup_as_text(db):
@@ -57,3 +62,22 @@ def test_amounts():
     for text in ("", "1,250", "0.005", "-1", "1e2"):
         with pytest.raises(UserError):
             from_decimal(text)
+
+
+@pytest.mark.parametrize("by_letters", [True, False], ids=["made then", "served today"])
+def test_a_hit_from_the_first_release_is_read_rightly_whichever_page_it_showed(db, by_letters):
+    """Such an ExternalQuestion may have been opened before the upgrade, or after it."""
+    study = pair_study(12, items_per_page=12)
+    page = study.pages.get()
+    html = hit_page(study, page, seed="A1")
+    form = answers(html, apple) | {"shown": re.search(r'name="shown" value="([^"]*)"', html)[1]}
+    firsts = re.findall(r'data-slot="\d">\s*<label[^>]*><input[^>]*><span[^>]*>(\w+)', html)[::2]
+    truths = [item.truth for item in load_items(page.item_ids)]
+    orders = [
+        "AB" if (first == "Apple") == (truth == "A") else "BA"
+        for first, truth in zip(firsts, truths, strict=True)
+    ]
+    if by_letters:
+        form = {f"q{n}": truth for n, truth in enumerate(truths, 1)} | {"shown": ",".join(orders)}
+    votes = record_page(study, admit(study, "mturk", "W"), page, form, (study.created_at,) * 2, True).votes
+    assert labels(votes) == truths and [vote.traces["label"] for vote in votes.order_by("id")] == orders

@@ -14,7 +14,7 @@ from tests.support.services import until
 def assert_votes_kept(study, acknowledged, key="assignment_id"):
     """`acknowledged` has the labels of each page. Nothing else may be stored, and no item be over its quota."""
     stored = defaultdict(list)
-    for assignment, label in study.votes.order_by("id").values_list(key, "label"):
+    for assignment, label in study.votes.order_by("id").values_list(key, "answers__label"):
         stored[assignment].append(label)
     assert acknowledged and stored == acknowledged
     counts = study.votes.filter(status="counted").values("item").annotate(n=Count("id"))

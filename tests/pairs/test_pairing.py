@@ -33,7 +33,7 @@ def test_pairs_are_valid_and_no_two_questions_would_rather_have_each_other(timel
     asked = {question.key: question for question in questions(timeline)}
     gaps = {}
     for item in pair_questions(asked.values(), limit, seed):
-        first, second = (asked[option["id"]] for option in item.options)
+        first, second = (asked[item.fields[column]] for column in ("id_a", "id_b"))
         assert (first.answered, second.answered) == (item.truth == "A", item.truth == "B")
         assert item.gap_seconds == abs(first.asked_at - second.asked_at) <= limit
         assert not {first.key, second.key} & gaps.keys()

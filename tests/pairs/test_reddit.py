@@ -38,7 +38,10 @@ def removed(dataset):
 def test_a_thread_gives_a_pair(lines):
     dataset = build(lines([POST, *COMMENTS]))
     item = dataset.items.get()
-    assert item.options["AB".index(item.truth)] == {"id": "a", "text": "Why &lt; bees?"}
+    assert item.dataset.columns.options_of(item.key, item.fields)["AB".index(item.truth)] == {
+        "id": "a",
+        "text": "Why &lt; bees?",
+    }
     assert (item.thread, item.gap_seconds, dataset.truth_name) == ("t", 120, "AMA host")
     assert dataset.threads.values_list("title", "intro", "started_at").get() == ("Bees & me", "", START)
 
@@ -106,7 +109,7 @@ def test_questions_too_far_apart_are_kept_unpaired(lines):
 
 def test_a_double_post_is_not_paired_with_itself(lines):
     dataset = build(lines([POST, *COMMENTS, comment("x", COMMENTS[0]["body"])]))
-    assert {option["id"] for option in dataset.items.get().options} == {"a", "b"}
+    assert {dataset.items.get().fields[column] for column in ("id_a", "id_b")} == {"a", "b"}
 
 
 def test_order_overlap_encoding_and_spelling_of_times_do_not_matter(lines):

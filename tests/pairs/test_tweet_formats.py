@@ -110,14 +110,14 @@ def draft(*paths, **options):
 @pytest.mark.parametrize("form", TWEETS)
 def test_every_form_of_tweets_gives_the_same_item(write, form):
     (item,) = draft(write(TWEETS[form])).items
-    assert item[:4] == (REPLY, ROOT, [["Prior tweet", PRIOR]], QUESTION)
+    assert item[:3] == (REPLY, {"prior": PRIOR, "text": QUESTION}, ROOT)
     assert importer_for([write(TWEETS[form])]) == "import_tweets"
 
 
 @pytest.mark.parametrize("form", BLUESKY)
 def test_every_form_of_bluesky_gives_the_same_item(write, form):
     (item,) = draft(write(BLUESKY[form])).items
-    assert item[:4] == (uri("q"), uri("r"), [["Prior tweet", "R &amp; D"]], QUESTION)
+    assert item[:3] == (uri("q"), {"prior": "R &amp; D", "text": QUESTION}, uri("r"))
 
 
 LINK = [{"features": [{"uri": "https://example.org"}]}]
@@ -227,7 +227,7 @@ def test_damage_gives_items_or_a_named_error(write, content, cut, noise):
         items = draft(write(content.encode()[:cut] + noise + content.encode()[cut + 2 :])).items
     except UserError:
         return
-    assert all("?" in item.text and "\0" not in item.text for item in items)
+    assert all("?" in item.fields["text"] and "\0" not in item.fields["text"] for item in items)
 
 
 def test_real_twarc2_files_agree(real_data):

@@ -19,8 +19,8 @@ THREAD = [tweet(ROOT, "AT&amp;T &lt;b&gt; 😀", None), tweet("2", f"@tram_fan {
 
 def test_a_reply_is_stored_with_its_prior_tweet(lines):
     item = import_tweets("tweets", [lines(THREAD)]).items.get()
-    assert (item.key, item.thread, item.text) == ("2", ROOT, f"@tram_fan {QUESTION}")
-    assert item.context == [["Prior tweet", "AT&T <b> 😀"]]
+    assert (item.key, item.thread, item.fields["text"]) == ("2", ROOT, f"@tram_fan {QUESTION}")
+    assert item.dataset.columns.context_of(item.fields) == [["Prior tweet", "AT&T <b> 😀"]]
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_a_deep_reply_belongs_to_the_thread_of_its_root(lines):
 
 def test_the_whole_text_wins_over_a_truncated_one(lines):
     copies = [tweet("3", "Is there…"), tweet("3", "Is there…", extended_tweet={"full_text": QUESTION})]
-    assert import_tweets("tweets", [lines([THREAD[0], *copies])]).items.get().text == QUESTION
+    assert import_tweets("tweets", [lines([THREAD[0], *copies])]).items.get().fields["text"] == QUESTION
 
 
 def test_ids_stay_exact(lines):
@@ -82,4 +82,7 @@ def test_real_tweets(turnout, real_data):
     result = turnout("import_tweets", "tweets", real_data / "tweets/rumoureval_v1.jsonl.gz")
     assert result["funnel"][0]["left"] == 5568
     assert 300 < result["items"] < 558
-    assert all("?" in item.text and "&amp;" not in item.text and item.context for item in Item.objects.all())
+    assert all(
+        "?" in f["text"] and "&amp;" not in f["text"] and f["prior"]
+        for f in Item.objects.values_list("fields", flat=True)
+    )

@@ -33,6 +33,9 @@ class Model:
     quota: int
     # By (who, the item's text), the label that they were told is saved. `who` is a worker's id, or a name.
     answers: dict = field(default_factory=dict)
+    # Each (who, the item's text, label) that an edit has replaced, and by (who, survey) the answer that was saved.
+    replaced: list = field(default_factory=list)
+    surveys: dict = field(default_factory=dict)
     # By crowd, the most that the researcher has agreed to spend on rewards and their fees.
     confirmed: dict = field(default_factory=lambda: {"mturk": 0, "prolific": 0})
     # Whether nothing has happened since the last sync, so that the crowds and Turnout must agree.
@@ -49,7 +52,7 @@ class Install(RuleBasedStateMachine):
         self.prolific.reset()
         self.client = Client()
         self.client.force_login(User.objects.create_superuser("researcher"))
-        self.old_tabs, self.visitors, self.old_forms = {}, [], []
+        self.old_tabs, self.visitors, self.old_forms, self.old_edits = {}, [], [], []
         self.hit_workers, self.held_hits, self.participants = [], [], []
 
     @property

@@ -5,6 +5,7 @@ from collections import Counter
 
 from hypothesis.stateful import invariant
 
+from annotation.models import Edit
 from crowds import ledger
 from crowds.models import Hit, Submission
 from marketplace import earnings
@@ -23,11 +24,24 @@ class Invariants(Install):
         stored = {}
         for vote in self.study.votes.select_related("worker", "item"):
             who = vote.worker.outside_id if vote.worker.crowd in ("mturk", "import") else vote.worker_id
-            stored[who, vote.item.text] = vote.label
+            stored[who, vote.item.fields["text"]] = vote.answers["label"]
+            assert vote.answers["label"] == "RQ" or "why" not in vote.answers, (
+                "an unasked question has an answer"
+            )
         assert stored.items() <= self.model.answers.items()
         on_hits = {worker.worker_id for worker in self.hit_workers}
         missing = {who for who, _ in self.model.answers.keys() - stored.keys()}
         assert missing <= (set() if self.model.synced else on_hits)
+
+    @invariant()
+    def every_edit_and_survey_is_kept(self):
+        edits = Edit.objects.order_by("id").values_list("worker_id", "item__fields__text", "answers__label")
+        assert list(edits) == self.model.replaced
+        surveys = self.study.workers.values_list("id", "surveys")
+        stored = {
+            (who, part): sent["answers"][part] for who, parts in surveys for part, sent in parts.items()
+        }
+        assert stored == self.model.surveys
 
     @invariant()
     def nobody_votes_without_consent(self):

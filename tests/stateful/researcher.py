@@ -102,6 +102,8 @@ class Researcher(Install):
             if "Erased" in self.press(asked, way, "Erase").text:
                 theirs = (worker.id, worker.outside_id)
                 self.model.answers = {k: v for k, v in self.model.answers.items() if k[0] not in theirs}
+                self.model.replaced = [old for old in self.model.replaced if old[0] not in theirs]
+                self.model.surveys = {k: v for k, v in self.model.surveys.items() if k[0] not in theirs}
 
     @rule(number=picks, first=st.integers(0, ITEMS - 1), count=st.integers(1, 4), label=labels)
     def import_votes(self, number, first, count, label):
@@ -112,10 +114,10 @@ class Researcher(Install):
         asked = [item for page in study.work_pages.order_by("id") for item in page.item_ids]
         items = study.dataset.items.filter(id__in=(asked * 9)[first : first + count])
         file.write_text("item,worker,label\n" + "".join(f"{item.key},{name},{label}\n" for item in items))
-        if self.command("import_votes", "study", file):
+        if self.command("import_votes", "study", file, "--question", "label"):
             self.model.synced = False
             for item in items:
-                self.model.answers.setdefault((who, item.text), label)
+                self.model.answers.setdefault((who, item.fields["text"]), label)
 
     @rule(name=st.sampled_from(["Ada", "Bo"]))
     def invite(self, name):
@@ -130,7 +132,7 @@ class Researcher(Install):
     @rule(way=ways)
     def adjudicate(self, way):
         if not self.study.rulings.exists():
-            self.someone_new_does_all_they_can("IQ" if self.study.votes.filter(label="RQ") else "RQ")
+            self.someone_new_does_all_they_can("IQ" if self.study.votes.filter(answers__label="RQ") else "RQ")
         self.press(self.tab("report/", way), way, "", "/rulings/")
 
     def a_worker(self, number, **such_that):

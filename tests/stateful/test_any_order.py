@@ -21,6 +21,18 @@ from tests.support.studies import text_study
 
 RUNS, SEED = int(os.environ.get("TURNOUT_TEST_RUNS", "8")), int(os.environ.get("TURNOUT_TEST_SEED", "0"))
 STEPS = 40
+# A question that follows from the label, and a survey on each side of the work.
+SEVERAL = {
+    "questions": [
+        {"key": "label", "type": "choice", "prompt": "Which?", "options": ["IQ", "RQ"]},
+        {"key": "why", "type": "text", "prompt": "Why?", "required": False, "when": {"label": "RQ"}},
+    ],
+    "stop_on": "label",
+    **{
+        part: [{"key": part, "type": "number", "prompt": "Your age?"}]
+        for part in ("survey_before", "survey_after")
+    },
+}
 
 
 class Turnout(Researcher, Workers, Crowds, Invariants):
@@ -30,10 +42,11 @@ class Turnout(Researcher, Workers, Crowds, Invariants):
         quota=st.sampled_from([2, 1, 3]),
         gold=st.sampled_from([0, 0, 2]),
         stop_early=st.sampled_from([False, False, False, True]),
+        more=st.sampled_from([SEVERAL, {}]),
     )
-    def make_a_study(self, crowd, size, quota, gold, stop_early):
+    def make_a_study(self, crowd, size, quota, gold, stop_early, more):
         design = {"items_per_page": size, "votes_per_item": quota, "gold": gold, "check_every": 2}
-        design["stop_early"] = stop_early
+        design |= {"stop_early": stop_early, **more}
         text_study(ITEMS, draft=crowd == "draft", design_items=4, reward=REWARD, **design)
         self.model = Model("draft" if crowd == "draft" else "open", quota)
         self.invite("Ada")

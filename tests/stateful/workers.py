@@ -6,12 +6,19 @@ from django.utils import timezone
 from hypothesis import strategies as st
 from hypothesis.stateful import rule
 
+from crowds.models import Submission
 from tests.stateful.base import Install, labels, pick, picks
 from tests.support.studies import Visitor, expire_leases
 
 
 def texts_on(html):
     return re.findall(r'class="post subject"[^>]*>([^<]*)', html)
+
+
+def relabelled(form, label):
+    """With a reason too, which counts only where the study asks for one."""
+    fields = [name for name in form if name[0] == "q"]
+    return form | dict.fromkeys(fields, label) | {f"{name}-2": "Because." for name in fields}
 
 
 def id_of(visitor):
@@ -36,7 +43,7 @@ class Workers(Install):
             for _ in range(pages):
                 if not self.open_a_page(visitor):
                     return
-                self.submit(visitor, visitor.form(label), texts_on(visitor.reply.text))
+                self.submit(visitor, relabelled(visitor.form(), label), texts_on(visitor.reply.text))
             self.open_a_page(visitor)
 
     @rule(number=picks, label=labels)
@@ -44,7 +51,50 @@ class Workers(Install):
         """It may be overdue, skipped, or already sent from another device."""
         if old := pick(self.old_forms[::-1], number):
             visitor, form, texts = old
-            self.submit(visitor, form | {name: label for name in form if name[0] == "q"}, texts)
+            self.submit(visitor, relabelled(form, label), texts)
+
+    @rule(number=picks, label=labels, steps=st.integers(0, 2), now=st.booleans())
+    def go_back(self, number, label, steps, now):
+        """Open an earlier page, and change it at once or leave the tab open."""
+        if not (visitor := pick(self.visitors, number)):
+            return
+        self.model.synced, query = False, "?page=last"
+        for _ in range(steps + 1):
+            visitor.reply = visitor.client.get(visitor.path + query)
+            if not (edits := re.search(r'name="edits" value="(\d+)"', visitor.reply.text)):
+                return
+            self.old_edits.append(
+                (visitor, visitor.form() | {"edits": edits[1]}, texts_on(visitor.reply.text))
+            )
+            query = next(iter(re.findall(r'href="(\?page=\d+)"', visitor.reply.text)), query)
+        if now:
+            self.send_an_edit(0, label)
+
+    @rule(number=picks, label=labels)
+    def send_an_edit(self, number, label):
+        """It may be stale, a repeat, or come after the study has closed or the work was paid."""
+        if not (old := pick(self.old_edits[::-1], number)):
+            return
+        visitor, form, texts = old
+        who, self.model.synced = id_of(visitor), False
+        is_paid = Submission.objects.filter(worker=who, status="approved").exists()
+        if visitor.send(relabelled(form, label)).status_code == 200:
+            for text in (text for text in texts if self.model.answers[who, text] != label):
+                assert not is_paid and self.model.state not in ("closed", "archived"), (
+                    "final work was changed"
+                )
+                self.model.replaced.append((who, text, self.model.answers[who, text]))
+                self.model.answers[who, text] = label
+
+    @rule(number=picks, part=st.sampled_from(["survey_before", "survey_after"]), age=st.integers(20, 21))
+    def send_a_survey(self, number, part, age):
+        if visitor := pick(self.visitors, number):
+            self.answer_the_survey(visitor, part, age)
+
+    def answer_the_survey(self, visitor, part, age):
+        self.model.synced = False
+        if visitor.send({"survey": part, "s1": age, "s2": age}).status_code == 200:
+            assert self.model.surveys.setdefault((id_of(visitor), part), age) == age
 
     @rule(number=picks)
     def skip(self, number):
@@ -68,6 +118,8 @@ class Workers(Install):
         for button in ("consent", "start"):
             if f'<button class="primary" name="{button}"' in visitor.reply.text:
                 visitor.send({button: "1"})
+        if survey := re.search(r'name="survey" value="(\w+)"', visitor.reply.text):
+            self.answer_the_survey(visitor, survey[1], 20)
         assert visitor.reply.status_code in (200, 403)
         if visitor.assignment:
             self.old_forms.append((visitor, visitor.form(), texts_on(visitor.reply.text)))

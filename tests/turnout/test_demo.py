@@ -43,7 +43,7 @@ def test_from_the_demo_to_a_report(demo, browser):
         visitor = browser(viewport=PHONE)
         visitor.goto(link)
         visitor.get_by_role("button", name="Start").click()
-        expect(visitor.locator(".item").first).to_be_focused()
+        expect(visitor.locator(".question").first).to_be_focused()
         visitor.keyboard.type("11111\n")
         expect(visitor.locator("#done")).to_contain_text("1 of")
 

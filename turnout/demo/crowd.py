@@ -30,7 +30,8 @@ def simulate(study: Study, intended: Mapping[str, str], doubt: float) -> None:
         for _ in range(pages):
             with leasing.turn(study.id, worker.id) as (now, worker):
                 if lease := leasing.lease_page(now, worker):
-                    items, form = load_items(lease.item_ids), {}
+                    items = load_items(lease.item_ids)
+                    form: dict[str, str] = {}
                     for item, (start, shown) in zip(
                         items, as_drawn(now, items, lease.draws).items(), strict=True
                     ):

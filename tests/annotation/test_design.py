@@ -1,0 +1,99 @@
+"""Study files with questions: what they may say, and what they are told when it cannot work."""
+
+import re
+
+import pytest
+
+from annotation.studies.design import design_of
+from annotation.studies.editing import create_study, redesign
+from annotation.studies.study_file import read_study_file, write_study_file
+from errors import UserError
+from tests.support.every_type import every_type_study
+from tests.support.studies import dataset_of, pair_study, study_of, text_study
+
+pytestmark = pytest.mark.django_db
+CHOICE = {"key": "a", "type": "choice", "prompt": "Well?", "options": ["Yes", "No"]}
+COMPARE = {"key": "c", "type": "compare", "prompt": "Which?", "fields": ["x", "y"]}
+
+
+@pytest.mark.parametrize(
+    ("options", "points"),
+    [
+        (["0 - not at all", "1: a bit", "2 (very)"], {"0": "not at all", "1": "a bit", "2": "very"}),
+        (["−1 bad", 0, "+1 good"], {"-1": "−1 bad", "0": "0", "1": "+1 good"}),
+        (["Bad", 2, "Good"], {"1": "Bad", "2": "2", "3": "Good"}),
+        (["5 - best", 2.5, "0 - worst"], {"5": "best", "2.5": "2.5", "0": "worst"}),
+        (["0-10 years", "10-20 years"], {"1": "0-10 years", "2": "10-20 years"}),
+    ],
+)
+def test_a_scale_keeps_the_numbers_that_were_typed(options, points):
+    study = study_of([{"x": "1"}], CHOICE | {"type": "scale", "options": options}, show=["x"])
+    assert study.task.only.labels() == points
+    assert read_study_file(write_study_file(study), "s").design == design_of(study)
+
+
+@pytest.mark.parametrize("make", [every_type_study, text_study, pair_study])
+def test_a_studys_own_file_makes_the_same_study(make):
+    study = make(
+        attention=2, words={"submit": 'Los "jetzt"'}, survey_after=[CHOICE | {"prompt": "Two\nlines"}]
+    )
+    design = read_study_file(write_study_file(study), "study.toml").design
+    assert create_study("twin", study.dataset, design).task == study.task
+    assert redesign(study, design) is False
+
+
+@pytest.mark.parametrize(
+    ("questions", "design", "message"),
+    [
+        ([CHOICE | {"key": "my key"}], {}, "questions[0].key is not valid: use up to 60 letters"),
+        ([CHOICE | {"key": "worker"}], {}, "exports have a column worker"),
+        ([CHOICE, CHOICE], {}, "questions[1].key is not valid: an earlier question"),
+        ([CHOICE | {"type": "radio"}], {}, "choose choice, multi"),
+        ([CHOICE | {"required": "yes"}], {}, "it must be true or false"),
+        ([CHOICE | {"slider": True}], {}, "questions[0].slider is not valid: there is no such setting"),
+        (
+            [CHOICE | {"type": "scale", "options": ["0 - none", "some"]}],
+            {},
+            "every point its number, or none",
+        ),
+        ([CHOICE | {"when": {"b": "Yes"}}, CHOICE | {"key": "b"}], {}, "no earlier question with the key b"),
+        ([CHOICE, CHOICE | {"key": "b", "when": {"a": "yes"}}], {}, "a has no option 'yes'"),
+        ([COMPARE, CHOICE | {"when": {"c": "A"}}], {}, "would give its columns away"),
+        ([CHOICE | {"reference": "x"}], {}, "the column x holds the answer to a"),
+        ([COMPARE | {"ids": ["y", "z"]}], {}, "so workers must not see it"),
+        ([CHOICE | {"options_from": "y"}], {}, "in item t0 it does not"),
+        ([CHOICE], {"show": ["nope"]}, "has no column nope, only x, y, z"),
+        ([CHOICE], {"show": None}, "list the columns that workers see"),
+        ([CHOICE], {"show": [{"column": "x", "as": "chat"}]}, "the x of item t0 is no chat"),
+        ([CHOICE, COMPARE], {"stop_early": True}, "name the question to stop early on"),
+        ([CHOICE | {"required": False}], {"stop_early": "a"}, "always asked, and required"),
+        ([CHOICE], {"survey_before": [COMPARE]}, "a survey has no item"),
+        ([CHOICE], {"words": {"sumbit": "Los"}}, "words.sumbit"),
+        ([CHOICE], {"currency": "usd"}, "three capital letters"),
+        ([CHOICE], {"votes_per_item": 0}, "it must be at least 1"),
+    ],
+)
+def test_a_mistake_is_named_in_plain_words(questions, design, message):
+    with pytest.raises(UserError, match=re.escape(message)) as raised:
+        study_of([{"x": "1", "y": "2", "z": "3"}], *questions, **{"show": ["x"], **design})
+    assert not re.search("regex|[Ee]xpected|`str`", str(raised.value))
+
+
+def test_a_mistake_in_a_question_has_its_own_line():
+    question = '[[questions]]\nkey = "{}"\ntype = "number"\nprompt = "How many?"\nstep = {}\n'
+    with pytest.raises(UserError, match=r"s.toml, line 11: The setting questions\[1\].step"):
+        read_study_file('title = "T"\n' + question.format("a", 1) + question.format("b", 0), "s.toml")
+
+
+def test_the_datasets_label_cannot_be_shown_to_those_who_are_asked_for_it():
+    dataset = dataset_of("d", [{"x": "1", "label": "Yes"}], ["Yes"], label="label")
+    file = 'title = "T"\nshow = ["x", "label"]\nkind = "label"\nquestion = "Q"\nlabels = {}'
+    with pytest.raises(UserError, match="holds the answer"):
+        create_study("leak", dataset, read_study_file(file.format(["Yes", "No"]), "s").design)
+    judged = create_study("judge", dataset, read_study_file(file.format(["Right", "Wrong"]), "s").design)
+    assert not judged.task.only.reference
+
+
+def test_long_texts_get_the_wide_layout():
+    assert study_of([{"x": "word " * 400}], CHOICE, show=["x"]).task.layout == "wide"
+    assert text_study(name="short").task.layout == "narrow"
