@@ -14,6 +14,7 @@ from jobs.queueing import enqueue
 from modeling.models import Run
 from reports.models import Summary
 from reports.questions import sections_of
+from reports.render.conclusions import comparable
 
 ON_THE_SPOT = 20_000
 # Raise this when the report changes shape.
@@ -88,11 +89,16 @@ def remake(study: Any) -> None:
 def _for_home(report: dict[str, Any]) -> dict[str, Any]:
     """The one coefficient on a study's card: its question's own, or the lowest of its questions'."""
     sections = sections_of(report)
-    measures = [each.agreement() for each in sections] if sections[1:] else [sections[0].lead()]
+    measures = [*comparable(sections).values()] if sections[1:] else [sections[0].lead()]
     # Shown without its interval, so only once it has one.
-    values = [each.figure["value"] or 0 for each in measures if each and each.figure["low"] is not None]
-    name = "Least agreement" if sections[1:] else measures[0].title if measures[0] else "Agreement"
-    return {"kappa": min(values, default=None), "kappa_name": name}
+    known = [each for each in measures if each and each.figure["low"] is not None]
+    if not known:
+        return {"kappa": None, "kappa_name": "Agreement"}
+    lowest = min(known, key=lambda each: each.figure["value"] or 0)
+    return {
+        "kappa": lowest.figure["value"],
+        "kappa_name": f"Lowest {lowest.symbol}" if sections[1:] else lowest.title,
+    }
 
 
 def refresh_later(studies: Iterable[Study]) -> Job:

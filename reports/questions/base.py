@@ -38,6 +38,11 @@ class Measure(NamedTuple):
         return capitalised(self.name)
 
     @property
+    def symbol(self) -> str:
+        """The Greek letter in its name, if there is one."""
+        return next((word for word in self.name.split() if not word.isascii()), self.name)
+
+    @property
     def written(self) -> str:
         return with_interval(self.figure, FORMS[self.form])
 
@@ -187,7 +192,10 @@ class Section(msgspec.Struct, kw_only=True):
     def in_methods(self, *measures: Measure | None) -> str:
         """One sentence that gives these figures, and where their intervals come from."""
         said = listed([f"{each.name} was {each.written}" for each in measures if each])
-        return f"{capitalised(said)}; intervals come from a jackknife over {self.resampled_by}s."
+        return f"{capitalised(said)}; {self.intervals()}."
+
+    def intervals(self) -> str:
+        return f"intervals come from a jackknife over {self.resampled_by}s"
 
 
 def beyond_chance(who: str, measure: Measure) -> str:

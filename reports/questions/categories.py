@@ -106,7 +106,10 @@ class Figures(Section, kw_only=True):
         return conclusions.matching(who, self.observed_agreement, self.lead())
 
     def findings(self) -> list[str]:
-        return [*super().findings(), *conclusions.of_labels(self)]
+        return [*super().findings(), *self.label_findings()]
+
+    def label_findings(self) -> list[str]:
+        return conclusions.of_labels(self)
 
     def for_methods(self) -> str:
         if self.observed_agreement["value"] is None:

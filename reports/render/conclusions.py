@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 # Landis and Koch's words for kappa, by the value up to which each holds.
 STRENGTHS = {0.2: "slight", 0.4: "fair", 0.6: "moderate", 0.8: "substantial", 1.01: "almost perfect"}
 NO_OVERLAP = "No item has two votes yet, so there is no agreement to report."
-OVERLAPS_NAMED = 4
+OVERLAPS_NAMED, ENOUGH_ITEMS = 4, 10
 
 
 class LeastAgreement(NamedTuple):
@@ -49,13 +49,23 @@ def matching(who: str, observed: Mapping[str, Any], kappa: "Measure", agree: str
     return f"{matched}, which is {verdict}: {kappa.name} is {kappa.written}."
 
 
-def least_agreement(sections: "Sequence[Section]", facts: Mapping[str, Any]) -> LeastAgreement:
-    """Which question has the lowest chance-corrected agreement, among those that have an interval."""
+def comparable(sections: "Sequence[Section]") -> "dict[str, Measure]":
+    """By key, each chance-corrected coefficient that has an interval.
+
+    One that rests on a few items is left out where others rest on more, since it would be lowest by luck.
+    """
     found = {
         section.key: measure
         for section in sections
         if (measure := section.agreement()) and measure.figure["low"] is not None
     }
+    least = min(ENOUGH_ITEMS, max((measure.figure["n"] for measure in found.values()), default=0))
+    return {key: measure for key, measure in found.items() if measure.figure["n"] >= least}
+
+
+def least_agreement(sections: "Sequence[Section]", facts: Mapping[str, Any]) -> LeastAgreement:
+    """Which of the comparable questions has the lowest agreement."""
+    found = comparable(sections)
     who = who_voted(facts)
     if not found:
         if any(section.agreement() for section in sections):
@@ -65,7 +75,7 @@ def least_agreement(sections: "Sequence[Section]", facts: Mapping[str, Any]) -> 
     lowest = found.pop(key)
     figure = f"{lowest.name} is {lowest.written}"
     if not found:
-        return LeastAgreement(f"Only “{key}” has a figure of agreement with an interval: {figure}.")
+        return LeastAgreement(f"Agreement can be judged only on “{key}”, where {figure}.")
     overlaps = [k for k, other in found.items() if (other.figure["low"] or 0) <= (lowest.figure["high"] or 0)]
     names = (
         listed([f"“{k}”" for k in overlaps]) if len(overlaps) <= OVERLAPS_NAMED else f"{len(overlaps)} others"

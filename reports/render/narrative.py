@@ -35,13 +35,18 @@ CHECKS = {
 def methods(facts: Report, sections: "Sequence[Section]") -> str:
     """A paragraph for a paper: how the votes were collected, and how well they agree."""
     sentences = [collection(facts)]
+    clauses = [each.intervals() for each in sections if each.intervals() in each.methods]
+    # Where several questions have it alike, it is said once.
+    shared = clauses[0] if clauses[1:] and len(set(clauses)) == 1 else ""
     for section in sections:
         partial = section.answered < facts["votes"]
         if section.methods and (len(sections) > 1 or partial):
             shown = f" of the {section.asked:,} times that it was asked" if section.left_blank else " times"
             answered = f", answered {section.answered:,}{shown}" if partial else ""
             sentences.append(f"For “{section.question}” ({section.key}{answered}):")
-        sentences.append(section.methods)
+        sentences.append(section.methods.replace(f"; {shared}", "") if shared else section.methods)
+    if shared:
+        sentences.append(f"All {shared}.")
     return " ".join(filter(None, sentences))
 
 

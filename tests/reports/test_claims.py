@@ -98,7 +98,7 @@ def test_a_test_split_is_not_scored_where_it_repeats_the_training_texts(turnout)
         Item(
             dataset=dataset,
             key=f"copy-{item.key}",
-            text=item.text.upper() + "!",
+            fields={dataset.columns.text: item.fields[dataset.columns.text].upper() + "!"},
             truth=item.truth,
             split="test",
         )
@@ -138,14 +138,15 @@ def test_the_stored_report_follows_any_change_at_a_crowd(prolific, turnout, http
 
 
 @pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize(("context", "scored"), [([], 30), ([["Before", "Something else"]], 120)])
+@pytest.mark.parametrize(("context", "scored"), [({}, 30), ({"before": "Something else"}, 120)])
 def test_training_texts_in_a_test_split_are_not_hidden_by_their_context(turnout, context, scored):
     dataset = planted_texts(shuffled=True, splits=("train", "train", "train", "test"))
-    dataset.items.update(context=[["Before", "What came first"]])
-    Item.objects.bulk_create(
-        Item(dataset=dataset, key=f"c{it.key}", text=it.text, truth=it.truth, split="test", context=context)
-        for it in dataset.items.filter(split="train")
-    )
+    dataset.columns_json |= {"context": [["before", "Before"]]}
+    dataset.save()
+    for it in list(dataset.items.all()):
+        if it.split == "train":
+            dataset.items.create(key=f"c{it.key}", fields=it.fields | context, truth=it.truth, split="test")
+        dataset.items.filter(id=it.id).update(fields=it.fields | {"before": "What came first"})
     result = turnout("train", "planted", "--model", "svm")
     assert result["metrics"]["n"] == scored and result["notes"][-1].startswith("90 ")
 

@@ -157,6 +157,7 @@ def test_ties_can_be_imported_where_the_study_allows_them(make, bring):
 def test_only_a_page_from_before_an_upgrade_may_name_a_column(make):
     study = make("s", pairs=2)
     visitor = Visitor(study)
+    study.assignments.update(draws=["BA"])
     Study.objects.update(last_lettered_assignment=visitor.assignment)
     assert visitor.send(visitor.form() | {"q1": "A"}).status_code == 200
     assert visitor.send(visitor.form() | {"q1": "A"}).status_code == 422

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from itertools import product
 
 import krippendorff
 import numpy as np
@@ -82,6 +83,20 @@ def test_the_headline_names_the_question_with_least_agreement(turnout, items, ov
     assert report["least_agreement"] == {"question": "topic", "overlaps": overlaps}
     assert "disagree most on “topic”" in report["headline"]
     assert ("interval overlaps" in report["headline"]) == bool(overlaps)
+
+
+def test_a_question_with_a_few_answers_is_not_named_for_its_bad_luck(turnout, staff):
+    study = study_of(rows(20), TOPIC, SHARE, FLUENCY, show=["article"])
+    topics, votes = ["Food", "Sport", "Other"], []
+    for n, w in product(range(20), (0, 1)):
+        rare = {"fluency": str((n + w) % 3)} if n < 3 else {}
+        votes.append((n, str(w), {"topic": topics[(n + w * (n < 5)) % 3], "share": n + w} | rare))
+    cast(study, votes)
+    report = turnout("report", "study")
+    assert report["least_agreement"]["question"] == "topic"
+    staff.get(PAGE)
+    lowest = report["questions"]["topic"]["krippendorff_alpha"]["value"]
+    assert f"<dt>Lowest α</dt><dd>{lowest:.2f}" in staff.get("/").text
 
 
 def test_a_scale_has_a_mean_and_no_ties_and_is_set_against_a_known_mean(turnout, staff):

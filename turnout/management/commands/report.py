@@ -1,3 +1,6 @@
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +13,16 @@ from reports.render.text import as_text
 from turnout.command import Result, TurnoutCommand
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Loading pandas and the votes makes many objects and few cycles, so a search for cycles only costs time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 class Command(TurnoutCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
@@ -19,13 +32,14 @@ class Command(TurnoutCommand):
         parser.add_argument("--method", choices=METHODS, help="for the crowd's labels, this once")
 
     def run(self, study: str, out: Path | None, method: str | None, **options: Any) -> Result:
-        from reports.figures.report import build_report
-
         found = find_study(study)
         found.method = method or found.method
-        report = build_report(found)
-        if out:
-            out.write_bytes(report_file(report, out.suffix.lower()[1:]))
+        with _without_collecting():
+            from reports.figures.report import build_report
+
+            report = build_report(found)
+            if out:
+                out.write_bytes(report_file(report, out.suffix.lower()[1:]))
         return report
 
     def describe(self, result: Result) -> str:
