@@ -15,6 +15,7 @@ from console.views import (
     report,
     review,
     study,
+    trying,
     uploading,
 )
 
@@ -37,7 +38,7 @@ of_a_study = [
     path("delete/", study.delete_page, name="delete_study"),
     path("settings/", designing.settings_page, name="settings"),
     path("study.toml", designing.study_file, name="study_file"),
-    path("preview/", designing.preview, name="preview"),
+    path("preview/", trying.preview, name="preview"),
     path("files/", uploading.add_file, name="add_file"),
     path("report/", report.report_page, name="report"),
     path("rulings/", report.rule, name="rule"),

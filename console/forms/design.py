@@ -1,21 +1,29 @@
 """A study's design as a form. Design itself does the checking, as it does for a file."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from django import forms
+from django.http import QueryDict
 
-from annotation.questions.pair import TIE
-from annotation.studies.design import BadDesign, Design, checked
+from annotation.models import Dataset
+from annotation.questions.task import LABEL
+from annotation.studies.design import Design, checked
+from annotation.studies.fitting import fitted
+from annotation.validation import BadDesign
 from annotation.work.checks import read_checks
+from console.builder.outline import PARTS, Outline, sentence
+from console.builder.previewing import ITEMS_PREVIEWED
 from crowds.money import as_decimal, from_decimal
 from errors import UserError
 
+# The name of the buttons that change the form and store nothing.
+ACTION = "do"
+# The settings that follow the questions.
 SECTIONS = {
-    "The task": ["name", "title", "question", "labels", "tie", "instructions"],
     "Votes and pay": ["items", "votes_per_item", "items_per_page", "reward", "currency", "seconds_per_item"],
     "Quality checks and consent": [
         "gold",
@@ -34,9 +42,9 @@ SECTIONS = {
         "completion_url",
         "description",
     ],
-    "Labels and the draw": ["method", "stop_early", "discard_label", "mask_handles", "lease_seconds", "seed"],
+    "Labels and the draw": ["method", "stop_early", "stop_on", "mask_handles", "lease_seconds", "seed"],
 }
-OPEN_SECTIONS = 2
+OPEN_SECTIONS = 1
 
 
 def _text(label: str, help_text: str = "", rows: int = 0, required: bool = False) -> forms.CharField:
@@ -53,12 +61,12 @@ def _number(label: str, help_text: str = "", required: bool = True) -> forms.Int
 class DesignForm(forms.Form):
     name = _text("Name", "For you, and for the address of its pages", required=True)
     title = _text("Title", "What workers see at the top", required=True)
-    question = _text("Question", "Asked under each item", required=True)
-    labels = _text(
-        "Choices, one to a line", "Just a name, or: stored value | name | a hint", 5, required=True
+    instructions = _text("Instructions", "Markdown. Examples help more than definitions", 6)
+    layout = forms.ChoiceField(
+        label="Width of the page",
+        required=False,
+        choices=[("", "By the length of the texts"), ("narrow", "One column"), ("wide", "The whole window")],
     )
-    tie = forms.BooleanField(label="Allow a tie", required=False)
-    instructions = _text("Instructions", "Markdown. Examples help more than definitions", 7)
 
     items = _number("Items", "Empty for all of them", required=False)
     votes_per_item = _number("Votes for each item")
@@ -95,77 +103,100 @@ class DesignForm(forms.Form):
         ],
     )
     stop_early = forms.BooleanField(label="Stop asking once a label is settled", required=False)
-    discard_label = _text("A label that discards the item")
+    stop_on = forms.CharField(label="The question that settles it", required=False, widget=forms.Select)
     mask_handles = forms.BooleanField(label="Mask @handles", required=False)
     lease_seconds = _number("Seconds that a page may be held")
     seed = _number("Seed")
 
-    def __init__(self, data: Any, files: Any, start: Design, name: str = "") -> None:
+    def __init__(self, data: Any, files: Any, start: Design, dataset: Dataset, name: str = "") -> None:
         """`name` is offered for a new study. One that exists keeps its own."""
-        self.start = msgspec.structs.asdict(start) | {
-            "labels": msgspec.to_builtins(start.labels),
-            "checks": msgspec.to_builtins(start.checks),
-        }
-        lines = [
-            " | ".join([label.value, label.name, label.help]).removesuffix(" | ")
-            if label.help or label.name != label.value
-            else label.name
-            for label in start.labels
-        ]
-        initial = {
-            "name": name,
-            "labels": "\n".join(lines),
-            "tie": len(lines) > 2,
-            "reward": as_decimal(start.reward),
-        }
-        super().__init__(data, files, initial=self.start | initial)
-        del self.fields["labels" if start.kind == "pair" else "tie"]
-        if not name:
-            del self.fields["name"]
+        self.start, self.dataset, self.outline = start, dataset, Outline(start)
+        self.is_saving = data is not None and ACTION not in data
+        # What the form stands for, and that as fitted to the first items. None until it is found valid.
+        self.design: Design | None = None
+        self.previewed: Design | None = None
+        # Where the design is at fault, and how.
+        self.fault = ""
+        initial = {"name": name, "reward": as_decimal(start.reward)}
+        super().__init__(data, files, initial=msgspec.structs.asdict(start) | initial)
+        self.initial.update(self.outline.settings())
         self.fields["currency"].choices = sorted({*self.fields["currency"].choices, (start.currency,) * 2})  # type: ignore[attr-defined]
+        if name:
+            self._let_keys_follow_prompts()
+        else:
+            del self.fields["name"]
+        self.editable = self.editable_parts()
+        if isinstance(data, QueryDict):
+            self.outline.read(data, self.editable)
+            self.outline.act(data.get(ACTION, ""))
+        self._offer_questions_to_stop_on()
+
+    def editable_parts(self) -> Collection[str]:
+        return PARTS
 
     def sections(self) -> Iterator[tuple[str, bool, list[forms.BoundField]]]:
         """Each title, whether it stands open, and its fields."""
         for number, (title, names) in enumerate(SECTIONS.items()):
-            fields = [self[name] for name in names if name in self.fields]
+            fields = [self[name] for name in names]
             yield title, number < OPEN_SECTIONS or any(field.errors for field in fields), fields
 
     def edited(self) -> list[str]:
-        """The fields that the researcher has changed."""
-        return [name for name in self.changed_data if name != "name"]
+        """The fields and the parts of the outline that stand in for those of the starting design."""
+        return [*(name for name in self.changed_data if name != "name" and name in self.cleaned_data), *PARTS]
 
     def clean(self) -> None:
-        if self.errors:
-            return
-        fields = dict(self.start)
-        for name in self.edited():
+        self.cleaned_data |= self.outline.settings()
+        settings, edited = msgspec.to_builtins(self.start), self.edited()
+        for name in edited:
             try:
-                fields |= self._read(name, self.cleaned_data[name])
+                settings |= self._read(name, self.cleaned_data[name])
             except UserError as error:
                 self.add_error(name, str(error))
+        if "questions" in edited and (id_ := settings.get("stop_on")):
+            settings["stop_on"] = self.outline.keys()["questions"].get(id_, id_)
         try:
-            self.design = checked(fields)
+            self.outline.check()
+            design = checked(settings)
+            self.design, self.previewed = design, fitted(design, self.dataset, ITEMS_PREVIEWED)
         except BadDesign as bad:
-            name = bad.field.partition("[")[0]
-            self.add_error(name if name in self.fields else None, str(bad))
+            self.refuse(bad)
+        if self.files and not self.is_saving:
+            self.add_error("check_file", "Choose the file again, just before you save.")
+
+    def refuse(self, error: UserError) -> None:
+        """Show why the design cannot be used, at the control that is at fault if there is one."""
+        if not isinstance(error, BadDesign) or not error.field:
+            self.fault = str(error)
+            self.add_error(None, self.fault)
+        elif where := self.outline.blame(error, unfold=self.is_saving):
+            self.fault = f"{where}: {error.problem}."
+            self.add_error(None, self.fault)
+        elif error.field in self.fields:
+            self.fault = f"{self.fields[error.field].label}: {error.problem}."
+            self.add_error(error.field, sentence(error.problem))
+        else:
+            self.fault = str(error)
+            self.add_error("check_file" if error.field.startswith("checks") else None, self.fault)
+
+    def _let_keys_follow_prompts(self) -> None:
+        """A new study's keys are made from its prompts, but for the one that a dataset's label goes to."""
+        for card in self.outline.cards["questions"]:
+            if card.id != LABEL:
+                card.values["key"] = [""]
+
+    def _offer_questions_to_stop_on(self) -> None:
+        choices = {"": "The only one" if len(self.outline.cards["questions"]) == 1 else "None"}
+        for card in self.outline.cards["questions"]:
+            if not (question := card.question()) or question.is_categorical():
+                choices[card.id] = card.text("prompt")[:80] or "A new question"
+        choices.setdefault(self.data.get("stop_on", self.start.stop_on), "A question that cannot settle it")
+        self.fields["stop_on"].widget.choices = list(choices.items())
+        self.fields["stop_on"].widget.attrs["data-live"] = True
 
     def _read(self, name: str, value: Any) -> dict[str, Any]:
         """The settings that a field's value stands for."""
-        if name == "labels":
-            rows = [
-                [part.strip() for part in line.split("|", 2)] for line in value.splitlines() if line.strip()
-            ]
-            return {
-                name: [
-                    dict(zip(["value", "name", "help"], row, strict=False)) if row[1:] else row[0]
-                    for row in rows
-                ]
-            }
-        if name == "tie":
-            return {
-                "labels": self.start["labels"][:2]
-                + [{"value": TIE, "name": "They are about the same"}] * value
-            }
+        if name == "layout":
+            return {name: value or None}
         if name == "check_file":
             with tempfile.TemporaryDirectory() as folder:
                 (path := Path(folder, Path(value.name).name)).write_bytes(value.read())

@@ -1,6 +1,7 @@
 """What there is to ask about uploaded files before they are read."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
@@ -8,10 +9,10 @@ from django import forms
 
 from annotation.datasets.from_table import draft_from
 from annotation.models import Dataset, Study
+from console.builder import guessing
 from errors import UserError
 from tabular import Table
-
-ROWS_LOOKED_AT = 200
+from tabular.table import column_name
 
 
 class NamedForm(forms.Form):
@@ -61,7 +62,7 @@ class VotesForm(NamedForm, VoteColumns):
 
 
 class ColumnsForm(NamedForm):
-    text = forms.ChoiceField(label="Text to judge")
+    text = forms.ChoiceField(label="Text to judge", required=False, help_text="Rows without it are left out")
     other = forms.ChoiceField(
         label="Second text", required=False, help_text="To have workers choose between the two"
     )
@@ -79,11 +80,12 @@ class ColumnsForm(NamedForm):
         self.initial.update(guess_columns(table))
         for name, field in self.fields.items():
             if isinstance(field, forms.ChoiceField):
-                field.choices = [("", "None")] * (name not in ("text", "context")) + [
-                    (h, h) for h in table.header if h
-                ]
+                none = [] if name == "context" else [("", "None")]
+                field.choices = none + [(heading, heading) for heading in table.header if heading]
 
     def clean(self) -> None:
+        if self.cleaned_data.get("other") and not self.cleaned_data.get("text"):
+            self.add_error("text", "Choose the first text of the pair too, or no second one.")
         if not self.errors:
             options = self.options()
             try:
@@ -102,38 +104,46 @@ class ColumnsForm(NamedForm):
 
 def guess_columns(table: Table) -> dict[str, Any]:
     """A first guess, which the researcher sees in the preview. It ticks no context that might be an answer."""
-    sample = {
-        name: [row[at] for row in table.rows[:ROWS_LOOKED_AT]] for at, name in enumerate(table.header) if name
-    }
-    length = {name: sum(map(len, cells)) / max(len(cells), 1) for name, cells in sample.items()}
+    rows = table.rows[: guessing.ROWS_LOOKED_AT]
+    sample = {name: [row[at] for row in rows] for at, name in enumerate(table.header) if name}
     few = [
         name
         for name, cells in sample.items()
-        if len(set(cells)) <= max(len(cells) // 4, 3) and length[name] < 30
+        if len(set(cells)) <= max(len(cells) // 4, 3) and sum(map(len, cells)) < 30 * len(cells)
     ]
 
     def named(pattern: str, among: Any = sample) -> list[str]:
         return [name for name in among if re.search(pattern, name)]
 
     label = named(r"^label$") or named(r"label|class|type|category|gold|truth|winner|rating|sentiment", few)
-    wordy = sorted(set(sample) - set(label[:1]), key=lambda name: -length[name])
-    context = named(
-        r"prior|context|preceding|previous|parent|prompt|title",
-        [n for n in sample if length[n] > 5 and n in wordy],
-    )
-    sides = [(a, a[:-1] + "b") for a in named(r"(^|_)a$", wordy) if a[:-1] + "b" in wordy]
-    free = [name for name in wordy if name not in context]
-    text, other = (
-        sides[0]
-        if sides
-        else ((named(r"question|text|sentence|tweet|utterance", free) or free or wordy or label)[0], "")
-    )
+    free = [name for name in guessing.showable(sample) if name not in label[:1]]
+    text, other = guessing.subject(sample, free), ""
+    if guessing.are_competing(rivals := guessing.rivals(free)):
+        # Three or more are no pair, and none of them is the text.
+        text, other = rivals if len(rivals) == 2 else ("", "")
+    if other and label and not names_winners(table.column(label[0]), text, other):
+        label = []
+    context = [name for name in guessing.lead_ins(sample, free) + named("^question$", free) if name != text]
     ids = [name for name in named(r"^id$") if len(set(table.column(name)) - {""}) == len(table.rows)]
     found = {"label": label, "id": ids, "thread": named(r"^thread(_id)?$"), "split": named(r"^split$")}
-    context = [name for name in context + named("^question$") * bool(other) if name != text]
     return {
         "text": text,
         "other": other,
         "context": context,
         **{role: names[0] for role, names in found.items() if names},
+    }
+
+
+def names_winners(labels: Iterable[str], *pair: str) -> bool:
+    """Whether a column can be read as the known label of a pair."""
+    return set(map(column_name, set(labels))) <= {
+        "",
+        "a",
+        "b",
+        "model_a",
+        "model_b",
+        "tie",
+        "equal",
+        "same",
+        *pair,
     }

@@ -9,6 +9,7 @@ from annotation.studies.sharing import Role
 from annotation.work.display import sample_page
 from annotation.work.invitations import INVITED
 from console.access import page_of, seen_number
+from console.builder.previewing import framed
 from crowds.base import Quote
 from crowds.catalogue import CROWDS, crowd_class
 from crowds.models import Entry, Publication
@@ -59,7 +60,8 @@ def publish_page(request: HttpRequest, study: Study, crowd: str) -> HttpResponse
         # The install's keys go to the endpoint, so not everyone may choose it.
         if request.user.is_superuser:
             form.fields["endpoint"] = forms.CharField(required=False, help_text="Empty for the default")
-    context = {"study": study, "form": form, "listing": CROWDS[crowd], **sample_page(study)}
+    context = {"study": study, "form": form, "listing": CROWDS[crowd]}
+    context["frame"] = framed(study, sample_page(study))
     try:
         if form.is_valid():
             given = {key: value for key, value in form.cleaned_data.items() if value != ""}

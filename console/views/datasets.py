@@ -1,15 +1,23 @@
+import json
+import re
+
 from django.core.paginator import Paginator
-from django.db.models import Q
+from django.db.models import Q, TextField
+from django.db.models.fields.json import KeyTextTransform
+from django.db.models.functions import Cast
+from django.db.models.lookups import IContains
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from annotation.models import Dataset
+from annotation.models import Dataset, Item
+from annotation.questions.compare import SIDES
+from annotation.studies.references import reference_columns
 from annotation.studies.sharing import Role, datasets_of, studies_of
 from console.access import page_of, staff_page
 from console.views.deleting import confirm_deletion
 from operations.lifecycle import delete_dataset
 
-ITEMS_TO_A_PAGE = 25
+ITEMS_TO_A_PAGE, FIELDS_IN_SIGHT, MOST_COLUMNS_SEARCHED = 25, 6, 200
 
 
 @page_of(Dataset)
@@ -24,18 +32,48 @@ def dataset_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 @page_of(Dataset)
 def items_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     items, sought = dataset.items.order_by("id"), request.GET.get("q", "").replace("\0", "").strip()
+    is_viewer = request.role < Role.COLLABORATOR  # type: ignore[attr-defined]
+    withheld = reference_columns(dataset) if is_viewer else set()
     if sought:
-        texts = ["options__0__text", "options__1__text"] if dataset.kind == Dataset.Kind.PAIRS else ["text"]
-        anywhere = Q(
-            *((f"{field}__icontains", sought) for field in [*texts, "context__0__1"]), _connector=Q.OR
-        )
-        items = items.filter(anywhere | Q(key=sought) | Q(thread=sought) | Q(truth=sought))
+        exactly = Q(key=sought) | Q(thread=sought) | Q(truth=sought)
+        items = items.filter(_holding(sought, dataset, withheld) | exactly)
     page = Paginator(items, ITEMS_TO_A_PAGE).get_page(request.GET.get("page"))
     titles = dict(dataset.threads.filter(key__in=[item.thread for item in page]).values_list("key", "title"))
-    rows = [(item, titles.get(item.thread), list(zip("AB", item.options, strict=False))) for item in page]
+    rows = [(item, titles.get(item.thread), *_fields_of(item, dataset, withheld)) for item in page]
     return render(
         request, "console/items.html", {"dataset": dataset, "page": page, "rows": rows, "sought": sought}
     )
+
+
+def _holding(words: str, dataset: Dataset, withheld: set[str]) -> Q:
+    """Items with these words in any field that is not withheld."""
+    # A database takes a name that is a number for a place in a list, trips on quotes, and limits a query's depth.
+    names = [
+        name
+        for name in dataset.columns.names[:MOST_COLUMNS_SEARCHED]
+        if name not in withheld and not re.search(r'^[-+]?[\d_]+$|["\\]', name)
+    ]
+    if names != dataset.columns.names and not withheld:
+        whole = Cast("fields", TextField())
+        spellings = {json.dumps(words, ensure_ascii=escaped)[1:-1] for escaped in (True, False)}
+        return Q(*(IContains(whole, spelling) for spelling in spellings), _connector=Q.OR)
+    cells = (Cast(KeyTextTransform(name, "fields"), TextField()) for name in names)
+    return Q(*(IContains(cell, words) for cell in cells), _connector=Q.OR)
+
+
+def _fields_of(
+    item: Item, dataset: Dataset, withheld: set[str]
+) -> tuple[list[tuple[str, str, bool]], list[tuple[str, str, bool]]]:
+    """An item's first fields and the rest, each with whether it is the text that is known to have won."""
+    columns = dataset.columns
+    winner = dict(zip(SIDES, columns.pair, strict=False)).get(item.truth)
+    names = [*dict(columns.context), columns.text, columns.other, *columns.names]
+    fields = [
+        (name, item.fields[name], name == winner)
+        for name in dict.fromkeys(names)
+        if name in item.fields and name not in withheld
+    ]
+    return fields[:FIELDS_IN_SIGHT], fields[FIELDS_IN_SIGHT:]
 
 
 @staff_page

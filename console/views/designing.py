@@ -1,4 +1,4 @@
-"""Choosing a task, writing its design, and trying it as a worker."""
+"""Choosing a study to start from, building it, and changing its settings."""
 
 from contextlib import nullcontext
 from typing import Any
@@ -6,94 +6,72 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.csrf import csrf_exempt
 
 from annotation.models import Dataset, Study
-from annotation.questions import KINDS
-from annotation.questions.pair import TIE
-from annotation.studies.design import Design, checked, preset, preset_names
+from annotation.sql import read_integer
 from annotation.studies.editing import PagesHeld, create_study, free_name, redesign, shortfall
+from annotation.studies.fitting import fitted
 from annotation.studies.locking import locked
 from annotation.studies.sharing import Role
 from annotation.studies.study_file import write_study_file
-from annotation.views.base import show
-from annotation.work import display
+from annotation.validation import BadDesign
 from console.access import page_of
-from console.forms.design import DesignForm
+from console.builder.gallery import starts_for
+from console.builder.previewing import ITEMS_PREVIEWED, earlier_design, preview
+from console.builder.showing import outline_context
+from console.forms.design import ACTION, DesignForm
 from console.forms.files import VoteColumns
 from console.forms.settings import SettingsForm
 from console.views.downloads import attachment
 from errors import UserError
 
-MOST_LABELS_OFFERED = 12
-
-
-def tasks_for(dataset: Dataset) -> dict[str, tuple[str, Design]]:
-    """By key: a title, and the design to start from, with the dataset's own labels where it has some."""
-    known = list(
-        dataset.items.exclude(truth="").values_list("truth", flat=True).distinct()[: MOST_LABELS_OFFERED + 1]
-    )
-    tasks = {}
-    for key, kind in KINDS.items():
-        start = {"kind": key, "title": kind.start["question"], **kind.start, "tie": TIE in known}
-        start["mask_handles"] = dataset.source == Dataset.Source.POSTS
-        if key == "label" and 1 < len(known) <= MOST_LABELS_OFFERED:
-            start["labels"] = sorted({" ".join(label[:200].split()) for label in known})
-        tasks[key] = kind.title, start
-    designs = {key: (title, checked(start)) for key, (title, start) in tasks.items()}
-    designs |= {
-        name: (f"The preset “{name}”", preset(name))
-        for name in preset_names()
-        if dataset.has_threads or name != "ama"
-    }
-    return {key: task for key, task in designs.items() if KINDS[task[1].kind].dataset_kind == dataset.kind}
+STEPS = {"previous item": -1, "next item": 1}
 
 
 @page_of(Dataset, see=Role.COLLABORATOR)
 def design_page(request: HttpRequest, dataset: Dataset, task: str = "") -> HttpResponse:
-    tasks = tasks_for(dataset)
+    starts = starts_for(dataset, with_labels=ACTION not in request.POST)
     if not task:
-        return render(request, "console/tasks.html", {"dataset": dataset, "tasks": tasks, "step": 2})
-    if task not in tasks:
+        return render(request, "console/tasks.html", {"dataset": dataset, "starts": starts, "step": 2})
+    if task not in starts:
         raise Http404
+    start = starts[task]
     form = DesignForm(
-        request.POST or None, request.FILES or None, start=tasks[task][1], name=free_name(dataset.name)
+        request.POST or None, request.FILES or None, start.design, dataset, free_name(dataset.name)
     )
-    if form.is_valid():
+    if form.is_valid() and form.is_saving and form.design:
         try:
             study = create_study(form.cleaned_data["name"], dataset, form.design, draft=True)
         except UserError as error:
-            form.add_error(None, str(error))
+            form.refuse(error)
         else:
             for note in shortfall(study, form.design):
                 messages.info(request, note)
             return redirect("study", name=study.name)
-    return render(
-        request, "console/design.html", {"dataset": dataset, "form": form, "task": tasks[task][0], "step": 3}
-    )
+    context = {"dataset": dataset, "task": start.title, "step": 3}
+    return render(request, "console/design.html", context | _builder(request, form))
 
 
 @page_of(Study, see=Role.COLLABORATOR)
 def settings_page(request: HttpRequest, study: Study) -> HttpResponse:
     asks_about_held_pages = False
-    with locked(study.id) if request.POST else nullcontext(study) as study:
+    with locked(study.id) if request.POST and ACTION not in request.POST else nullcontext(study) as study:
         form = SettingsForm(request.POST or None, request.FILES or None, study)
-        if form.is_valid():
+        if form.is_valid() and form.is_saving and form.design:
             try:
-                saved = redesign(study, form.design, "take_pages_back" in request.POST)
+                saved = form.edited() and redesign(study, form.design, "take_pages_back" in request.POST)
             except UserError as error:
-                form.add_error(None, str(error))
+                form.refuse(error)
                 asks_about_held_pages = isinstance(error, PagesHeld)
             else:
                 messages.success(request, "Saved." if saved else "Nothing had changed.")
                 return redirect("study", name=study.name)
     context = {
         "study": study,
-        "form": form,
         "asks_about_held_pages": asks_about_held_pages,
         "columns": VoteColumns(prefix=None, auto_id="column_%s"),
     }
-    return render(request, "console/settings.html", context)
+    return render(request, "console/settings.html", context | _builder(request, form))
 
 
 @page_of(Study, see=Role.COLLABORATOR)
@@ -102,24 +80,19 @@ def study_file(request: HttpRequest, study: Study) -> HttpResponse:
     return attachment(write_study_file(study).encode(), f"{study.name}.toml")
 
 
-@csrf_exempt  # It stores nothing, and a worker's forms have no token.
-@page_of(Study, change=Role.VIEWER)
-def preview(request: HttpRequest, study: Study) -> HttpResponse:
-    """The worker's own pages. The field that would name an assignment counts the pages."""
-    form = request.POST
-    shared: dict[str, Any] = {"preview_of": study.name}
-    if not form or "consent" in form:
-        return show("consent" if study.consent and not form else "instructions", study, **shared)
-    done = form.get("assignment", "")
-    number = int(done) + 1 if done.isdecimal() and len(done) < 10 else 0
-    if number >= study.page_count:
-        return show("end", study, state="open", done=number, **shared)
-    return show(
-        "task",
-        study,
-        assignment=number,
-        done=number,
-        total=study.page_count,
-        **shared,
-        **display.sample_page(study, number),
-    )
+def _builder(request: HttpRequest, form: DesignForm) -> dict[str, Any]:
+    """The context of templates/console/builder/form.html, with the last design that could be previewed."""
+    sent, dataset = request.POST, form.dataset
+    design = form.previewed or earlier_design(sent.get("previewed", ""), dataset)
+    if not (design or form.is_bound):
+        try:
+            design = fitted(form.start, dataset, ITEMS_PREVIEWED)
+        except BadDesign as bad:
+            form.fault = f"{form.outline.blame(bad, unfold=True) or bad.field}: {bad.problem}."
+    number = (read_integer(sent.get("item", "")) or 1) + STEPS.get(sent.get(ACTION, ""), 0)
+    return {
+        "form": form,
+        "parts": outline_context(form.outline, dataset, form.editable),
+        "focus": form.outline.focus,
+        "preview": design and preview(design, dataset, form.outline.open_part(), number),
+    }

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
+from annotation.datasets.drafts import DatasetDraft
 from annotation.models import Dataset, Study
 from annotation.studies.editing import create_study, free_name
 from annotation.studies.sharing import Role, datasets_of
@@ -60,8 +61,21 @@ def read_page(request: HttpRequest, token: str, reader: str) -> HttpResponse:
         )
     if isinstance(form, ColumnsForm):
         shown = form if form.is_bound else ColumnsForm(form.initial, table=form.table)
-        context["sample"] = shown.draft.items[:2] if shown.is_valid() else []
+        context["sample"] = _sample_of(shown.draft) if shown.is_valid() else []
     return render(request, "console/read.html", context | {"form": form})
+
+
+def _sample_of(draft: DatasetDraft) -> list[dict[str, Any]]:
+    """The first items, by the roles that their columns were given."""
+    columns = draft.columns
+    return [
+        {
+            "context": columns.context_of(item.fields),
+            "text": columns.text_of(item.fields),
+            "options": columns.options_of(item.key, item.fields),
+        }
+        for item in (draft.items[:2] if columns.text or columns.context else [])
+    ]
 
 
 def _form_for(
@@ -113,6 +127,7 @@ def add_file(request: HttpRequest, study: Study) -> HttpResponse:
             "import_predictions",
             {"study": study.name, "name": request.POST.get("model", "").strip()},
         )
+    options["question"] = request.POST.get("question", "")
     job = uploads.start_reading(folder, reader, f"Add a file to {study}", **options, **columns.cleaned_data)
     return redirect("job", number=job.id)
 

@@ -21,7 +21,7 @@ ROLES = ["anonymous", "no staff", "stranger", "viewer", "collaborator", "owner",
 # Open to anyone who has their secret, and tested with the pages of workers.
 FOR_WORKERS = ("w/", "s/", "hit/", "prolific/", "mturk/")
 PUBLIC = {"/login/", "/logout/", "/admin/login/", "/admin/logout/", "/api/openapi.json", "/api/", "/health/"}
-VALUES = {"name": "hidden", "table": "votes", "suffix": "csv", "crowd": "mturk", "task": "label"}
+VALUES = {"name": "hidden", "table": "votes", "suffix": "csv", "crowd": "mturk", "task": "classify"}
 # Bodies that are valid, so that the API gets as far as asking who is calling.
 BODIES = {
     "/api/datasets": {"name": "new", "items": [{"text": "Why?"}]},

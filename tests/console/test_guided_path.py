@@ -16,17 +16,17 @@ PAIRS = "prompt,answer_a,answer_b,winner\n" + "".join(
     for n in range(12)
 )
 TASKS = {
-    "Choose a label": (
+    "Classify": (
         TEXTS,
         lambda text: "Praise" if "good" in text else "Blame",
         "Crowd and Dataset label agree on 100%",
     ),
-    "Rate on a scale": (
+    "Rate on several criteria": (
         TEXTS,
-        lambda text: "Very good" if "good" in text else "Very poor",
+        lambda text: "entirely" if "good" in text else "not at all",
         "agree 100% of the time",
     ),
-    "Choose between two texts": (PAIRS, lambda text: "good", "Crowd and Dataset label agree on 100%"),
+    "Compare two answers": (PAIRS, lambda text: "good", "Crowd and Dataset label agree on 100%"),
 }
 
 
@@ -56,6 +56,11 @@ def test_from_upload_to_report(console, browser, celery_worker, tmp_path, task):
     page.get_by_label("Items on a page").fill("6")
     if "two" in task:
         page.get_by_label("Allow a tie").check()
+    if "Rate" in task:
+        page.on("dialog", lambda dialog: dialog.accept())
+        for number in (3, 2):
+            page.get_by_role("button", name=f"Remove question {number}").click()
+            expect(page.locator(".ask")).to_have_count(number - 1)
     press("Continue")
     expect(page.locator(".tiles")).to_contain_text("± 0.")
     press("Try it as a worker", "link")

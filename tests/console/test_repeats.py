@@ -22,7 +22,7 @@ def now(*fields):
 
 
 def test_every_form_can_be_told_from_its_repeat():
-    for path in [*(ROOT / "templates/console").glob("*.html"), ROOT / "templates/report/body.html"]:
+    for path in [*(ROOT / "templates/console").rglob("*.html"), ROOT / "templates/report/body.html"]:
         assert "csrf_token" not in path.read_text() or path.name == "base.html", path
 
 
@@ -77,10 +77,10 @@ def test_settings_refuses_a_change_that_a_vote_has_since_locked(staff):
     study = text_study()
     tab = Tab(staff, "/studies/study/settings/")
     Visitor(study).vote()
-    refused = tab.press("Save", question="Other?", title="New")
+    refused = tab.press("Save", title="New", **{"questions-0-prompt": "Other?"})
     assert "Saved." not in refused.text and "locked since" in refused.text and 'value="New"' in refused.text
-    assert "Saved." in refused.press("Save", question=study.question).text
-    assert now("question", "title") == (study.question, "New")
+    assert "Saved." in refused.press("Save", **{"questions-0-prompt": study.task.only.prompt}).text
+    assert now("task_json", "title") == (study.task_json, "New")
 
 
 def test_an_older_settings_tab_keeps_a_newer_ones_changes(staff):

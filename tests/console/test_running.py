@@ -65,11 +65,12 @@ def test_pause_close_archive_and_a_pilot(staff):
 
 def test_the_first_vote_locks_what_it_meant():
     study = text_study(4)
-    redesign(study, changed(design_of(study), labels=["Yes", "No"], discard_label="", items_per_page=2))
+    question = {"key": "label", "type": "choice", "prompt": "Is it?", "options": ["Yes", "No"]}
+    redesign(study, changed(design_of(study), questions=[question], items_per_page=2))
     study.refresh_from_db()
     Visitor(study).vote("Yes")
-    with pytest.raises(UserError, match="labels cannot change"):
-        redesign(study, changed(design_of(study), labels=["No", "Yes"]))
+    with pytest.raises(UserError, match="questions cannot change"):
+        redesign(study, changed(design_of(study), questions=[question | {"options": ["No", "Yes"]}]))
     redesign(study, changed(design_of(study), title="A better title", method="best"))
     assert study.votes.count() == 2 == study.page_count
 
@@ -128,10 +129,10 @@ def test_a_study_file_gives_the_same_pages_elsewhere(turnout, tmp_path):
         ('labels = ["a", "b"]\n\nseed = "x"', "line 9: The setting seed"),
         (
             'labels = ["a", "b"]\n[[checks]]\nlabel = "a"\n[[checks]]\nlabel = 1',
-            r"line 10: The setting checks\[1\].label",
+            r"line 11: The setting checks\[1\].label",
         ),
         ("labels = [a]", "not valid TOML.*line 7"),
-        ("", "missing required field labels"),
+        ("", "The setting labels is not valid: give at least two"),
     ],
 )
 def test_a_mistake_in_a_study_file_names_its_line(turnout, tmp_path, ending, message):

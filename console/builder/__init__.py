@@ -1,0 +1,1 @@
+"""Building a study in the console: what to start from, its fields and questions as a form, and their preview."""

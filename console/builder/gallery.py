@@ -1,0 +1,151 @@
+"""The studies to start from: the files in `annotation/gallery`, fitted to a dataset, and the papers' presets."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from annotation.models import Dataset
+from annotation.questions.compare import TIE
+from annotation.questions.rank import MAX_RANKED
+from annotation.studies.design import PRESETS, Design, checked, preset
+from annotation.studies.fitting import fitted
+from annotation.validation import BadDesign
+from console.builder import guessing
+from console.builder.previewing import ITEMS_PREVIEWED
+
+GALLERY = PRESETS.with_name("gallery")
+MOST_LABELS_OFFERED = 50
+TITLES = {
+    "classify": "Classify",
+    "tag": "Tag",
+    "rate": "Rate on several criteria",
+    "compare": "Compare two answers",
+    "rank": "Rank",
+    "rewrite": "Rewrite",
+    "ama": "Which AMA question was answered?",
+    "tweets": "Is the question rhetorical?",
+}
+PAPERS = {"ama": "Arumae, Qi and Liu (2017)", "tweets": "Zhuang and Riloff (2020)"}
+
+
+@dataclass
+class Start:
+    title: str
+    design: Design
+    # The paper whose study it is, for a preset.
+    paper: str = ""
+    is_suggested: bool = False
+
+
+class Guess:
+    """What a dataset's columns hold: as they were imported, or else by their names."""
+
+    def __init__(self, dataset: Dataset, with_labels: bool) -> None:
+        columns = self.columns = dataset.columns
+        rows = list(dataset.items.order_by("id").values_list("fields", flat=True)[: guessing.ROWS_LOOKED_AT])
+        self.sample = {name: [row.get(name, "") for row in rows] for name in columns.names}
+        self.has_threads = dataset.has_threads
+        free = [name for name in guessing.showable(self.sample) if name != columns.label]
+        self.rivals = columns.pair or guessing.rivals(free)[:MAX_RANKED]
+        self.are_competing = bool(columns.pair) or guessing.are_competing(self.rivals)
+        self.subject = columns.text or guessing.subject(self.sample, free)
+        # Whoever named a text at import has also said what goes with it.
+        named = [] if columns.text else guessing.lead_ins(self.sample, free)
+        if "question" in free and (self.are_competing or not columns.text):
+            named.append("question")
+        self.context = dict(columns.context) or {name: name.replace("_", " ") for name in named}
+        truths = dataset.items.exclude(truth="").values_list("truth", flat=True)
+        self.known = list(truths.distinct()[: MOST_LABELS_OFFERED + 1]) if with_labels else []
+
+    def format_of(self, *names: str) -> str:
+        return guessing.format_of([cell for name in names for cell in self.sample.get(name, [])])
+
+    def lead_in(self, without: list[str]) -> list[dict[str, str]]:
+        """The fields that come before these columns."""
+        thread = [{"column": "thread", "as": "thread"}] if self.has_threads else []
+        return thread + [
+            {"column": name, "title": title, "as": self.format_of(name).replace("text", "context")}
+            for name, title in self.context.items()
+            if name not in without
+        ]
+
+    def fields(self) -> list[dict[str, str]]:
+        """The text to judge, after what leads up to it. Its title is not its name, which may be its system's."""
+        texts = [self.subject]
+        if self.subject in self.rivals and not self.columns.text:
+            texts = self.rivals[:1] if self.are_competing else self.rivals[:2]
+        before = self.lead_in(texts)
+        # Only background is set apart from what follows it without a title.
+        needs_title = any(field["as"] != "context" for field in before)
+        kind = re.search(guessing.OUTPUT, self.subject)
+        title = (kind[0] if kind else "text") if needs_title else ""
+        return before + [
+            {"column": name, "title": title, "as": self.format_of(name)} for name in texts if name
+        ]
+
+
+def starts_for(dataset: Dataset, with_labels: bool = True) -> dict[str, Start]:
+    """By key, the studies that this dataset can serve, the likeliest first.
+
+    Finding the known labels reads every item, which a form that has its own options can do without.
+    """
+    guess, starts = Guess(dataset, with_labels), {}
+    for name, settings in _fitted_files(guess):
+        settings["mask_handles"] = dataset.source == Dataset.Source.POSTS
+        with suppress(BadDesign):
+            starts[name] = Start(TITLES[name], checked(settings))
+    suggested = ("rank" if "rank" in starts else "compare") if guess.are_competing else ""
+    for name in _presets(guess):
+        with suppress(BadDesign):
+            design = msgspec.structs.replace(fitted(preset(name), dataset, ITEMS_PREVIEWED), layout=None)
+            starts[name] = Start(TITLES[name], design, PAPERS[name])
+            suggested = name if dataset.source == Dataset.Source.POSTS or guess.has_threads else suggested
+    if suggested not in starts:
+        return starts
+    starts[suggested].is_suggested = True
+    first = [suggested, "compare"] if guess.are_competing else [suggested]
+    return {name: starts[name] for name in first if name in starts} | starts
+
+
+def _presets(guess: Guess) -> list[str]:
+    if guess.has_threads:
+        return ["ama"]
+    has_prior = any(re.search("prior|preceding|previous|parent", name) for name, _ in guess.columns.context)
+    return ["tweets"] if has_prior and guess.columns.text and not guess.columns.pair else []
+
+
+def _fitted_files(guess: Guess) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The settings of each file that the data can serve, with the dataset's columns in place of the file's."""
+    # The label of a pair says which text won, and answers nothing about one of them.
+    if not guess.columns.pair:
+        classify = _file("classify", guess.fields())
+        labels = sorted({" ".join(label[:200].split()) for label in guess.known} - {""})
+        if 1 < len(labels) <= MOST_LABELS_OFFERED:
+            classify["questions"][0]["options"] = labels
+        yield "classify", classify
+    if guess.subject and not guess.columns.pair:
+        yield "tag", _file("tag", guess.fields())
+        yield "rate", _file("rate", guess.fields())
+    if pair := guess.rivals[:2]:
+        ids = guess.columns.ids or guessing.systems_of(pair, guess.columns.names)
+        # Known winners without a tie among them would make every tie a wrong answer.
+        tie = not guess.known or any(label.casefold().startswith(TIE) for label in guess.known)
+        own = {"fields": pair, "as": guess.format_of(*pair), "ids": ids, "tie": tie}
+        yield "compare", _file("compare", guess.lead_in(guess.rivals), own)
+    if len(guess.rivals) > 2:
+        own = {"fields": guess.rivals, "as": guess.format_of(*guess.rivals)}
+        yield "rank", _file("rank", guess.lead_in(guess.rivals), own)
+    if guess.subject and not guess.columns.pair and (show := guess.fields())[-1]["as"] != "chat":
+        yield "rewrite", _file("rewrite", show, {"prefill": show[-1]["column"]})
+
+
+def _file(name: str, show: list[dict[str, str]], first: dict[str, Any] | None = None) -> dict[str, Any]:
+    """A file of the gallery with these fields, and these settings for its first question."""
+    settings = tomllib.loads((GALLERY / f"{name}.toml").read_text("utf-8"))
+    settings["questions"][0] |= first or {}
+    return settings | {"show": show}
