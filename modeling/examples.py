@@ -4,21 +4,31 @@ An empty label means that the example is only to be predicted.
 The questions of an AMA also have `asked_at`, and `facts` as JSON text.
 """
 
-import json
-from collections.abc import Sequence
 from typing import NamedTuple
 
+import msgspec
 import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from agreement import Votes
 from annotation.models import Dataset, Study
-from annotation.questions.pair import OPTIONS, TIE
-from annotation.studies.frames import as_study_labels, counted_votes, crowd_labels, final_labels, frame_of
+from annotation.questions.base import Question
+from annotation.questions.compare import SIDES, TIE, is_mirrored
+from annotation.questions.showing import Showing
+from annotation.studies.frames import (
+    as_question_labels,
+    counted_answers,
+    crowd_labels,
+    final_labels,
+    frame_of,
+)
+from annotation.studies.references import reference_of
 from annotation.studies.sharing import Role, studies_of
 from errors import UserError
 from jobs.current_user import current_user
 from modeling.holdout import plain
+from modeling.inputs import Inputs, inputs_of_dataset, inputs_of_question, why_not_learnable
 
 
 class Examples(NamedTuple):
@@ -26,11 +36,14 @@ class Examples(NamedTuple):
     # Where the labels came from, in words, and the study that gave any of them.
     taught_by: str = "the dataset's labels"
     study: Study | None = None
+    # Where the examples are the texts of pairs: each pair's `id`, `truth` and `mirrored`, and its `options`.
+    pairs: pd.DataFrame | None = None
 
 
-def examples_of(dataset: Dataset, labelled: bool = True) -> Examples:
+def examples_of(dataset: Dataset, labelled: bool = True, inputs: Inputs | None = None) -> Examples:
     """A dataset's examples. With `labelled`, those that came without a label get their crowd's."""
-    if dataset.kind == Dataset.Kind.PAIRS and dataset.questions.exists():
+    items = _items(dataset, inputs or inputs_of_dataset(dataset.name, dataset.columns))
+    if not inputs and dataset.kind == Dataset.Kind.PAIRS and dataset.questions.exists():
         questions = frame_of(
             dataset.questions.order_by("id"),
             key="key",
@@ -41,25 +54,61 @@ def examples_of(dataset: Dataset, labelled: bool = True) -> Examples:
             facts="facts",
         )
         labels = questions["label"].astype(int).astype(str)
-        return Examples(questions.assign(label=labels, prior="", split=""), "the hosts' replies")
-    items = frame_of(
-        dataset.items.order_by("id"),
-        id="id",
-        key="key",
-        thread="thread",
-        prior="context",
-        text="text",
-        label="truth",
-        split="split",
-        options="options",
-        mirrored="mirrored",
+        return Examples(questions.assign(label=labels, prior="", split=""), "the hosts' replies", pairs=items)
+    has_gaps = labelled and (items["label"] == "").any()
+    return _by_text(_with_crowd_labels(dataset, items) if has_gaps else Examples(items))
+
+
+def examples_of_question(study: Study, question: Question) -> Examples:
+    """The fields that a study shows with a question, and its reference or else its final label."""
+    items, columns = _items(study.dataset, inputs_of_question(study, question)), study.dataset.columns
+    rows = items[["key", "fields", "truth"]].to_numpy().tolist()
+    shown = [(Showing(fields, study.task.said, key=key), truth) for key, fields, truth in rows]
+    known = pd.Series([reference_of(question, columns, *each) for each in shown], items.index, object)
+    voted = items["id"].map(_final_labels(study, question)).astype(object).where(known.isna())
+    labels = known.where(known.notna(), voted).fillna("")
+    if not (labels != "").any():
+        raise UserError(
+            f"{study} has no answers to {question.key} to learn from: collect votes, or give it a reference."
+        )
+    sources = [f"the column {question.reference}"] if known.count() else []
+    if voted.count():
+        sources.append(f"the crowd's labels{_simulated(study)}")
+    if question.panes():
+        # How strongly a text was preferred is not learnt.
+        labels = labels.map(lambda label: label.rstrip("+"))
+    items = items.assign(label=labels, truth=labels)[[question.is_about(item) for item, _ in shown]]
+    taught_by = f"{' and '.join(sources)}, for {question.key} in {study}"
+    return _by_text(Examples(items.reset_index(drop=True), taught_by, study))
+
+
+def _items(dataset: Dataset, inputs: Inputs) -> pd.DataFrame:
+    """The items that have the inputs' texts, with their `prior`, and their `text` or a pair's `options`."""
+    names = ("id", "key", "thread", "truth", "split", "fields", "mirrored")
+    items = frame_of(dataset.items.order_by("id"), **{name: name for name in names})
+    fields = list(map(msgspec.json.decode, items["fields"]))
+    texts = [[inputs.text_in(each, column) for column in inputs.texts] for each in fields]
+    items = items.assign(fields=fields, label=items["truth"], prior=list(map(inputs.prior_in, fields)))
+    if not inputs.is_pair:
+        items["text"] = [text for (text,) in texts]
+    elif not inputs.question:
+        items["options"] = list(map(dataset.columns.options_of, items["key"], fields))
+    else:
+        items["mirrored"] = list(map(is_mirrored, items["key"], texts))
+        items["options"] = [
+            [{"id": f"{key}:{side}", "text": text} for side, text in zip(SIDES, pair, strict=True)]
+            for key, pair in zip(items["key"], texts, strict=True)
+        ]
+    return items[list(map(all, texts))].reset_index(drop=True) if inputs.question else items
+
+
+def _by_text(found: Examples) -> Examples:
+    """From a row for each item to a row for each text, with no column but those that models read."""
+    items = found.frame
+    frame, pairs = (_sides(items), items) if "options" in items else (items, None)
+    return found._replace(
+        frame=frame[["id", "key", "thread", "prior", "text", "label", "split"]], pairs=pairs
     )
-    items["prior"] = [prior_of(json.loads(context)) for context in items["prior"]]
-    found = (
-        _with_crowd_labels(dataset, items) if labelled and (items["label"] == "").any() else Examples(items)
-    )
-    frame = _sides(found.frame) if dataset.kind == Dataset.Kind.PAIRS else found.frame
-    return found._replace(frame=frame.drop(columns=["options", "mirrored"]))
 
 
 def _sides(pairs: pd.DataFrame) -> pd.DataFrame:
@@ -67,9 +116,9 @@ def _sides(pairs: pd.DataFrame) -> pd.DataFrame:
 
     They come in an order that does not depend on their columns, so that the trained model does not either.
     """
-    options = pairs["options"].map(json.loads)
+    options = pairs["options"]
     threads = pairs["thread"].where(pairs["thread"] != "", _linked(pairs, options))
-    chosen = pairs["label"].map({value: place for place, value in enumerate(OPTIONS)})
+    chosen = pairs["label"].map({value: place for place, value in enumerate(SIDES)})
     sides = []
     for places in (pairs["mirrored"].astype(int), 1 - pairs["mirrored"].astype(int)):
         texts = [pair[place] for pair, place in zip(options, places, strict=True)]
@@ -97,8 +146,13 @@ def _linked(pairs: pd.DataFrame, options: pd.Series) -> pd.Series:
     return pairs["key"].groupby(group[numbers[::2]]).transform("first")
 
 
-def prior_of(context: Sequence[Sequence[str]]) -> str:
-    return "\n".join(text for _, text in context)
+def _final_labels(study: Study, question: Question) -> pd.Series:
+    answers = counted_answers(study)
+    return final_labels(answers, question, crowd_labels(study, question, Votes.of(answers.counted(question))))
+
+
+def _simulated(study: Study) -> str:
+    return ", with simulated votes" if study.workers.filter(simulated=True).exists() else ""
 
 
 def _with_crowd_labels(dataset: Dataset, items: pd.DataFrame) -> Examples:
@@ -106,18 +160,25 @@ def _with_crowd_labels(dataset: Dataset, items: pd.DataFrame) -> Examples:
     missing = items["label"] == ""
     best, most = Examples(items), 0
     for study in studies_of(current_user(), Role.COLLABORATOR).filter(dataset=dataset).order_by("id"):
-        known = as_study_labels(study, items["label"])
+        question = study.task.main
+        if not question or why_not_learnable(question):
+            continue
+        panes = question.panes()
+        if list(panes.columns if panes else []) != dataset.columns.pair:
+            continue
+        known = as_question_labels(question, items["label"])
         # A study that asks something else has labels of another kind. A few odd ones do not make it so.
-        fits = known[~missing].isin([*study.label_values, *([TIE] if study.kind == "pair" else [])])
+        fits = known[~missing].isin([*question.labels(), *([TIE] if panes else [])])
         if 2 * fits.sum() < len(fits):
             continue
-        voted = items["id"].map(final_labels(study, crowd_labels(study, counted_votes(study)))).where(missing)
+        voted = items["id"].map(_final_labels(study, question)).where(missing)
+        if panes:
+            voted = voted.map(lambda label: label.rstrip("+"), na_action="ignore")
         if voted.count() > most:
             own = "" if missing.all() else "the dataset's labels and "
-            simulated = ", with simulated votes" if study.workers.filter(simulated=True).exists() else ""
             labelled = items.assign(label=voted.astype(object).fillna(known))
             best, most = (
-                Examples(labelled, f"{own}the crowd's labels in {study}{simulated}", study),
+                Examples(labelled, f"{own}the crowd's labels in {study}{_simulated(study)}", study),
                 voted.count(),
             )
     if missing.all() and not most:

@@ -8,6 +8,7 @@ from annotation.models import Dataset
 from errors import UserError
 from jobs.current_user import current_user
 from jobs.progress import Progress
+from modeling.inputs import inputs_of_run
 from modeling.models import Run
 from modeling.predicting import load_model
 from modeling.runs import runs_of
@@ -19,7 +20,7 @@ CHOSEN = {"1": "Chosen", "0": "Passed over"}
 
 def explain_job(dataset_id: int, prior: str, text: str, progress: Progress) -> dict[str, Any]:
     runs = runs_of(current_user()).filter(dataset_id=dataset_id).select_related("dataset").order_by("id")
-    latest = {run.model: run for run in runs if run.has_model}
+    latest = {(run.model, _question_of(run)): run for run in runs if run.has_model}
     if len(text.split()) > MAX_WORDS:
         raise UserError(f"Keep the question to {MAX_WORDS} words.")
     views = []
@@ -27,6 +28,10 @@ def explain_job(dataset_id: int, prior: str, text: str, progress: Progress) -> d
         progress(number / len(latest), f"Asking {run.model}")
         views.append(explain(run, prior, text))
     return {"views": views}
+
+
+def _question_of(run: Run) -> str:
+    return inputs.question if (inputs := inputs_of_run(run)) else ""
 
 
 def explain(run: Run, prior: str, text: str) -> dict[str, Any]:
@@ -37,9 +42,13 @@ def explain(run: Run, prior: str, text: str) -> dict[str, Any]:
     scores = load_model(run).scores(examples)
     top = int(scores[0].argmax())
     falls = scores[0, top] - scores[1:, top]
-    names = ANSWERED if run.dataset.has_threads else CHOSEN if run.dataset.kind == Dataset.Kind.PAIRS else {}
+    inputs = inputs_of_run(run)
+    if inputs.is_pair if inputs else run.dataset.kind == Dataset.Kind.PAIRS:
+        names = ANSWERED if run.dataset.has_threads and not inputs else CHOSEN
+    else:
+        names = {}
     return {
-        "run": str(run),
+        "run": f"{run}, on {inputs.question}" if inputs else str(run),
         "label": names.get(run.labels[top], run.labels[top]),
         "score": float(scores[0, top]),
         # From -1 to 1, where the word that matters most has either.

@@ -14,6 +14,7 @@ from modeling.catalogue import load, read_settings
 
 # By kind of dataset: a Paper class.
 PAPERS = {"pairs": "modeling.ama.tables.AmaPaper", "texts": "modeling.tweets.tables.TweetPaper"}
+TWEET_LABELS = {"RQ", "IQ"}
 
 
 class ResultTable(NamedTuple):
@@ -39,7 +40,21 @@ class Paper(Protocol):
         """By title, each cell's result, or {"error": why}."""
 
 
+def fits_a_paper(dataset: Dataset) -> bool:
+    """Whether its tables could stand beside a paper's: AMAs, or texts with a prior that are rhetorical or not."""
+    if dataset.kind == Dataset.Kind.PAIRS:
+        return dataset.has_threads
+    if not (dataset.columns.text and dataset.columns.context):
+        return False
+    if known := set(dataset.items.exclude(truth="").values_list("truth", flat=True).distinct()[:10]):
+        return known >= TWEET_LABELS
+    mains = (study.task.main for study in dataset.studies.only("task_json", "dataset"))
+    return any(main and set(main.labels()) >= TWEET_LABELS for main in mains)
+
+
 def start_tables(dataset: Dataset, seed: int, settings: dict[str, Any]) -> Job:
+    if not dataset.columns.text:
+        raise UserError(f"The papers' tables need a text: import {dataset} again with --text COLUMN.")
     if dataset.kind == Dataset.Kind.PAIRS and not dataset.has_threads:
         raise UserError(f"The papers' tables are for AMAs and for texts, and {dataset} holds other pairs.")
     return enqueue(

@@ -6,14 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annotation.datasets.from_table import read_items
+from annotation.datasets.from_table import draft_dataset
 from annotation.models import Dataset
+from errors import UserError
 from jobs.progress import Progress, silent
 from modeling.base import Classifier
 from modeling.catalogue import model_class, read_settings
-from modeling.examples import examples_of, prior_of
+from modeling.examples import examples_of
+from modeling.inputs import inputs_elsewhere
 from modeling.models import Run
-from modeling.storing import replace_predictions, store_predictions, was_trained_on
+from modeling.predictions import Predicted, replace_predictions
+from modeling.storing import store_predictions, was_trained_on
 
 
 def load_model(run: Run, progress: Progress = silent) -> Classifier:
@@ -28,11 +31,19 @@ def predict_file(run: Run, path: Path, progress: Progress = silent) -> tuple[pd.
 
     Of two labels the score is that of the second, and otherwise that of the label given.
     """
-    items, _ = read_items(path)
+    draft = draft_dataset([path], {})
+    inputs = inputs_elsewhere(run, path.name, draft.columns)
+    if inputs.is_pair:
+        raise UserError(f"{run} chooses within pairs: import {path.name}, and apply it to a study of those.")
     examples = pd.DataFrame(
-        [(i.key, i.thread, prior_of(i.context), i.text) for i in items],
+        [
+            (i.key, i.thread, inputs.prior_in(i.fields), inputs.text_in(i.fields, *inputs.texts))
+            for i in draft.items
+        ],
         columns=["key", "thread", "prior", "text"],
-    )
+    ).query("text != ''")
+    if examples.empty:
+        raise UserError(f"{path.name} has no text to label.")
     scores = load_model(run, progress).scores(examples)
     predictions = {
         "id": examples["key"],
@@ -42,15 +53,18 @@ def predict_file(run: Run, path: Path, progress: Progress = silent) -> tuple[pd.
     return pd.DataFrame(predictions), int(was_trained_on(run, examples, whole_threads=False).sum())
 
 
-def apply_job(run_id: int, source_id: int, progress: Progress) -> dict[str, Any]:
+def apply_job(run_id: int, source_id: int, progress: Progress, question: str = "") -> dict[str, Any]:
     """Label items with a stored run. What it trained on gets no label, so that it cannot flatter the model."""
     run, source = (Run.objects.select_related("dataset").get(id=id_) for id_ in (run_id, source_id))
     run.metrics, run.taught_by = {}, f"run {source.id}, which was trained on {source.taught_by}"
     if run.dataset == source.dataset:
-        replace_predictions(run, list(source.predictions.values_list("item_id", "label", "confidence")))
+        given = source.predictions.values_list("item_id", "label", "confidence")
+        replace_predictions(run, [Predicted(item, question, label, score) for item, label, score in given])
         return {"run": run.id, "items": run.predictions.count(), "notes": []}
     progress(0, "Loading the model")
-    examples = examples_of(run.dataset, labelled=False).frame
+    inputs = inputs_elsewhere(source, run.dataset.name, run.dataset.columns)
+    found = examples_of(run.dataset, labelled=False, inputs=inputs if inputs.question else None)
+    examples = found.frame
     seen = was_trained_on(source, examples, whole_threads=run.dataset.kind == Dataset.Kind.PAIRS)
     scores = np.zeros((len(examples), len(source.labels)))
     if not seen.all():
@@ -58,5 +72,5 @@ def apply_job(run_id: int, source_id: int, progress: Progress) -> dict[str, Any]
     run.notes = [f"{seen.sum():,} texts were in its training data, and are left without a label."] * int(
         seen.any()
     )
-    store_predictions(run, examples, scores)
+    store_predictions(run, found, scores, question)
     return {"run": run.id, "items": run.predictions.count(), "notes": run.notes}

@@ -14,21 +14,39 @@ from jobs.current_user import current_user
 from jobs.models import Job
 from jobs.queueing import enqueue
 from modeling.catalogue import BEST, MODELS, ModelInfo
+from modeling.inputs import Inputs, inputs_of_dataset, inputs_of_question, inputs_of_run, why_not_learnable
 from modeling.models import Run
 
 MAX_CALLS = 1000
 
 
-def start_run(dataset: Dataset, model: str, seed: int = 0, changes: dict[str, Any] | None = None) -> Run:
-    model = BEST[dataset.kind if dataset.has_threads else "texts"] if model == "best" else model
-    if model not in models_for(dataset):
-        raise UserError(
-            f"{dataset} has no model named {model!r}: choose from best, {', '.join(models_for(dataset))}."
-        )
+def start_run(
+    dataset: Dataset,
+    model: str,
+    seed: int = 0,
+    changes: dict[str, Any] | None = None,
+    study: Study | None = None,
+    question: str | None = None,
+) -> Run:
+    """Train on a dataset's own text and labels, or on one question of one of its studies."""
+    if study and study.dataset_id != dataset.id:
+        raise UserError(f"{study} is a study of {study.dataset}, and not of {dataset}.")
+    if study:
+        arguments = {"question": inputs_of_question(study, study.task.question(question)).question}
+    elif question:
+        raise UserError(f"Name the study that asks {question} too, with --study.")
+    else:
+        # It refuses a dataset that has no text.
+        inputs_of_dataset(dataset.name, dataset.columns)
+        arguments = {}
+    model = BEST[_kind(dataset, study)] if model == "best" else model
+    if model not in (models := models_for(dataset, study)):
+        raise UserError(f"{dataset} has no model named {model!r}: choose from best, {', '.join(models)}.")
     if not 0 <= seed < 2**32:
         raise UserError(f"The seed must be from 0 to {2**32 - 1}.")
-    run = Run(dataset=dataset, model=model, seed=seed, settings=changes or {})
-    return with_job(run, "train", f"Train {model} on {dataset}")
+    run = Run(dataset=dataset, study=study, model=model, seed=seed, settings=changes or {})
+    about = f"{arguments['question']} in {study}" if study else dataset
+    return with_job(run, "train", f"Train {model} on {about}", **arguments)
 
 
 def runs_of(user: Any) -> QuerySet[Run]:
@@ -49,12 +67,28 @@ def start_applying(source: Run, dataset: Dataset, study: Study | None = None) ->
         raise UserError(
             f"To choose within pairs a model needs two labels, and {source} has {len(source.labels)}."
         )
+    trained = inputs_of_run(source)
+    question = _answered_by(source, trained, study) if trained else ""
     run = Run(dataset=dataset, model=f"{source.model} from {source.dataset}"[:80], labels=source.labels)
     run.study = study if source.study_id else None
-    return with_job(run, "apply", f"Apply {source} to {dataset}", source_id=source.id)
+    return with_job(run, "apply", f"Apply {source} to {dataset}", source_id=source.id, question=question)
 
 
-def start_rating(study: Study, model: str, endpoint: str = "", max_calls: int = MAX_CALLS) -> Run:
+def _answered_by(source: Run, trained: Inputs, study: Study | None) -> str:
+    """The key of the question in another study that a run's labels answer. Empty for the main one."""
+    if study is None:
+        return trained.question
+    question = study.task.by_key.get(trained.question) or study.task.main
+    panes = question.panes() if question else None
+    compares = list(panes.columns) if panes else []
+    if not question or why_not_learnable(question) or compares != (trained.texts if trained.is_pair else []):
+        raise UserError(f"{source} answers the question {trained.question}, and {study} has none like it.")
+    return question.key
+
+
+def start_rating(
+    study: Study, model: str, endpoint: str = "", max_calls: int = MAX_CALLS, question: str | None = None
+) -> Run:
     """Have a language model label a study's items. Without an endpoint it runs here, and no text leaves the machine."""
     if not model.strip() or max_calls < 0 or not re.fullmatch(r"(https?://[^\s@?]+)?", endpoint):
         raise UserError(
@@ -66,11 +100,12 @@ def start_rating(study: Study, model: str, endpoint: str = "", max_calls: int = 
             f"The models that you can run here are {', '.join(settings.TURNOUT_LLM_MODELS) or 'none'}: "
             "a superuser can add others to TURNOUT_LLM_MODELS."
         )
+    only = study.task.question(question) if question else study.task.only
     run = Run(
         dataset=study.dataset,
         study=study,
         model=f"{model.strip().rpartition('/')[2][:60]} (model-labelled)",
-        labels=study.label_values,
+        labels=list(only.labels()) if only else [],
         taught_by=f"model-labelled by {model}, from the instructions of {study}",
         settings={
             "model": model.strip(),
@@ -79,7 +114,7 @@ def start_rating(study: Study, model: str, endpoint: str = "", max_calls: int = 
             "calls": 0,
         },
     )
-    return with_job(run, "rate", f"Have {model} rate {study}", study_id=study.id)
+    return with_job(run, "rate", f"Have {model} rate {study}", study_id=study.id, question=question or "")
 
 
 def with_job(run: Run, kind: str, title: str, **arguments: Any) -> Run:
@@ -90,9 +125,13 @@ def with_job(run: Run, kind: str, title: str, **arguments: Any) -> Run:
     return run
 
 
-def models_for(dataset: Dataset) -> dict[str, ModelInfo]:
-    kind = dataset.kind if dataset.has_threads else "texts"
-    return {name: entry for name, entry in MODELS.items() if entry.only in ("", kind)}
+def models_for(dataset: Dataset, study: Study | None = None) -> dict[str, ModelInfo]:
+    return {name: entry for name, entry in MODELS.items() if entry.only in ("", _kind(dataset, study))}
+
+
+def _kind(dataset: Dataset, study: Study | None) -> str:
+    """Only a model of an AMA's hosts has more than texts to learn from."""
+    return dataset.kind if dataset.has_threads and not study else "texts"
 
 
 def job_of(run: Run) -> Job:

@@ -1,18 +1,16 @@
 """A run's predictions, and the record of what it trained on."""
 
 import hashlib
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from django.db import transaction
-from django.utils import timezone
 
 from annotation.models import Dataset
-from annotation.questions.pair import OPTIONS
-from annotation.sql import insert_rows
+from annotation.questions.compare import SIDES
+from modeling.examples import Examples
 from modeling.holdout import Fold, plain
-from modeling.models import Prediction, Run
+from modeling.models import Run
+from modeling.predictions import Predicted, replace_predictions
 
 
 def store_split(run: Run, examples: pd.DataFrame, folds: list[Fold], final: Fold) -> None:
@@ -32,12 +30,12 @@ def was_trained_on(run: Run, examples: pd.DataFrame, whole_threads: bool) -> np.
     return pd.Series(_digests(examples)).isin(set(split["digest"])).to_numpy()
 
 
-def store_predictions(run: Run, examples: pd.DataFrame, scores: np.ndarray) -> None:
+def store_predictions(run: Run, found: Examples, scores: np.ndarray, question: str = "") -> None:
     """Also saves the run. Examples whose row of scores is all zeros get no prediction."""
     scored = scores.sum(axis=1) > 0
-    examples, scores = examples[scored], scores[scored]
-    if run.dataset.kind == Dataset.Kind.PAIRS:
-        predictions, right = _choose_in_pairs(run.dataset, examples, scores[:, -1])
+    examples, scores = found.frame[scored], scores[scored]
+    if found.pairs is not None:
+        predictions, right = _choose_in_pairs(found.pairs, examples, scores[:, -1])
         run.metrics = run.metrics and run.metrics | {
             "pair_accuracy": sum(right) / len(right) if right else None,
             "pairs": len(predictions),
@@ -46,17 +44,7 @@ def store_predictions(run: Run, examples: pd.DataFrame, scores: np.ndarray) -> N
     else:
         chosen = [run.labels[number] for number in scores.argmax(axis=1)]
         predictions = list(zip(examples["id"].tolist(), chosen, scores.max(axis=1).tolist(), strict=True))
-    replace_predictions(run, predictions)
-
-
-def replace_predictions(run: Run, predictions: Sequence[tuple[int, str, float | None]]) -> None:
-    with transaction.atomic():
-        run.finished_at = timezone.now()
-        run.save()
-        run.predictions.all().delete()
-        insert_rows(
-            Prediction, ["run_id", "item_id", "label", "confidence"], [(run.id, *p) for p in predictions]
-        )
+    replace_predictions(run, [Predicted(item, question, label, score) for item, label, score in predictions])
 
 
 def _digests(examples: pd.DataFrame) -> list[str]:
@@ -64,17 +52,19 @@ def _digests(examples: pd.DataFrame) -> list[str]:
 
 
 def _choose_in_pairs(
-    dataset: Dataset, questions: pd.DataFrame, answered: np.ndarray
+    pairs: pd.DataFrame, questions: pd.DataFrame, answered: np.ndarray
 ) -> tuple[list[tuple[int, str, float]], list[bool]]:
     """The likelier question of each pair, and for each with a known label, whether that was right."""
     chance = dict(zip(questions["key"], answered.clip(1e-9, 1 - 1e-9).tolist(), strict=True))
     predictions, right = [], []
-    for item_id, options, truth, mirrored in dataset.items.values_list("id", "options", "truth", "mirrored"):
+    for item_id, options, truth, mirrored in (
+        pairs[["id", "options", "truth", "mirrored"]].to_numpy().tolist()
+    ):
         if all(option["id"] in chance for option in options):
             a, b = (chance[option["id"]] for option in options)
             a_not_b = a * (1 - b) / (a * (1 - b) + b * (1 - a))
             # Whether a pair is mirrored is a fair coin, and so is the order of an AMA's pair.
-            label = OPTIONS[mirrored if a == b else a < b]
+            label = SIDES[mirrored if a == b else a < b]
             predictions.append((item_id, label, max(a_not_b, 1 - a_not_b)))
-            right += [label == truth] * (truth in [*OPTIONS])
+            right += [label == truth] * (truth in [*SIDES])
     return predictions, right

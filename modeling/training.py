@@ -10,8 +10,9 @@ from errors import UserError
 from jobs.progress import Progress
 from modeling.base import Classifier
 from modeling.catalogue import model_class, read_settings
-from modeling.examples import examples_of
+from modeling.examples import examples_of, examples_of_question
 from modeling.holdout import Fold, plan
+from modeling.inputs import inputs_of_question, store_inputs
 from modeling.metrics import measure
 from modeling.models import Run
 from modeling.storing import store_predictions, store_split
@@ -19,12 +20,18 @@ from modeling.storing import store_predictions, store_split
 OUT_OF_FOLD = "out of fold"
 
 
-def train_job(run_id: int, progress: Progress) -> dict[str, Any]:
+def train_job(run_id: int, progress: Progress, question: str = "") -> dict[str, Any]:
+    """Train on the dataset's own text and labels, or on the question with this key in the run's study."""
     run = Run.objects.select_related("dataset").get(id=run_id)
     progress(0, "Reading the examples")
     kind = model_class(run.model)
     settings = read_settings(kind.Settings, run.settings)
-    examples, run.taught_by, run.study = examples_of(run.dataset)
+    if question and run.study:
+        asked = run.study.task.question(question)
+        found, inputs = examples_of_question(run.study, asked), inputs_of_question(run.study, asked)
+    else:
+        found, inputs = examples_of(run.dataset), None
+    examples, run.taught_by, run.study = found.frame, found.taught_by, found.study
     folds, final = plan(examples, run.seed, kind.costly)
     run.labels = sorted(set(examples["label"].iloc[final.learn]))
 
@@ -56,7 +63,9 @@ def train_job(run_id: int, progress: Progress) -> dict[str, Any]:
     run.folder.mkdir(parents=True, exist_ok=True)
     model.save(run.folder)
     store_split(run, examples, folds, final)
-    store_predictions(run, examples, scores)
+    if inputs:
+        store_inputs(run, inputs)
+    store_predictions(run, found, scores, question)
     return {"run": run.id, "model": run.model, "metrics": run.metrics, "notes": run.notes}
 
 

@@ -11,12 +11,27 @@ from tabular.table import Table, column_name
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 SPACE = re.compile(r"\s*")
 HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
-# Numbers stay as they are written. NaN is how Python's writers spell an empty cell.
-DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+ENCODE = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class Numeral(str):
+    """A number, as it was written."""
+
+    __slots__ = ()
+
+
+# NaN is how Python's writers spell an empty cell.
+DECODER = json.JSONDecoder(
+    parse_int=Numeral, parse_float=Numeral, parse_constant=lambda _: None, strict=False
+)
 
 
 def read_json_rows(name: str, text: str) -> Table:
-    records = list(objects_in(name, text))
+    return table_of_records(name, list(objects_in(name, text)))
+
+
+def table_of_records(name: str, records: list[dict[str, Any]]) -> Table:
+    """A row for each object. A list or an object in one becomes its JSON text."""
     keys = list(dict.fromkeys(key for record in records for key in record))
     table = Table(name, [column_name(key) for key in keys], [], [], headings=keys, records=records)
     for number, record in enumerate(records, 1):
@@ -47,6 +62,18 @@ def objects_in(name: str, text: str) -> Iterator[dict[str, Any]]:
 def as_typed(value: Any) -> str:
     if value is None:
         return ""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    try:
+        text = str(value) if isinstance(value, str) else _as_json(value)
+    except RecursionError:
+        raise UserError("A cell is nested too deeply to be read.") from None
     # Cutting a post short can leave half an emoji, which no database stores.
     return HALF_A_CHARACTER.sub("\ufffd", text)
+
+
+def _as_json(value: Any) -> str:
+    """As `json.dumps`, which would put a Numeral in quotes."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(_as_json, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{ENCODE(key)}: {_as_json(part)}" for key, part in value.items()) + "}"
+    return value if isinstance(value, Numeral) else ENCODE(value)

@@ -10,6 +10,7 @@ from errors import UserError
 
 # How many rows are searched for the header.
 TOP_ROWS = 50
+TITLE_ROWS = 3
 # 1.23E+18, or a float with more digits than a float keeps. A Reddit id such as 1e345 is neither.
 ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d[.,]\d+[eE]\d\d|\d{17,}\.0+")
 MAX_ID_LENGTH = 200
@@ -115,12 +116,41 @@ def find_header(rows: Sequence[list[str]], expected: Collection[str]) -> tuple[i
     With none of them in sight, it is the first row as wide as most rows are: a title is narrower.
     """
     top = rows[:TOP_ROWS]
-    hits = [len({column_name(cell) for cell in row if len(cell) < 200} & set(expected)) for row in top]
-    if any(hits):
-        return hits.index(max(hits)), max(hits)
     widths = [width(row) for row in top]
     usual = max(Counter(filter(None, widths)).items(), key=lambda seen: seen[::-1], default=(0, 0))[0]
-    return next((index for index, size in enumerate(widths) if size >= usual), 0), 0
+    first = next((index for index, size in enumerate(widths) if size >= usual), 0)
+    hits = [len({column_name(cell) for cell in row if len(cell) < 200} & set(expected)) for row in top]
+    if not any(hits):
+        return first, 0
+    best = hits.index(max(hits))
+    if best > first and _is_data(top, first, best, hits[best]):
+        return first, hits[first]
+    return best, hits[best]
+
+
+def _is_data(top: Sequence[list[str]], first: int, later: int, hits: int) -> bool:
+    """Whether a row only happens to say "text" or "label", under a first row that is the header.
+
+    What stands above a real header is narrower than it, or is set apart from it by an empty row.
+    """
+    size = width(top[first])
+    if not size or hits == size > 1 or not _could_be_header(top[first]) or width(top[later]) > size:
+        return False
+    if size > 1 and not _could_be_header(top[later]):
+        return True
+    return all(map(width, top[first:later])) and (size > 1 or _follows_data(top, first, later))
+
+
+def _follows_data(top: Sequence[list[str]], first: int, later: int) -> bool:
+    """In a single column a title is as wide as the header, but is short of rows and is no single word."""
+    return later - first > TITLE_ROWS or len(top[first][0].split()) == 1
+
+
+def _could_be_header(row: list[str]) -> bool:
+    """Headings are short, differ, and are no numbers. Only an index column, which is the first, has none."""
+    cells = [cell.strip() for cell in row[: width(row)]]
+    is_name = (0 < len(cell) < 100 and any(map(str.isalpha, cell)) for cell in cells[not cells[0] :])
+    return len(set(cells)) == len(cells) and all(is_name)
 
 
 def from_rows(name: str, rows: list[list[str]], expected: Collection[str]) -> Table:

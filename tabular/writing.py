@@ -17,7 +17,7 @@ XLSX_ROWS, XLSX_CHARACTERS = 1_048_575, 32_767
 
 
 class Sheet(NamedTuple):
-    """Cells are text, numbers, booleans or None."""
+    """Cells are text, numbers, booleans, None or lists. A format that has no lists writes them as JSON."""
 
     header: list[str]
     rows: Sequence[Sequence[Any]]
@@ -34,12 +34,14 @@ class Sheet(NamedTuple):
 def as_csv(sheet: Sheet, card: str = "") -> bytes:
     """UTF-8. A cell that would run as a formula gets an apostrophe in front."""
     is_formula = re.compile(FORMULA).match
-    risky = {
-        cell: f"'{cell}"
-        for cell in set(sheet.header).union(*sheet.rows)
-        if isinstance(cell, str) and is_formula(cell)
-    }
     rows = [sheet.header, *sheet.rows]
+    try:
+        cells = set().union(*rows)
+    except TypeError:
+        # Searching every table for lists first would take as long as writing it.
+        rows = _without_lists(rows)
+        cells = set().union(*rows)
+    risky = {cell: f"'{cell}" for cell in cells if isinstance(cell, str) and is_formula(cell)}
     text = io.StringIO()
     csv.writer(text).writerows(([risky.get(cell, cell) for cell in row] for row in rows) if risky else rows)
     return text.getvalue().encode()
@@ -61,7 +63,7 @@ def as_xlsx(sheet: Sheet, card: str = "") -> bytes:
     plain = {"strings_to_formulas": False, "strings_to_urls": False, "constant_memory": True}
     with xlsxwriter.Workbook(file, plain) as book:
         pages: dict[str, list[Sequence[Any]]] = {
-            "Data": [sheet.header, *sheet.rows],
+            "Data": _without_lists([sheet.header, *sheet.rows]),
             "Data card": [[line] for line in card.splitlines()],
         }
         for name, rows in filter(lambda page: page[1], pages.items()):
@@ -74,6 +76,13 @@ def as_xlsx(sheet: Sheet, card: str = "") -> bytes:
                         f"A workbook's cell holds {XLSX_CHARACTERS:,} characters, and one has more: write CSV."
                     )
     return file.getvalue()
+
+
+def _without_lists(rows: list[Sequence[Any]]) -> list[Sequence[Any]]:
+    encode = msgspec.json.encode
+    return [
+        [encode(cell).decode() if isinstance(cell, list | dict) else cell for cell in row] for row in rows
+    ]
 
 
 FORMATS: dict[str, Callable[[Sheet, str], bytes]] = {"csv": as_csv, "xlsx": as_xlsx, "jsonl": as_json_lines}

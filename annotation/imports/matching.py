@@ -1,46 +1,46 @@
-"""Matches the item keys and labels in a file to those that are stored."""
+"""Matches the items that a file names to those that are stored."""
 
-import json
+from collections.abc import Sequence
 
 import pandas as pd
 
-from annotation.models import Dataset, Study
-from annotation.questions.pair import OPTIONS
-from annotation.studies.frames import as_study_labels, frame_of
+from annotation.models import Dataset
+from annotation.studies.frames import frame_of
 from errors import UserError
-from tabular.votes.cleaning import tidy_label
+from tabular.votes.cleaning import trimmed
+from tabular.votes.keys import key_of
 
 
-def item_ids(dataset: Dataset, keys: pd.Series) -> pd.Series:
-    """The id for each key, or 0 where the dataset has no such item."""
+def item_ids(dataset: Dataset, keys: pd.Series, columns: Sequence[str] = ()) -> pd.Series:
+    """The id for each key, or 0 where the dataset has no such item.
+
+    `columns` are those that the keys were made of. Where the items have them too, they can match by those.
+    """
     stored = frame_of(dataset.items.all(), key="key", id="id")
-    return keys.map(stored.set_index("key")["id"]).fillna(0).astype(int)
+    by_key = keys.map(stored.set_index("key")["id"]).fillna(0).astype(int)
+    if not columns or not set(columns) <= set(dataset.columns.names):
+        return by_key
+    named, own = " and ".join(columns), _by_columns(dataset, columns)
+    shared = keys[keys.isin(own.index[own.index.duplicated()])]
+    by_columns = keys.map(own[~own.index.duplicated(keep=False)]).fillna(0).astype(int)
+    if len(either := keys[(by_key > 0) & (by_columns > 0) & (by_key != by_columns)]):
+        raise UserError(
+            f"{either.iloc[0]!r} is the id of one item of {dataset}, and the {named} of another: "
+            "rename the file's column to item if it holds ids, or import the items with it as their --id."
+        )
+    if len(shared) and not by_key.all():
+        raise UserError(
+            f"Several items of {dataset} have the {named} {shared.iloc[0]!r}: "
+            "give --item for each of the columns that together tell them apart."
+        )
+    return by_key if (by_key > 0).sum() >= (by_columns > 0).sum() else by_columns
 
 
-def as_options(study: Study, ids: pd.Series, labels: pd.Series) -> pd.Series:
-    """For pairs: A or B, given as such or as the chosen question's id. A tie only where the study has ties."""
-    dataset = study.dataset
-    if dataset.kind != Dataset.Kind.PAIRS:
-        return labels
-    stored = frame_of(dataset.items.all(), id="id", options="options")
-    letters = {
-        (item, option["id"]): letter
-        for item, options in stored.itertuples(index=False)
-        for letter, option in zip(OPTIONS, json.loads(options), strict=True)
-    }
-    spelled = {value.casefold(): value for value in (*OPTIONS, *study.label_values)}
-    chosen = [
-        letters.get((item, label)) or spelled.get(label.casefold())
-        for item, label in zip(ids, labels, strict=True)
-    ]
-    for label, letter in zip(labels, chosen, strict=True):
-        if not letter:
-            raise UserError(f"{label!r} is neither A, B nor the id of a question in its pair.")
-    return pd.Series(chosen, labels.index, dtype="str")
-
-
-def respelled(study: Study, labels: pd.Series) -> pd.Series:
-    """Labels as the study spells them. Reading a file has made 1 of 1.0, which a study may spell either way."""
-    tidied = {tidy_label(value): value for value in study.label_values}
-    labels = labels.map({label: tidied.get(label, label) for label in labels.unique()})
-    return as_study_labels(study, labels)
+def _by_columns(dataset: Dataset, columns: Sequence[str]) -> pd.Series:
+    """The items' ids, by the key that their own cells make."""
+    keys, ids = [], []
+    for item_id, fields in dataset.items.values_list("id", "fields"):
+        cells = [trimmed(fields.get(column, "")) for column in columns]
+        keys.append(key_of(cells) if len(cells) > 1 else cells[0])
+        ids.append(item_id)
+    return pd.Series(ids, keys)

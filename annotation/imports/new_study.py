@@ -1,16 +1,22 @@
 """Makes a closed study, and a dataset of its own, to hold a file of votes."""
 
+import msgspec
 import pandas as pd
 
+from annotation.datasets.columns import Columns
 from annotation.datasets.drafts import DatasetDraft, FunnelStep, ItemDraft
 from annotation.datasets.storing import store_dataset
 from annotation.models import Dataset, Page, Study
+from annotation.questions.choice import Choice
+from annotation.questions.options import Option
+from annotation.questions.shown import Shown
+from annotation.questions.task import LABEL, Task
 from annotation.sql import insert_rows
 from annotation.studies.editing import free_name
 from annotation.studies.sharing import claim
 from errors import UserError
 
-MAX_LABELS = 200
+MAX_LABELS, MAX_LABEL_LENGTH = 200, 200
 MAX_VOTES_PER_ITEM = 32_767
 
 
@@ -20,6 +26,11 @@ def make_study(name: str, votes: pd.DataFrame, file_name: str) -> Study:
     if len(labels) > MAX_LABELS:
         raise UserError(
             f"{file_name} has {len(labels):,} different labels, and a study takes {MAX_LABELS}: "
+            "check the column with --label."
+        )
+    if long := next((label for label in labels if len(label) > MAX_LABEL_LENGTH), None):
+        raise UserError(
+            f"{file_name} has a label of more than {MAX_LABEL_LENGTH} characters, {long[:40]!r}…: "
             "check the column with --label."
         )
     discarding = votes.loc[votes["discards"] == "true", "label"].unique()
@@ -35,11 +46,8 @@ def make_study(name: str, votes: pd.DataFrame, file_name: str) -> Study:
         imported=True,
         public_link=False,
         mask_handles=False,
-        kind="label",
         title=f"Votes from {file_name}"[:128],
-        question="Which label fits?",
-        labels=[{"value": label, "name": label, "help": ""} for label in labels],
-        discard_label=discarding[0] if len(discarding) else "",
+        task_json=_task(dataset, labels, discarding[0] if len(discarding) else ""),
         votes_per_item=usual_count(counts),
         items_per_page=1,
         lease_seconds=1800,
@@ -51,6 +59,20 @@ def make_study(name: str, votes: pd.DataFrame, file_name: str) -> Study:
     pages = [(study.id, f"[{item}]", ticket, study.votes_per_item) for ticket, item in enumerate(ids, 1)]
     insert_rows(Page, ["study_id", "item_ids", "ticket", "free_seats"], pages)
     return study
+
+
+def _task(dataset: Dataset, labels: list[str], discard: str) -> str:
+    """One choice among the file's labels, as JSON. Unlike a study file's, it may have a single option."""
+    columns = dataset.columns
+    question = Choice(
+        key=LABEL,
+        prompt="Which label fits?",
+        options=[Option(label, label) for label in labels],
+        reference=columns.label,
+        discard=discard,
+    )
+    show = [*(Shown(column, title, "context") for column, title in columns.context), Shown(columns.text, "")]
+    return msgspec.json.encode(Task(show=show, layout="narrow", questions=[question])).decode()
 
 
 def usual_count(counts: pd.Series) -> int:
@@ -73,13 +95,21 @@ def _draft(votes: pd.DataFrame, file_name: str) -> DatasetDraft:
             raise UserError(f"{file_name} gives the item {twice.iloc[0]} two different true labels.")
         about[column] = filled.drop_duplicates("item").set_index("item")[column]
     items = [
-        ItemDraft(key, thread, [["Prior", prior]] if prior else [], text, truth, mirrored=mirrored == "true")
+        ItemDraft(
+            key,
+            {name: cell for name, cell in (("prior", prior), ("text", text)) if cell},
+            thread,
+            truth,
+            mirrored=mirrored == "true",
+        )
         for key, thread, prior, text, truth, mirrored in about.astype(object).fillna("").itertuples()
     ]
+    context = [("prior", "Prior")] if about["prior"].notna().any() else []
+    label = "label" if about["truth"].notna().any() else ""
     funnel = [FunnelStep(step="Items with a vote", unit="items", removed=0, left=len(items))]
     truth_name = str(votes["truth_name"].max())[:80] or "Dataset label"
     return DatasetDraft(
-        Dataset.Kind.TEXTS,
+        Columns([*dict(context), "text"], text="text", context=context, label=label),
         items,
         [file_name],
         funnel,

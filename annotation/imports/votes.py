@@ -5,15 +5,20 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
+import msgspec
 import pandas as pd
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from annotation import sql
 from annotation.datasets.storing import check_name
-from annotation.imports.matching import as_options, item_ids, respelled
+from annotation.imports.answers import answered
+from annotation.imports.completing import complete_votes
+from annotation.imports.matching import item_ids
 from annotation.imports.new_study import make_study, usual_count
+from annotation.imports.reading import AnswerFile, read_answers
 from annotation.models import Assignment, ImportedRejection, Study, Vote, Worker
 from annotation.studies import audit
 from annotation.studies.frames import frame_of
@@ -23,8 +28,7 @@ from annotation.studies.states import ENDED
 from annotation.work import leasing, seats
 from annotation.work.workers import pseudonym_for
 from errors import UserError
-from tabular.votes import VoteFile
-from tabular.votes.columns import ABOUT_ITEM, ABOUT_VOTE
+from tabular.votes.columns import ABOUT_ITEM, ABOUT_VOTE, Wanted
 
 CROWD = "import"
 # One of our own, from an export. Any other name may lead to a person.
@@ -43,17 +47,23 @@ class Imported:
     notes: list[str]
 
 
-def import_votes(name: str, file: VoteFile, file_name: str) -> Imported:
-    """Store a file's votes, all or none, in the study of this name, which is made if need be."""
+def import_votes(name: str, path: Path, wanted: Wanted, question: str | None = None) -> Imported:
+    """Store a file's votes, all or none, in the study of this name, which is made if need be.
+
+    `question` is the key of the one question that the file answers.
+    """
     check_name(name)
+    known = Study.objects.filter(name=name).first()
+    read, file_name = read_answers(known.task if known else None, path, wanted, question), path.name
+    file = read.file
     absent = dict.fromkeys(ABOUT_ITEM | ABOUT_VOTE, "") | {"status": "counted"}
     votes = file.votes.assign(**{column: cell for column, cell in absent.items() if column not in file.votes})
     notes = list(file.notes)
     try:
         with transaction.atomic():
-            found = Study.objects.filter(name=name).first() or make_study(name, votes, file_name)
+            found = known or make_study(name, votes, file_name)
             with locked(found.id) as study:
-                added = _add(study, votes, notes)
+                added = _add(study, read, votes, notes)
                 _note_rejections(study, file.rejected)
                 audit.record(study, f"Imported {added:,} votes from {file_name}")
     except IntegrityError:
@@ -62,13 +72,13 @@ def import_votes(name: str, file: VoteFile, file_name: str) -> Imported:
     return Imported(len(votes), workers, items, file.conflicts, added, notes)
 
 
-def _add(study: Study, votes: pd.DataFrame, notes: list[str]) -> int:
+def _add(study: Study, read: AnswerFile, votes: pd.DataFrame, notes: list[str]) -> int:
     """Store the votes that the study lacks, and return how many."""
     pages = frame_of(study.work_pages, page_id="id", item_id="item_ids")
     page_of = pd.Series(
         {item: page for page, ids in pages.itertuples(index=False) for item in json.loads(ids)}
     )
-    votes = _matched(study, votes, page_of)
+    votes = _matched(study, read, votes, page_of)
     votes = _not_yet_stored(study, _with_workers(study, votes), notes)
     if votes.empty:
         return 0
@@ -82,8 +92,8 @@ def _add(study: Study, votes: pd.DataFrame, notes: list[str]) -> int:
     seconds = pd.to_numeric(votes["seconds"], errors="coerce")
     columns = {
         "study_id": [study.id] * len(votes),
-        **{name: votes[name].tolist() for name in ("item_id", "worker_id", "label", "status")},
-        "shown": votes["shown"].where(votes["shown"].isin(["AB", "BA"]), "").tolist(),
+        **{name: votes[name].tolist() for name in ("item_id", "worker_id", "status")},
+        **{name: list(map(_as_json, votes[name])) for name in ("answers", "traces")},
         "seconds": seconds.astype(object).where(seconds.between(0, 1e9), None).tolist(),
         "sampled": [{"true": True, "false": False}.get(flag) for flag in votes["in_sample"].tolist()],
     }
@@ -94,20 +104,20 @@ def _add(study: Study, votes: pd.DataFrame, notes: list[str]) -> int:
     return len(votes)
 
 
-def _matched(study: Study, votes: pd.DataFrame, page_of: pd.Series) -> pd.DataFrame:
-    """Add each vote's item and page, and respell its label. What the study does not know is refused."""
-    ids = item_ids(study.dataset, votes["item"])
+def _as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def _matched(study: Study, read: AnswerFile, votes: pd.DataFrame, page_of: pd.Series) -> pd.DataFrame:
+    """Add each vote's item, page, answers and traces. What the study does not know is refused."""
+    ids = item_ids(study.dataset, votes["item"], read.file.item_columns)
     if len(unknown := votes.loc[~ids.isin(page_of.index), "item"].unique()):
         raise UserError(
             f"{study} does not ask about {len(unknown):,} of the file's items, such as {unknown[0]!r}: "
             "check the column with --item, or import under a new name."
         )
-    labels = respelled(study, as_options(study, ids, votes["label"]))
-    if len(unknown := labels[~labels.isin(study.label_values)].unique()):
-        raise UserError(
-            f"{unknown[0]!r} is not a label of {study}, which has {', '.join(study.label_values)}."
-        )
-    return votes.assign(item_id=ids, page_id=ids.map(page_of), label=labels)
+    answers, traces = zip(*answered(study, read, ids), strict=True)
+    return votes.assign(item_id=ids, page_id=ids.map(page_of), answers=answers, traces=traces)
 
 
 def _with_workers(study: Study, votes: pd.DataFrame) -> pd.DataFrame:
@@ -153,17 +163,13 @@ def _with_workers(study: Study, votes: pd.DataFrame) -> pd.DataFrame:
 def _not_yet_stored(study: Study, votes: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Leave out the votes that the study already has, and say so."""
     pair = ["worker_id", "item_id"]
-    stored = frame_of(study.votes.all(), worker_id="worker_id", item_id="item_id", stored="label")
+    stored = frame_of(study.votes.all(), worker_id="worker_id", item_id="item_id", stored="id")
     votes = votes.drop_duplicates(pair, keep="last")
     if stored.empty:
         return votes
     votes = votes.merge(stored, how="left", on=pair)
     if len(again := votes[votes["stored"].notna()]):
-        differing = (again["stored"] != again["label"]).sum()
-        notes.append(
-            f"Votes that {study} already had were left as they are: {len(again):,}, "
-            f"of which the file labels {differing:,} differently."
-        )
+        notes += complete_votes(study, again.astype({"stored": int}))
     return votes[votes["stored"].isna()]
 
 
@@ -180,7 +186,7 @@ def _close_pages_to_voters(study: Study, votes: pd.DataFrame) -> None:
         ):
             leasing.give_up(study, worker)
         done = {"state": Assignment.State.IMPORTED}
-        new = {"seated": False, "shown": [], "leased_at": now, "expires_at": now, **done}
+        new = {"seated": False, "draws": [], "leased_at": now, "expires_at": now, **done}
         for page in pages:
             study.assignments.update_or_create(
                 worker=worker, page_id=page, defaults=done, create_defaults=new

@@ -5,14 +5,15 @@ from ninja import Field, Query, Router, Schema, Status
 
 from annotation.datasets.from_table import draft_from
 from annotation.datasets.storing import store_dataset
-from annotation.models import Dataset
+from annotation.models import Dataset, Study
+from annotation.studies.references import reference_columns
 from annotation.studies.sharing import Role, datasets_of, role_in
 from console.access import permitted
 from console.api.jobs import JobOut
-from console.api.paging import Paging, Results, page_of_rows
+from console.api.paging import Paging, Results, page_of, page_of_rows
 from errors import UserError
 from modeling.runs import job_of, runs_of, start_run
-from tabular.table import from_rows
+from tabular.json_rows import DECODER, table_of_records
 
 router = Router(tags=["datasets"])
 
@@ -27,9 +28,7 @@ class DatasetOut(Schema):
 
 class DatasetIn(Schema):
     name: str
-    items: list[dict[str, str | int | None]] = Field(
-        min_length=1, description="Rows, as in a table for import_items"
-    )
+    items: list[dict[str, Any]] = Field(min_length=1, description="Rows, as in a table for import_items")
     columns: dict[str, str] = Field(
         {}, description="Their keys for id, text, other, prior, label, split and thread"
     )
@@ -44,11 +43,16 @@ class ItemOut(Schema):
     options: list[dict[str, str]]
     truth: str
     split: str
+    fields: dict[str, str] = Field(description="By column, each cell that is not empty")
 
 
 class RunIn(Schema):
     model: str
     seed: int = 0
+    study: str | None = Field(
+        None, description="To learn one of its questions, from the fields that it shows"
+    )
+    question: str | None = None
 
 
 class RunOut(Schema):
@@ -67,12 +71,10 @@ def create_dataset(request: HttpRequest, given: DatasetIn) -> Any:
     taken = Dataset.objects.filter(name=given.name.replace("\0", "")).first()
     if taken and not role_in(taken, request.user):
         raise UserError(f"The name {given.name} is taken.")
-    header = list(dict.fromkeys(key for item in given.items for key in item))
-    rows = [
-        [str("" if item.get(key) is None else item[key]).replace("\0", "") for key in header]
-        for item in given.items
-    ]
-    table = from_rows("items", [header, *rows], header)
+    # It is read as a file of JSON would be, so that numbers stay as they were written.
+    records = DECODER.decode(request.body.decode("utf-8-sig", "replace"))["items"]
+    table = table_of_records("items", records)
+    table.rows = [[cell.replace("\0", "") for cell in row] for row in table.rows]
     return Status(
         201, store_dataset(given.name, draft_from(table, ["the API"], given.columns, given.context))
     )
@@ -85,8 +87,22 @@ def get_dataset(request: HttpRequest, name: str) -> Any:
 
 @router.get("/datasets/{name}/items", response=Results[ItemOut])
 def list_items(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
-    items = permitted(Dataset, name, request.user, Role.VIEWER)[0].items.all()
-    return page_of_rows(request, items, paging, *list(ItemOut.model_fields)[1:], item="key")
+    dataset, role = permitted(Dataset, name, request.user, Role.VIEWER)
+    columns, withheld = dataset.columns, reference_columns(dataset) if role < Role.COLLABORATOR else set()
+    names = [name for name in columns.names if name not in withheld]
+
+    def as_row(item: Any) -> dict[str, Any]:
+        return {
+            "item": item.key,
+            "context": columns.context_of(item.fields),
+            "text": columns.text_of(item.fields),
+            "options": columns.options_of(item.key, item.fields),
+            **{name: getattr(item, name) for name in ("thread", "truth", "split")},
+            "fields": {name: item.fields[name] for name in names if name in item.fields},
+        }
+
+    items = dataset.items.values_list("id", "key", "thread", "truth", "split", "fields", named=True)
+    return page_of(request, items, paging, as_row)
 
 
 @router.get("/datasets/{name}/runs", response=Results[RunOut])
@@ -98,4 +114,5 @@ def list_runs(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
 @router.post("/datasets/{name}/runs", response={202: JobOut})
 def train(request: HttpRequest, name: str, given: RunIn) -> Any:
     dataset, _ = permitted(Dataset, name, request.user, Role.COLLABORATOR)
-    return Status(202, job_of(start_run(dataset, given.model, given.seed)))
+    study = permitted(Study, given.study, request.user, Role.COLLABORATOR)[0] if given.study else None
+    return Status(202, job_of(start_run(dataset, given.model, given.seed, None, study, given.question)))

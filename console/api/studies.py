@@ -6,15 +6,16 @@ from ninja import Field, Query, Router, Schema, Status
 
 from annotation.models import Dataset, Study
 from annotation.studies import editing
-from annotation.studies.design import changed, checked, preset
+from annotation.studies.design import checked, preset
 from annotation.studies.sharing import Role, studies_of
 from console.access import permitted
-from console.api.paging import Paging, Results, page_of_rows
+from console.api.paging import Paging, Results, page_of, page_of_rows
 from console.views.downloads import table_file
 from modeling.models import Prediction
 from modeling.runs import runs_in
 from operations import lifecycle
 from reports.summaries import stored
+from tabular.json_rows import as_typed
 
 router = Router(tags=["studies"])
 
@@ -23,7 +24,7 @@ class StudyRow(Schema):
     name: str
     title: str
     state: str
-    kind: str
+    kind: str = Field(alias="task.kind", description="Of its one question, or else `questions`")
     item_count: int
     page_count: int
     votes_per_item: int
@@ -31,10 +32,22 @@ class StudyRow(Schema):
 
 class StudyOut(StudyRow):
     dataset: str = Field(alias="dataset.name")
-    labels: list[dict[str, str]]
+    labels: list[dict[str, str]] = Field(description="Of its only question, or the one whose key is `label`")
+    questions: list[dict[str, Any]] = Field(description="As a study file has them")
     path: str | None = Field(
         None, alias="shown_path", description="Of the workers' link; not shown to viewers"
     )
+
+    @staticmethod
+    def resolve_labels(study: Study) -> list[dict[str, str]]:
+        if not (question := study.task.main):
+            return []
+        helps = question.helps()
+        return [{"value": v, "name": name, "help": helps.get(v, "")} for v, name in question.labels().items()]
+
+    @staticmethod
+    def resolve_questions(study: Study) -> list[dict[str, Any]]:
+        return [question.written() for question in study.task.questions]
 
 
 class StudyIn(Schema):
@@ -55,7 +68,8 @@ class Move(Schema):
 class VoteOut(Schema):
     item: str
     worker: str
-    label: str
+    answers: dict[str, Any] = Field(description="By key. Null was left blank, and no key was not asked")
+    label: str | None = Field(description="The answer to the only question, or to `label`, if it is one text")
     status: str = Field(description="Only counted votes are in the crowd's figures")
     simulated: bool
     thread: str
@@ -66,7 +80,8 @@ class VoteOut(Schema):
 
 class PredictionIn(Schema):
     item: str | int
-    label: str | int
+    question: str | None = Field(None, description="Its key, where the study has several")
+    label: str | int | float | list[str | int | float]
     confidence: float | None = None
 
 
@@ -79,7 +94,8 @@ class PredictionOut(Schema):
     run: int
     model: str
     item: str
-    label: str
+    question: str
+    label: str = Field(description="An answer that is not one label, such as a list or a text, is JSON")
     confidence: float | None
 
 
@@ -91,13 +107,13 @@ def _study(request: HttpRequest, name: str, needed: int = Role.VIEWER) -> Any:
 
 @router.get("/studies", response=Results[StudyRow])
 def list_studies(request: HttpRequest, paging: Query[Paging]) -> Any:
-    return page_of_rows(request, studies_of(request.user), paging, *StudyRow.model_fields)
+    return page_of(request, studies_of(request.user), paging, lambda study: study)
 
 
 @router.post("/studies", response={201: StudyOut})
 def create_study(request: HttpRequest, given: StudyIn) -> Any:
     dataset, _ = permitted(Dataset, given.dataset, request.user, Role.COLLABORATOR)
-    design = changed(preset(given.preset), **given.design) if given.preset else checked(given.design)
+    design = preset(given.preset, **given.design) if given.preset else checked(given.design)
     return Status(201, _study(request, editing.create_study(given.name, dataset, design, given.draft).name))
 
 
@@ -114,24 +130,23 @@ def move_study(request: HttpRequest, name: str, given: Move) -> Any:
 
 @router.get("/studies/{name}/votes", response=Results[VoteOut])
 def list_votes(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
-    votes = _study(request, name).votes.exclude(status__in=["check", "practice", "quiz"])
+    study = _study(request, name)
+    votes = study.votes.exclude(status__in=["check", "practice", "quiz"])
     related = {
         "item": "item__key",
         "thread": "item__thread",
         "worker": "worker__pseudonym",
         "simulated": "worker__simulated",
     }
-    return page_of_rows(
-        request,
-        votes,
-        paging,
-        "label",
-        "status",
-        "shown",
-        "seconds",
-        submitted_at="assignment__submitted_at",
-        **related,
-    )
+    fields = ("answers", "traces", "status", "seconds")
+    page = page_of_rows(request, votes, paging, *fields, submitted_at="assignment__submitted_at", **related)
+    main = study.task.main
+    key = main.key if main else ""
+    for vote in page["results"]:
+        label = vote["answers"].get(key)
+        vote["label"] = label if isinstance(label, str) else None
+        vote["shown"] = vote["traces"].get(key, "") if main and main.TRACE == "shown" else ""
+    return page
 
 
 @router.get("/studies/{name}/export/{table}.{suffix}")
@@ -142,7 +157,7 @@ def export(
     suffix: Literal["csv", "xlsx", "jsonl"],
     real_ids: bool = False,
 ) -> Any:
-    """A whole table as a file: votes, labels, workers, pairs, checks, remarks or ledger."""
+    """A whole table as a file: votes, labels, workers, pairs, surveys, edits, checks, remarks or ledger."""
     return table_file(request, _study(request, name), table, suffix, real_ids)
 
 
@@ -154,27 +169,25 @@ def get_report(request: HttpRequest, name: str) -> Any:
 
 @router.get("/studies/{name}/predictions", response=Results[PredictionOut])
 def list_predictions(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
-    predictions = Prediction.objects.filter(run__in=runs_in(_study(request, name)))
-    return page_of_rows(
-        request,
-        predictions,
-        paging,
-        "label",
-        "confidence",
-        run="run_id",
-        model="run__model",
-        item="item__key",
-    )
+    study = _study(request, name)
+    main = study.task.main
+    keys = [*study.task.by_key, *([""] if main else [])]
+    predictions = Prediction.objects.filter(run__in=runs_in(study), question__in=keys)
+    related = {"run": "run_id", "model": "run__model", "item": "item__key"}
+    page = page_of_rows(request, predictions, paging, "question", "label", "confidence", **related)
+    for prediction in page["results"]:
+        prediction["question"] = prediction["question"] or main.key
+    return page
 
 
 @router.post("/studies/{name}/predictions", response={201: dict[str, Any]})
 def add_predictions(request: HttpRequest, name: str, given: PredictionsIn) -> Any:
-    """Replaces those that were sent under the same model's name."""
+    """Replaces those that were sent for the same questions under the same model's name."""
     import pandas as pd
 
     from modeling.imported import import_models
 
     study = _study(request, name, Role.COLLABORATOR)
-    rows = [(given.model, str(p.item), str(p.label), p.confidence) for p in given.predictions]
-    frame = pd.DataFrame(rows, columns=["worker", "item", "label", "confidence"])
-    return Status(201, import_models(study, frame, [], "the API", given.model))
+    rows = [(str(p.item), p.question or "", as_typed(p.label), p.confidence) for p in given.predictions]
+    frame = pd.DataFrame(rows, columns=["item", "question", "label", "confidence"])
+    return Status(201, import_models(study, {given.model: frame}, "the API"))

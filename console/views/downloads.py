@@ -3,6 +3,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 
 from annotation.models import Study
+from annotation.studies.references import reference_columns
 from annotation.studies.sharing import Role, role_in
 from console.access import page_of
 from reports.exports.card import data_card
@@ -29,9 +30,10 @@ def export(request: HttpRequest, study: Study, table: str, suffix: str) -> HttpR
 def table_file(request: HttpRequest, study: Study, table: str, suffix: str, real_ids: bool) -> HttpResponse:
     if table not in TABLES or suffix not in FORMATS:
         raise Http404
-    if role_in(study, request.user) < Role.COLLABORATOR and (real_ids or table in NOT_FOR_VIEWERS):
+    is_viewer = role_in(study, request.user) < Role.COLLABORATOR
+    if is_viewer and (real_ids or table in NOT_FOR_VIEWERS):
         raise PermissionDenied("Viewers get neither real ids nor the answers to checks.")
-    sheet = export_table(study, table, real_ids)
+    sheet = export_table(study, table, real_ids, reference_columns(study.dataset) if is_viewer else ())
     card = data_card(study, sheet.header) if suffix == "xlsx" else ""
     return attachment(FORMATS[suffix](sheet, card), f"{study.name}-{table}.{suffix}")
 

@@ -9,15 +9,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.models import Dataset
+from annotation.models import Dataset, Study
 from annotation.studies.sharing import Role, datasets_of, studies_of
 from console.access import jobs_of, page_of, permitted
 from errors import UserError
 from jobs.models import Job
 from jobs.queueing import enqueue, is_served
 from modeling.catalogue import split_settings
+from modeling.inputs import why_not_learnable
 from modeling.models import Run
-from modeling.papers import start_tables
+from modeling.papers import fits_a_paper, start_tables
 from modeling.runs import (
     MAX_CALLS,
     find_run,
@@ -42,6 +43,7 @@ def models_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         .exclude(dataset=dataset)
         .filter(dataset__in=datasets_of(request.user), job__kind="train", job__state=Job.State.DONE)
     )
+    studies = list(studies_of(request.user, Role.COLLABORATOR).filter(dataset=dataset).order_by("id"))
     context = {
         "dataset": dataset,
         "runs": runs,
@@ -56,9 +58,13 @@ def models_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         .order_by("-id")[:5],
         "trained": [run for run in runs if run.has_model],
         "llm_models": settings.TURNOUT_LLM_MODELS,
-        "studies": studies_of(request.user, Role.COLLABORATOR)
-        .filter(dataset=dataset)
-        .only("name", "dataset"),
+        "studies": studies,
+        "learnable": [
+            (study, questions)
+            for study in studies
+            if (questions := [each for each in study.task.questions if not why_not_learnable(each)])
+        ],
+        "fits_a_paper": fits_a_paper(dataset),
         "llm_endpoint": settings.TURNOUT_LLM_ENDPOINT,
         "max_calls": MAX_CALLS,
     }
@@ -81,23 +87,27 @@ def train(request: HttpRequest, dataset: Dataset) -> HttpResponse:
             permitted(Dataset, source.dataset.name, request.user, Role.VIEWER)
             job = job_of(start_applying(source, dataset))
         case "rate":
-            study = get_object_or_404(
-                studies_of(request.user, Role.COLLABORATOR), dataset=dataset, name=form.get("study")
-            )
+            study, question = _question(request, dataset, form.get("study", ""))
             endpoint = settings.TURNOUT_LLM_ENDPOINT if form.get("where") == "endpoint" else ""
-            job = job_of(
-                start_rating(study, form.get("llm", ""), endpoint, whole_number(form.get("max_calls", "")))
-            )
+            calls = whole_number(form.get("max_calls", ""))
+            job = job_of(start_rating(study, form.get("llm", ""), endpoint, calls, question))
         case _:
-            job = job_of(start_run(dataset, form.get("model", ""), seed, changes))
+            learn = _question(request, dataset, form["learn"]) if form.get("learn") else (None, None)
+            job = job_of(start_run(dataset, form.get("model", ""), seed, changes, *learn))
     return redirect("job", number=job.id)
+
+
+def _question(request: HttpRequest, dataset: Dataset, chosen: str) -> tuple[Study, str]:
+    """The study and the question's key in "study/key". Without a key, it means the whole study."""
+    name, _, key = chosen.replace("\0", "").partition("/")
+    return get_object_or_404(studies_of(request.user, Role.COLLABORATOR), dataset=dataset, name=name), key
 
 
 class QuestionForm(forms.Form):
     prior = forms.CharField(
         label="What came before it", required=False, max_length=2000, widget=forms.Textarea({"rows": 2})
     )
-    text = forms.CharField(label="Question", max_length=1000, widget=forms.Textarea({"rows": 2}))
+    text = forms.CharField(label="Text", max_length=1000, widget=forms.Textarea({"rows": 2}))
 
 
 @page_of(Dataset, change=Role.VIEWER)

@@ -7,9 +7,10 @@ from django.conf import settings
 
 from errors import UserError
 
-Ask = Callable[[str], str]
+# It takes the prompt, and whether the reply may be long.
+Ask = Callable[[str, bool], str]
 TIMEOUT_SECONDS = 120
-MAX_NEW_TOKENS = 16
+SHORT_REPLY_TOKENS, LONG_REPLY_TOKENS = 16, 512
 
 
 class Busy(UserError):
@@ -25,7 +26,7 @@ def over_http(endpoint: str, model: str) -> Ask:
     )
     body: dict[str, object] = {"model": model, "temperature": 0}
 
-    def ask(prompt: str) -> str:
+    def ask(prompt: str, is_long: bool) -> str:
         try:
             reply = client.post(
                 f"{endpoint}/chat/completions",
@@ -65,7 +66,7 @@ def on_this_machine(model: str) -> Ask:
     ).to(device())
     tokenizer = from_hub(AutoTokenizer, model)
 
-    def ask(prompt: str) -> str:
+    def ask(prompt: str, is_long: bool) -> str:
         if tokenizer.chat_template:
             prompt = tokenizer.apply_chat_template(
                 [{"role": "user", "content": prompt}], add_generation_prompt=True, tokenize=False
@@ -77,9 +78,14 @@ def on_this_machine(model: str) -> Ask:
             return_token_type_ids=False,
         ).to(device())
         length = inputs["input_ids"].shape[1]
-        if length + MAX_NEW_TOKENS > getattr(network.config, "max_position_embeddings", 10**9):
+        room = getattr(network.config, "max_position_embeddings", 10**9) - length
+        if room < SHORT_REPLY_TOKENS:
             return ""
-        output = network.generate(**inputs, max_new_tokens=MAX_NEW_TOKENS, do_sample=False)[0]
+        most = min(LONG_REPLY_TOKENS, room) if is_long else SHORT_REPLY_TOKENS
+        output = network.generate(**inputs, max_new_tokens=most, do_sample=False)[0]
+        # A text or a list that was cut off would pass for a whole one.
+        if is_long and len(output) - length * continues >= most:
+            return ""
         return tokenizer.decode(output[length * continues :], skip_special_tokens=True).replace("\0", "")
 
     return ask

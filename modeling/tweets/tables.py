@@ -29,7 +29,7 @@ class TweetPaper:
 
     def __init__(self, dataset: Dataset, settings: Settings, seed: int) -> None:
         self.settings, self.seed = settings, seed
-        examples, taught_by, _ = examples_of(dataset)
+        examples, taught_by, *_ = examples_of(dataset)
         self.experiment = Experiment(examples, seed, settings.split.lower())
         self.notes = [self.experiment.note, f"The labels are {taught_by}."]
         if not examples["prior"].any():

@@ -3,35 +3,55 @@
 from collections.abc import Iterable
 
 from annotation.models import Study
+from annotation.questions.base import Question
+from annotation.questions.showing import Showing
+from reports.exports.columns import column_of, sole_label
 from reports.figures.facts import study_facts
 from reports.render.narrative import collection
 
 COLUMNS = {
     "item": "The item's id in its source",
     "worker": "A pseudonym, unless real ids were asked for",
-    "label": "What was chosen; in the table of labels, the final label. A and B name a pair's two texts",
+    "not_asked": "The questions that this worker was not asked here. Any other empty answer was left blank",
     "status": "Only `counted` votes are in the crowd's figures",
     "simulated": "Whether it comes from a simulated worker, and not from a person",
     "thread": "Items of one conversation share this. Keep them on one side of any split",
-    "shown": "The order on the screen: BA means that B stood first",
     "seconds": "The time on the page, divided by its items",
     "truth": "The label that came with the data, which workers did not see",
-    "discards": "Whether this vote's label discards its item",
     "in_sample": "Whether agreement figures may use this vote, as the study stopped early",
-    "mirrored": "Whether figures count this pair's A as B, so that the order of the columns cannot sway them",
-    "outcome": "majority, inferred, adjudicated, tie, discarded or no votes",
-    "probability": "Of the crowd's label, by the study's method",
+}
+# By their endings, the columns that a question may have.
+OF_QUESTION = {
+    "": "The answer to “{prompt}”; in the table of labels, the final one",
+    "_text": "The text of what was chosen",
+    "_chosen_id": "The id of the text that was preferred",
+    "_chosen_text": "The text that was preferred. Empty for a tie",
+    "_rejected_id": "The id of the other text",
+    "_rejected_text": "The other text",
+    "_shown": "The order on the screen. For a pair, BA means that B stood first",
+    "_entry": "Whether the text was `typed` or `pasted`, or `unseen` where the page could not tell",
+    "_discards": "Whether this answer discards its item",
+    "_mirrored": "Whether figures count this pair's A as B, so that the order of the columns cannot sway them",
+    "_outcome": "majority, inferred, consensus, adjudicated, tie, discarded or no votes",
+    "_crowd_label": "The crowd's label, whatever an adjudicator ruled",
+    "_probability": "Of the crowd's label, by the study's method",
+    "_votes": "How many counted votes answer it. Columns that go on with an option count the votes for that",
+    "_agreeing": "The votes for the likeliest label",
+    "_mean": "The mean of the counted answers",
+    "_tied": "The options that exactly half ticked",
+    "_order": "The order by mean rank, the best first, in groups that are tied",
 }
 
 
-def data_card(study: Study, columns: Iterable[str] = COLUMNS) -> str:
-    """A study's data card, as Markdown, describing these columns."""
-    dataset = study.dataset
+def data_card(study: Study, columns: Iterable[str] | None = None) -> str:
+    """A study's data card, as Markdown, describing these columns, or else those of its votes and labels."""
+    dataset, task = study.dataset, study.task
     settings = ", ".join(f"{name}={value}" for name, value in dataset.settings.items())
     funnel = [
         f"| {step['step']} | {step['removed']:,} | {step['left']:,} {step['unit']} |"
         for step in dataset.funnel
     ]
+    meanings = _meanings(study)
     sections = {
         "Source": [
             f"The dataset {dataset.name} was built on {dataset.created_at:%Y-%m-%d} from {', '.join(dataset.files)}."
@@ -40,10 +60,13 @@ def data_card(study: Study, columns: Iterable[str] = COLUMNS) -> str:
             *(["", "| Step | Removed | Left |", "| --- | --- | --- |", *funnel] if funnel else []),
         ],
         "Collection": [collection(study_facts(study)), f"Items were drawn with the seed {study.seed}."],
-        "Labels": [
-            f"- `{label['value']}`: {label['name']}. {label['help']}".strip() for label in study.labels
+        "Questions": [line for question in task.questions for line in _described(question)],
+        "Surveys": [line for q in [*task.survey_before, *task.survey_after] for line in _described(q)],
+        "Columns": [
+            f"- `{name}`: {meanings[name]}."
+            for name in (_usual_columns(study) if columns is None else columns)
+            if name in meanings
         ],
-        "Columns": [f"- `{name}`: {COLUMNS[name]}." for name in columns if name in COLUMNS],
         "Use": [
             (
                 "Texts are as their authors wrote them, handles included, "
@@ -55,3 +78,47 @@ def data_card(study: Study, columns: Iterable[str] = COLUMNS) -> str:
     }
     written = [f"## {heading}\n\n" + "\n".join(lines) for heading, lines in sections.items() if lines]
     return "\n\n".join([f"# Data card: {study.name}", study.title, *written]) + "\n"
+
+
+def _described(question: Question) -> list[str]:
+    """A list's entry for a question, and under it one for each of its options."""
+    notes = [question.type, *([] if question.required else ["optional"])]
+    notes += [f"only where `{key}` is {' or '.join(values)}" for key, values in question.when.items()]
+    if panes := question.panes():
+        notes.append(f"on the columns {', '.join(f'`{column}`' for column in panes.columns)}, shuffled")
+    helps = question.helps()
+    return [
+        f"- `{question.key}` ({'; '.join(notes)}): {' '.join(question.prompt.split())}",
+        *(
+            f"  - `{value}`: {name}. {helps.get(value, '')}".rstrip()
+            for value, name in question.labels().items()
+        ),
+    ]
+
+
+def _meanings(study: Study) -> dict[str, str]:
+    """By name, what each column that an export may have holds."""
+    task, bare, meanings = study.task, bool(sole_label(study.task)), {}
+    for column in study.dataset.columns.names:
+        seen = "saw" if column in task.columns else "did not see"
+        meanings[column] = meanings[f"item_{column}"] = f"The item's column `{column}`, which workers {seen}"
+    for question in [*task.survey_before, *task.survey_after, *task.questions]:
+        prompt = " ".join(question.prompt.split())
+        for ending, meaning in OF_QUESTION.items():
+            name = column_of(question, ending, bare and question is task.only)
+            if ending and name in meanings and name not in _columns_of(study, question):
+                continue
+            meanings[name] = meaning.replace("{prompt}", prompt)
+    return meanings | COLUMNS
+
+
+def _columns_of(study: Study, question: Question) -> list[str]:
+    """The columns that a question is sure to have, in the votes or in the labels."""
+    endings = [*question.exported(None, Showing({}, study.task.said)), "_votes"]
+    endings += [f"_{question.TRACE}"] if question.has_trace() else []
+    endings += ["_outcome", "_probability"] if question.is_categorical() else []
+    return [column_of(question, ending, bool(sole_label(study.task))) for ending in endings]
+
+
+def _usual_columns(study: Study) -> list[str]:
+    return [*COLUMNS, *(name for question in study.task.questions for name in _columns_of(study, question))]

@@ -34,6 +34,12 @@ class VoteFile:
     rejected: tuple[str, ...] = ()
     # What the labels were read as. Those of "multi" are sorted JSON lists.
     kind: str = "choice"
+    # Only where it was read by question: for each vote, the cells of those columns. `votes` then has no label.
+    cells: pd.DataFrame | None = None
+    # The columns that the user named as the item's.
+    item_columns: tuple[str, ...] = ()
+    # Whether Turnout wrote it, so that its cells are answers as they are stored.
+    is_own: bool = False
 
     @property
     def counted(self) -> pd.DataFrame:
@@ -51,10 +57,16 @@ def tidy_label(cell: str) -> str:
     return whole[1] if (whole := WHOLE_NUMBER.fullmatch(cell)) else cell
 
 
-def clean(table: Table, raw: pd.DataFrame) -> VoteFile:
-    """`raw` is indexed by row number, in the order of the file. Its `attrs` may list what was rejected."""
+def clean(table: Table, raw: pd.DataFrame, as_typed: bool = False) -> VoteFile:
+    """`raw` is indexed by row number, in the order of the file. Its `attrs` may list what was rejected.
+
+    With `as_typed`, the labels are free text, and keep their spacing.
+    """
+    roles = {name: "cell" if as_typed and name == "label" else str(name) for name in raw}
     notes = table.notes
-    votes = pd.DataFrame({name: tidied(table, name, raw[name]) for name in raw}, index=raw.index)
+    votes = pd.DataFrame(
+        {name: tidied(table, role, raw[name]) for name, role in roles.items()}, index=raw.index
+    )
     votes = votes[votes["label"] != ""]
     if votes.empty:
         raise UserError(f"{table.name} holds no votes.")
@@ -86,9 +98,8 @@ def clean(table: Table, raw: pd.DataFrame) -> VoteFile:
 def tidied(table: Table, name: str, cells: pd.Series) -> pd.Series:
     """Tidy a column by its role. It works on the distinct cells, which are far fewer than the rows."""
     codes, found = pd.factorize(cells.fillna(""))
-    distinct = [
-        trimmed(cell[1:] if table.delimited and GUARDED.match(cell) else cell) for cell in found.tolist()
-    ]
+    typed = [cell[1:] if table.delimited and GUARDED.match(cell) else cell for cell in found.tolist()]
+    distinct = list(map(trimmed, typed))
 
     def refuse(wrong: Callable[[str], object], problem: str) -> None:
         for code, cell in enumerate(distinct):
@@ -96,7 +107,9 @@ def tidied(table: Table, name: str, cells: pd.Series) -> pd.Series:
                 row = cells.index[np.argmax(codes == code)]
                 raise UserError(f"{table.name}, row {row}: {problem.format(name=name, cell=cell)}.")
 
-    if name in ("label", "truth"):
+    if name == "cell":
+        distinct = [cell if tidy else "" for cell, tidy in zip(typed, distinct, strict=True)]
+    elif name in ("label", "truth"):
         distinct = [tidy_label(cell) for cell in distinct]
     elif name in ("item", "worker"):
         refuse(

@@ -41,13 +41,18 @@ ABOUT_VOTE = {
 class Wanted(NamedTuple):
     """The columns that the user named."""
 
-    item: str | None
-    worker: str | None
-    label: str | None
+    item: str | None = None
+    worker: str | None = None
+    label: str | None = None
     # Who gave the labels, for a file that does not say.
-    sole_rater: str | None
+    sole_rater: str | None = None
     # Whether a list is to stay one, and not be joined into a single label.
     lists: bool = False
+
+
+def is_own_export(table: Table) -> bool:
+    """Whether it is Turnout's table of votes. That has every column of the items, which may go by any name."""
+    return {"item", "worker", "status", "simulated", "seconds", "submitted_at"} <= set(table.header)
 
 
 def present(table: Table, names: Collection[str]) -> list[str]:

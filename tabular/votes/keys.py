@@ -1,5 +1,7 @@
 """Makes one key of several columns, for items that no single column names."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from tabular.table import Table, column_name
@@ -16,12 +18,17 @@ def add_key(table: Table, listed: str, replacing: bool) -> None:
         table.require(name if table.find(name) else _as_input(table, name)) for name in listed.split(",")
     ]
     parts = [tidied(table, "item", pd.Series(table.column(name), table.row_numbers)) for name in names]
-    keys = [":".join(map(_escaped, cells)) if any(cells) else "" for cells in zip(*parts, strict=True)]
+    keys = [key_of(cells) for cells in zip(*parts, strict=True)]
     dropped = set(names).difference(*ABOUT_ITEM.values()) if replacing else set()
     kept = [place for place, name in enumerate(table.header) if name not in dropped]
     table.header = [*(table.header[place] for place in kept), column_name(listed)]
     table.headings = [*(table.headings[place] for place in kept), listed]
     table.rows = [[*(row[place] for place in kept), key] for row, key in zip(table.rows, keys, strict=True)]
+
+
+def key_of(cells: Sequence[str]) -> str:
+    """The key of the item that has these cells."""
+    return ":".join(map(_escaped, cells)) if any(cells) else ""
 
 
 def _as_input(table: Table, name: str) -> str:

@@ -9,7 +9,15 @@ HEADER = "item,worker,label\n"
 
 
 def stored(name):
-    fields = ("item__key", "worker__pseudonym", "label", "status", "shown", "seconds", "worker__simulated")
+    fields = (
+        "item__key",
+        "worker__pseudonym",
+        "answers__label",
+        "status",
+        "traces__label",
+        "seconds",
+        "worker__simulated",
+    )
     return set(Vote.objects.filter(study__name=name).values_list(*fields, "item__truth", "item__thread"))
 
 
@@ -18,7 +26,11 @@ def test_a_real_file_makes_a_closed_study_once(turnout, real_data):
     assert [result[key] for key in ("votes", "workers", "items", "conflicts")] == [10495, 25, 2040, 131]
     assert turnout("import_votes", "zc", real_data / "votes/ZC_in/label.csv")["added"] == 0
     study = Study.objects.get()
-    assert (study.state, study.label_values, len(study_item_ids(study))) == ("closed", ["0", "1"], 2040)
+    assert (study.state, list(study.task.only.labels()), len(study_item_ids(study))) == (
+        "closed",
+        ["0", "1"],
+        2040,
+    )
     assert study.votes.filter(status="counted").count() == 10495
 
 
@@ -41,7 +53,7 @@ def test_every_mark_is_kept(bring):
         "B",
         "t",
     ) in stored("new")
-    assert (study.discard_label, study.votes_per_item, study.dataset.truth_name) == ("X", 2, "AMA host")
+    assert (study.task.only.discard, study.votes_per_item, study.dataset.truth_name) == ("X", 2, "AMA host")
     assert list(study.votes.order_by("id").values_list("sampled", flat=True)) == [True, False, None, None]
     assert study.workers.get(outside_id="e").is_expert and study.workers.get(outside_id="x").excluded
 
@@ -64,7 +76,9 @@ def test_imported_votes_take_seats(bring):
     Visitor(study).finish()
     assert Visitor(study).assignment is None
     counted = study.votes.filter(status="counted")
-    assert sorted(counted.values_list("item__key", "label")) == [("t0", "RQ")] * 2 + [("t1", "RQ")] * 2
+    assert (
+        sorted(counted.values_list("item__key", "answers__label")) == [("t0", "RQ")] * 2 + [("t1", "RQ")] * 2
+    )
 
 
 def test_a_held_seat_stays_with_its_worker(bring):

@@ -16,10 +16,10 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def test_a_run_labels_another_study_but_not_what_it_trained_on(turnout):
-    seen = planted_texts().items.first().text
+    seen = planted_texts().items.first().fields["text"]
     run = turnout("train", "planted", "--model", "svm")["run"]
     text_study(5, text="seriously {}?")
-    Item.objects.filter(key="t0").update(text=f"@ada {seen.upper()} ?")
+    Item.objects.filter(key="t0").update(fields={"text": f"@ada {seen.upper()} ?"})
     assert turnout("apply", run, "study")["items"] == 4
     pair = turnout("report", "study")["rater_pairs"][-1]
     assert (pair["second"], pair["agreement"]["value"], pair["agreement"]["n"]) == ("svm from planted", 1, 4)

@@ -22,8 +22,8 @@ def test_each_model_in_a_file_is_a_run(turnout, real_data):
 
 
 def test_the_file_that_predict_writes(turnout, tmp_path, staff):
-    study = text_study()
-    other = next(label for label in study.label_values if label not in ("RQ", study.discard_label))
+    text_study()
+    other = "IQ"
     (tmp_path / "mine.csv").write_text(f"id,label,score\nt0,rq,0.75\nt1,{other},0.125\nt9,RQ,0.5\n")
     result = turnout("import_predictions", "study", tmp_path / "mine.csv")
     assert predictions() == [("t0", "RQ", 0.75), ("t1", other, 0.875)]
@@ -42,7 +42,10 @@ def test_a_pair_is_chosen_by_letter_or_by_question(db):
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        ({"item": "p0", "label": "apple-1"}, "neither A, B"),
+        (
+            {"item": "p0", "label": "apple-1"},
+            "not a label of pairs for the item p0: the question label takes one of A, B",
+        ),
         ({"item": "q0", "label": "A"}, "none of the items"),
         ({"item": "p0", "label": "A", "confidence": 85}, "from 0 to 1"),
         ({"item": "p0", "label": None}, "no predictions"),

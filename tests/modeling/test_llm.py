@@ -4,6 +4,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from annotation.questions.choice import Choice
+from annotation.questions.options import Option
+from annotation.questions.showing import Showing
 from modeling.llm import rating
 from modeling.llm.prompts import read_reply
 from tests.modeling.tiny import tiny_language_model
@@ -61,12 +64,10 @@ def test_a_local_model_that_talks_nonsense_labels_nothing(turnout, tmp_path):
 @pytest.mark.parametrize(
     ("reply", "label"),
     [("B", "RQ"), ("Answer: (a)", "IQ"), ("rhetorical.", "RQ"), ("<think>A?</think> B. Rhetorical", "RQ")]
-    + [(reply, None) for reply in ("", "A rhetorical one", "A or B", "C", "Not rhetorical")],
+    + [(reply, None) for reply in ("", "A rhetorical one", "A or B", "C", "Not rhetorical", "<think>B")],
 )
 def test_only_a_plain_choice_is_read(reply, label):
-    assert (
-        read_reply(
-            reply, [{"label": "IQ", "text": "Information-seeking"}, {"label": "RQ", "text": "Rhetorical"}]
-        )
-        == label
+    question = Choice(
+        key="label", prompt="?", options=[Option("IQ", "Information-seeking"), Option("RQ", "Rhetorical")]
     )
+    assert read_reply(reply, question, Showing({}, {})) == label

@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 from django.core.management import CommandError
+from django.db.models import F
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -20,7 +21,7 @@ def test_a_model_learns_a_planted_signal_and_reloads(turnout, tmp_path, model):
     assert (trained["metrics"]["scored_on"], trained["metrics"]["n"]) == ("dev", 40)
     assert trained["metrics"]["macro_f1"] > 0.95
 
-    pd.DataFrame(Item.objects.filter(split="dev").values("text", "id")).to_csv(
+    pd.DataFrame(Item.objects.filter(split="dev").values("id", text=F("fields__text"))).to_csv(
         tmp_path / "in.csv", index=False
     )
     assert (

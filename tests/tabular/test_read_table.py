@@ -196,3 +196,28 @@ def test_damage_gives_a_table_or_a_named_error(read, content, cut, noise):
     except UserError:
         return
     assert all(len(row) == len(table.header) for row in table.rows)
+
+
+@pytest.mark.parametrize(
+    ("content", "header", "count"),
+    [
+        ("kind,body\nimage,A cat\ntext,Hello\n", ["kind", "body"], 2),
+        ("kind,role,body\nimage,answer,1\ntext,question,Hello\n", ["kind", "role", "body"], 2),
+        ("id,kind,role\nq1,image,answer\nq2,text,question\n", ["id", "kind", "role"], 2),
+        (",kind\n0,label\n1,text\n", ["", "kind"], 2),
+        ("word\ncat\nlabel\ndog\n", ["word"], 3),
+        ("My data,May\n\ntext,source\nHello,web\n", ["text", "source"], 1),
+        ("My data,May\nid,text\n1,Hello\n", ["id", "text"], 1),
+        ("Some questions of mine\ntext\nHello\n", ["text"], 1),
+    ],
+)
+def test_a_cell_that_says_text_does_not_make_its_row_the_header(tmp_path, content, header, count):
+    (tmp_path / "items.csv").write_text(content)
+    table = read_table(tmp_path / "items.csv", ["id", "text", "question", "label"])
+    assert (table.header, len(table.rows)) == (header, count)
+
+
+def test_numbers_inside_a_json_cell_stay_as_they_were_written(tmp_path):
+    cell = '[1.50, "2", {"n": 12345678901234567890, "ok": true, "é": null}]'
+    (tmp_path / "items.jsonl").write_text(f'{{"cell": {cell}}}\n', encoding="utf-8")
+    assert read_table(tmp_path / "items.jsonl").rows == [[cell]]

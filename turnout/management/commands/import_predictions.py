@@ -14,14 +14,14 @@ class Command(TurnoutCommand):
         parser.add_argument("file", type=Path, help="items and labels, in any format that import_votes reads")
         parser.add_argument("--name", help="the model's name; of several in the file, the one to import")
         add_column_flags(parser)
+        parser.add_argument("--question", metavar="KEY", help="the study's question that the labels answer")
 
     def run(self, study: str, file: Path, name: str | None, **options: Any) -> Result:
-        from modeling.imported import import_models
-        from tabular.votes import read_votes
+        from modeling.imported import import_file
+        from tabular.votes.columns import Wanted
 
-        found = find_study(study)
-        read = read_votes(file, options["item"], options["worker"], options["label"], name or file.stem)
-        return import_models(found, read.votes, read.notes, file.name, name)
+        wanted = Wanted(options["item"], options["worker"], options["label"])
+        return import_file(find_study(study), file, wanted, name, options["question"])
 
     def describe(self, result: Result) -> str:
         lines = ["Run {run}: {predictions:,} predictions by {model}.".format(**run) for run in result["runs"]]

@@ -13,13 +13,14 @@ class Command(TurnoutCommand):
         parser.add_argument("study", help="a new name, or a study to add the votes to")
         parser.add_argument("file", type=Path, help="a table, MTurk batch results or a Label Studio export")
         add_column_flags(parser)
+        parser.add_argument("--question", metavar="KEY", help="the study's question that the labels answer")
 
     def run(self, study: str, file: Path, **options: Any) -> Result:
         from annotation.imports.votes import import_votes
-        from tabular.votes import read_votes
+        from tabular.votes.columns import Wanted
 
-        votes = read_votes(file, options["item"], options["worker"], options["label"])
-        return {"study": study, **asdict(import_votes(study, votes, file.name))}
+        wanted = Wanted(options["item"], options["worker"], options["label"])
+        return {"study": study, **asdict(import_votes(study, file, wanted, options["question"]))}
 
     def describe(self, result: Result) -> str:
         read = (

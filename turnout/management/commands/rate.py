@@ -21,9 +21,11 @@ class Command(TurnoutCommand):
         parser.add_argument(
             "--max-calls", type=int, default=MAX_CALLS, metavar="N", help=f"default: {MAX_CALLS}"
         )
+        parser.add_argument("--question", metavar="KEY", help="answer only this one of the study's questions")
 
     def run(self, study: str, model: str, endpoint: str, max_calls: int, **options: Any) -> Result:
-        return wait_for(job_of(start_rating(find_study(study), model, endpoint, max_calls)), self.progress)
+        run = start_rating(find_study(study), model, endpoint, max_calls, options["question"])
+        return wait_for(job_of(run), self.progress)
 
     def describe(self, result: Result) -> str:
         done = "Run {run}: {items:,} items model-labelled, with {calls:,} new calls.".format(**result)

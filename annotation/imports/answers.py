@@ -1,0 +1,144 @@
+"""Turns a file's cells into answers, as a vote stores them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from annotation.imports.reading import AnswerFile
+from annotation.models import Study
+from annotation.questions.base import Question, as_list
+from annotation.questions.showing import AS_GIVEN, REVERSED, Showing
+from annotation.questions.task import Task
+from annotation.studies.counting import showings
+from annotation.work.answering import Answered
+from errors import UserError
+from tabular.votes.cleaning import DECIMAL_COMMA, tidy_label
+
+
+class Parser:
+    """Reads the cells of one question. Each distinct cell is read once, unless its meaning depends on the item."""
+
+    def __init__(self, study: Study, question: Question, is_own: bool) -> None:
+        self.study, self.question = study, question
+        self.by_item = question.has_own_texts()
+        self.read: dict[tuple[str, ...], Any] = {}
+        nothing = Showing({}, study.task.said)
+        self.has_text = "_text" in question.exported(None, nothing)
+        # Our own export has the value itself, even where an item's id for a text is spelled like another value.
+        values = question.labels() if is_own and question.is_categorical() and not self.has_text else {}
+        self.stored = {str(question.exported(value, nothing)[""]): value for value in values}
+
+    def answer(self, cell: str, item: Showing, text: str = "") -> Any:
+        """The answer in a cell, or ValueError. `text` is the text of its option, where the file has that too."""
+        alike = cell, text, item.key if self.by_item else ""
+        if alike not in self.read:
+            if cell in self.stored:
+                self.read[alike] = self.stored[cell]
+            elif self.has_text and text:
+                self.read[alike] = self._with_text(cell, item, text)
+            else:
+                self.read[alike] = self._parsed(cell, item)
+        return self.read[alike]
+
+    def refusal(self, cell: str, item: Showing, wanted: ValueError) -> UserError:
+        return UserError(
+            f"{cell[:80]!r} is not a label of {self.study} for the item {item.key}: "
+            f"the question {self.question.key} takes {wanted}."
+        )
+
+    def _parsed(self, cell: str, item: Showing) -> Any:
+        try:
+            return self.question.parse(cell, item)
+        except ValueError:
+            is_number = self.question.FIGURES in ("numbers", "scales")
+            tidy = tidy_label(DECIMAL_COMMA.sub(r"\1.\2", cell.strip()) if is_number else cell)
+            if tidy != cell:
+                return self.question.parse(tidy, item)
+            if self.has_text and cell.isdecimal():
+                raise ValueError("the option's text, since a number may count from 0 or from 1") from None
+            raise
+
+    def _with_text(self, cell: str, item: Showing, text: str) -> Any:
+        """A number in the item's list is safe beside its text, which shows how it was counted."""
+        question, labels = self.question, self.question.labels()
+
+        def parts(given: Any) -> list[str]:
+            return [str(given).strip()] if question.is_categorical() else sorted(as_list(given))
+
+        def has_text(answer: Any) -> bool:
+            try:
+                return parts(question.exported(answer, item)["_text"]) == parts(text)
+            except KeyError:
+                return False
+
+        given = parts(cell)
+        values = [value for value in labels if value in given]
+        if len(values) == len(given) and has_text(
+            stored := values[0] if question.is_categorical() else values
+        ):
+            return stored
+        try:
+            if has_text(answer := question.parse(cell, item)):
+                return answer
+        except ValueError:
+            pass
+        raise ValueError(f"an option that has the text in {question.key}_text, {text[:60]!r}")
+
+
+def items_of(study: Study) -> dict[int, Showing]:
+    return dict(showings(study, study.dataset.items.all()))
+
+
+def answered(study: Study, read: AnswerFile, ids: pd.Series) -> list[Answered]:
+    """Each vote's answers and traces. An empty cell was left blank, unless its question was not asked."""
+    task, items, is_own = study.task, items_of(study), read.file.is_own
+    votes = [(items[item_id], Answered({}, {})) for item_id in ids.tolist()]
+    empty = [""] * len(votes)
+    not_asked = [_keys(cell) for cell in (empty if read.not_asked is None else read.not_asked.tolist())]
+    for question in (question for question in task.questions if question.key in read.questions):
+        key, parser = question.key, Parser(study, question, is_own)
+        columns = [empty if cells is None else cells.tolist() for cells in read.questions[key]]
+        earlier = {name: values for name, values in question.when.items() if name in read.questions}
+        may_skip = bool(earlier) or question.reads_fields()
+        for (item, vote), skipped, cell, text, trace in zip(votes, not_asked, *columns, strict=True):
+            why = "the file lists it as not asked" if key in skipped else ""
+            why = why or (_why_not_asked(task, question, earlier, item, vote.answers) if may_skip else "")
+            if not cell:
+                if not why:
+                    vote.answers[key] = None
+                continue
+            if why:
+                raise UserError(f"A vote on the item {item.key} answers {key}, but {why}: empty that cell.")
+            try:
+                vote.answers[key] = parser.answer(cell, item, text)
+            except ValueError as wanted:
+                raise parser.refusal(cell, item, wanted) from None
+            if trace in (AS_GIVEN, REVERSED) or (is_own and trace and question.has_trace()):
+                vote.traces[key] = trace
+    return [vote for _, vote in votes]
+
+
+def contradiction(task: Task, answers: Mapping[str, Any]) -> str:
+    """Says which question has an answer though an earlier one rules it out, if any has."""
+    for key in (key for key, answer in answers.items() if answer is not None):
+        for earlier, values in task.by_key[key].when.items():
+            if earlier in answers and not task.by_key[earlier].meets(answers[earlier], values):
+                return f"{key} is not asked after that answer to {earlier}"
+    return ""
+
+
+def _why_not_asked(
+    task: Task, question: Question, when: Mapping[str, list[str]], item: Showing, answers: Mapping[str, Any]
+) -> str:
+    for key, values in when.items():
+        if not task.by_key[key].meets(answers.get(key), values):
+            return f"the study asks that only where {key} is {' or '.join(values)}"
+    return "" if question.is_about(item) else "the item lacks the fields that it is about"
+
+
+def _keys(cell: str) -> list[str]:
+    try:
+        return as_list(cell) if cell else []
+    except ValueError as wanted:
+        raise UserError(f"{cell[:60]!r} stands in the column not_asked, which takes {wanted}.") from None

@@ -1,0 +1,97 @@
+"""The columns that exports share: those of each question's answers, and those of the item."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from annotation.models import Study
+from annotation.questions.base import Question
+from annotation.questions.showing import Showing
+from annotation.questions.task import LABEL, Task
+from tabular.table import column_name
+
+NOT_ASKED = "not_asked"
+# Whoever reads a file of votes takes these for ours, so an item's column never has one of these names.
+OURS = ("truth", "truth_name", "discards", "shown", "in_sample", "mirrored", NOT_ASKED)
+
+
+def sole_label(task: Task) -> Question | None:
+    """The question of a study that asks only for `label`. Its columns need no key before their names."""
+    return task.only if task.only and task.only.key == LABEL else None
+
+
+def column_of(question: Question, ending: str, bare: bool) -> str:
+    """`better_shown`, or if bare just `shown`. A bare `text` would be taken for the item's."""
+    return ending[1:] if bare and ending not in ("", "_text") else question.key + ending
+
+
+def cells_of(question: Question, answer: Any, item: Showing, bare: bool) -> dict[str, Any]:
+    """An answer's cells by ending. A bare label is text, even on a scale."""
+    cells = question.exported(answer, item)
+    return cells | {"": answer} if bare and question.is_categorical() else cells
+
+
+class Names:
+    """Hands out column names that differ, even to a reader that ignores capitals. Questions keep their keys."""
+
+    def __init__(self, questions: Sequence[Question], fixed: Iterable[str] = ()) -> None:
+        self.keys = {question.key for question in questions}
+        self.taken = set(map(column_name, [*self.keys, *fixed]))
+
+    def own(self, name: str) -> str:
+        while column_name(name) in self.taken:
+            name += "_2"
+        self.taken.add(column_name(name))
+        return name
+
+    def of_answer(self, question: Question, ending: str, bare: bool) -> str:
+        return self.own(column_of(question, ending, bare)) if ending else question.key
+
+    def of_item(self, name: str) -> str:
+        while column_name(name) in self.taken or name in OURS:
+            name = f"item_{name}"
+        return self.own(name)
+
+
+class AnswerColumns:
+    """Each question's cells and its trace, and which questions were not asked."""
+
+    def __init__(
+        self,
+        study: Study,
+        questions: Sequence[Question],
+        names: Names,
+        given: Iterable[Mapping[str, Any]],
+        bare: bool = False,
+    ) -> None:
+        self.bare, nothing = bare, Showing({}, study.task.said)
+        # A bare label always has a trace, since a study that was made from a file may hold one.
+        self.questions = [(question, bare or question.has_trace()) for question in questions]
+        self.header: list[str] = []
+        for question, traced in self.questions:
+            endings = [*question.exported(None, nothing), *([f"_{question.TRACE}"] if traced else [])]
+            self.header += [names.of_answer(question, ending, bare) for ending in endings]
+        self.can_skip = any(question.when or question.reads_fields() for question in questions) or any(
+            len(answers) < len(questions) for answers in given
+        )
+        if self.can_skip:
+            self.header.append(names.own(NOT_ASKED))
+
+    def cells(self, answers: Mapping[str, Any], traces: Mapping[str, str], item: Showing) -> list[Any]:
+        row: list[Any] = []
+        for question, traced in self.questions:
+            row += cells_of(question, answers.get(question.key), item, self.bare).values()
+            if traced:
+                row.append(traces.get(question.key, ""))
+        if self.can_skip:
+            row.append([question.key for question, _ in self.questions if question.key not in answers])
+        return row
+
+
+def item_columns(study: Study, names: Names, left_out: Collection[str]) -> dict[str, str]:
+    """By its name in an export, each of the dataset's columns but those left out."""
+    return {names.of_item(name): name for name in study.dataset.columns.names if name not in left_out}
+
+
+def iso(time: Any) -> str | None:
+    """A time in ISO 8601. Both databases give UTC."""
+    return time and time.isoformat()[:19] + "Z"
