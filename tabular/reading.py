@@ -1,6 +1,7 @@
 """Recognises a table's format from its content, and reads it."""
 
 import json
+import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from tabular.workbook import read_workbook
 
 # A table is held in memory whole.
 MAX_BYTES = 200 * 10**6
+# A comment, or the fence of a block of code.
+BEFORE_JSON = re.compile(r"\s*(?://|#|```).*\n")
 WORKBOOK = b"PK\x03\x04"
 
 
@@ -71,6 +74,11 @@ def read_text_table(path: Path, expected: Collection[str]) -> Table:
         if any("\0" in cell for row in table.rows for cell in row):
             had_nul = True
             table.rows = [[cell.replace("\0", "") for cell in row] for row in table.rows]
+    elif (heading := BEFORE_JSON.match(text)) and JSON_START.match(text, heading.end()):
+        # It would pass for a table of one column.
+        raise UserError(
+            f"{path.name}, line 1: this is not valid JSON; remove what stands before the first row."
+        )
     else:
         table = read_delimited(path.name, text, expected)
     table.notes += notes

@@ -134,11 +134,20 @@ def _is_data(top: Sequence[list[str]], first: int, later: int, hits: int) -> boo
     What stands above a real header is narrower than it, or is set apart from it by an empty row.
     """
     size = width(top[first])
-    if not size or hits == size > 1 or not _could_be_header(top[first]) or width(top[later]) > size:
+    if not size or not _could_be_header(top[first]) or width(top[later]) > size:
         return False
-    if size > 1 and not _could_be_header(top[later]):
+    if size == 1:
+        return bool(width(top[later - 1])) and _follows_data(top, first, later)
+    if not _could_be_header(top[later]) or _comes_again(top, later):
         return True
-    return all(map(width, top[first:later])) and (size > 1 or _follows_data(top, first, later))
+    return hits < size and bool(width(top[later - 1]))
+
+
+def _comes_again(top: Sequence[list[str]], place: int) -> bool:
+    """Whether one of a row's cells stands in its column further down too, as a value does and a heading does not."""
+    row = top[place]
+    below = (other for other in top[place + 1 :] if other != row)
+    return any(cell.strip() and cell == own for other in below for cell, own in zip(other, row, strict=False))
 
 
 def _follows_data(top: Sequence[list[str]], first: int, later: int) -> bool:

@@ -1,10 +1,11 @@
 """Writes tables that are safe to open in a spreadsheet."""
 
-import csv
 import io
 import re
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 from pathlib import Path
+from types import NoneType
 from typing import Any, NamedTuple
 
 import msgspec
@@ -31,20 +32,40 @@ class Sheet(NamedTuple):
         return [dict(zip(self.header, row, strict=True)) for row in self.rows]
 
 
+def columns_of(rows: Sequence[Sequence[Any]], count: int) -> list[list[Any]]:
+    """As `zip(*rows)`, whose iterator for each row keeps the garbage collector busy."""
+    return [list(map(itemgetter(place), rows)) for place in range(count)]
+
+
 def as_csv(sheet: Sheet, card: str = "") -> bytes:
     """UTF-8. A cell that would run as a formula gets an apostrophe in front."""
-    is_formula = re.compile(FORMULA).match
-    rows = [sheet.header, *sheet.rows]
-    try:
-        cells = set().union(*rows)
-    except TypeError:
-        # Searching every table for lists first would take as long as writing it.
-        rows = _without_lists(rows)
-        cells = set().union(*rows)
-    risky = {cell: f"'{cell}" for cell in cells if isinstance(cell, str) and is_formula(cell)}
-    text = io.StringIO()
-    csv.writer(text).writerows(([risky.get(cell, cell) for cell in row] for row in rows) if risky else rows)
-    return text.getvalue().encode()
+    columns = [_csv_cells(column) for column in columns_of([sheet.header, *sheet.rows], len(sheet.header))]
+    # A lone empty cell is quoted, or its row would be a blank line.
+    lines = [line or '""' for line in map(",".join, zip(*columns, strict=True))]
+    return "\r\n".join([*lines, ""]).encode()
+
+
+def _csv_cells(column: Sequence[Any]) -> list[str]:
+    """A column as text. An item's cells come again with each vote, so each distinct one is written once."""
+    types = set(map(type, column)) - {str, NoneType}
+    # As keys, True and 1 are the same, and a list is none.
+    if len(types) > 1 or types & {list, dict}:
+        return list(map(_csv_cell, column))
+    written = {cell: _csv_cell(cell) for cell in set(column)}
+    return list(map(written.__getitem__, column))
+
+
+def _csv_cell(cell: Any) -> str:
+    if not isinstance(cell, str):
+        if not isinstance(cell, list | dict):
+            return "" if cell is None else str(cell)
+        cell = msgspec.json.encode(cell).decode()
+    if cell[:1] in "'=@\t\r+-" and re.match(FORMULA, cell):
+        cell = f"'{cell}"
+    # Some readers drop the spaces at the start of a cell that has no quotes.
+    if "," in cell or '"' in cell or "\n" in cell or "\r" in cell or cell[:1] == " ":
+        return '"' + cell.replace('"', '""') + '"'
+    return cell
 
 
 def as_json_lines(sheet: Sheet, card: str = "") -> bytes:

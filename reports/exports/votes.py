@@ -1,6 +1,6 @@
 """The table of votes."""
 
-from operator import itemgetter
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -12,7 +12,7 @@ from annotation.sql import plain_values
 from annotation.studies.counting import recoding_of
 from reports.exports.columns import AnswerColumns, Names, iso, item_columns, sole_label
 from reports.exports.tables import Reader
-from tabular.writing import Sheet
+from tabular.writing import Sheet, columns_of
 
 OF_VOTE = ("item", "worker", "status", "simulated", "seconds", "submitted_at")
 # Scripts rely on this order where the one question is `label`. Other columns follow.
@@ -25,52 +25,71 @@ VOTE_FIELDS = ("item_id", "worker_id", "status", "sampled", "answers", "traces",
 
 class ItemCells(NamedTuple):
     header: list[str]
-    # By id: the item, and its cells.
-    items: dict[int, tuple[Showing, list[Any]]]
+    # By item id: its key and then the cells under the header; and its fields.
+    cells: dict[int, tuple[Any, ...]]
+    fields: dict[int, dict[str, str]]
 
 
 def votes_table(study: Study, reader: Reader) -> Sheet:
     questions, bare = study.task.questions, bool(sole_label(study.task))
     cast = study.votes.exclude(status__in=["check", "practice", "quiz"]).order_by("id")
     votes = plain_values(cast, *VOTE_FIELDS, "assignment__submitted_at")
+    item_ids, worker_ids, statuses, sampled, answers, traces, seconds, times = columns_of(votes, 8)
+    words = study.task.said
+    nothing = Showing({}, words)
     # Most votes say what some other says.
-    given = {text: msgspec.json.decode(text) for text in {vote[4] for vote in votes}}
-    traced = {text: msgspec.json.decode(text) for text in {vote[5] for vote in votes}}
+    decoded = {text: msgspec.json.decode(text) for text in {*answers, *traces}}
     names = Names(questions, [*OF_VOTE, "thread", "truth"])
-    columns = AnswerColumns(study, questions, names, given.values(), bare)
+    columns = AnswerColumns(study, questions, names, [decoded[text] for text in set(answers)], bare)
     discarding = [question for question in questions if question.discard or bare]
-    in_sample = _in_sample(study, votes)
+    in_sample = _in_sample(study, item_ids, statuses, sampled)
     marks = [names.of_answer(question, "_discards", bare) for question in discarding]
-    marks += [names.own("in_sample")] if in_sample else []
-    of_items, items = _item_cells(study, names, reader, shows_text="chosen_text" not in columns.header)
+    sample = {names.own("in_sample"): in_sample} if in_sample else {}
+    items = _item_cells(study, names, reader, shows_text="chosen_text" not in columns.header)
     workers = {
         id_: (name, bool(simulated))
         for id_, name, simulated in plain_values(study.workers.all(), "id", reader.name_field, "simulated")
     }
 
-    by_item = any(question.has_own_texts() for question in questions)
-    answered: dict[tuple[Any, ...], list[Any]] = {}
-    rows = []
-    for number, (item_id, worker_id, status, _, answers, traces, seconds, at) in enumerate(votes):
-        (item, about), (worker, simulated) = items[item_id], workers[worker_id]
-        alike = answers, traces, by_item and item_id
-        if (cells := answered.get(alike)) is None:
-            cells = answered[alike] = columns.cells(given[answers], traced[traces], item)
-            cells += [given[answers].get(question.key) == question.discard for question in discarding]
-        sampled = in_sample[number : number + 1]
-        rows.append([item.key, worker, status, simulated, seconds, iso(at), *cells, *sampled, *about])
+    def cells_of(given: str, traced: str, item_id: int) -> list[Any]:
+        item = Showing(items.fields[item_id], words, key=items.cells[item_id][0]) if item_id else nothing
+        discards = [decoded[given].get(question.key) == question.discard for question in discarding]
+        return [*columns.cells(decoded[given], decoded[traced], item), *discards]
 
-    header = [*OF_VOTE, *columns.header, *marks, *of_items]
+    by_item = any(question.has_own_texts() for question in questions)
+    # Votes that are alike have the same cells, which are worked out once.
+    kinds: dict[tuple[str, str, int], int] = {}
+    given = zip(answers, traces, item_ids if by_item else [0] * len(votes), strict=True)
+    alike = [kinds.setdefault(each, len(kinds)) for each in given]
+    table = {
+        **_spread(["worker", "simulated"], workers, worker_ids),
+        **_spread([*columns.header, *marks], {n: cells_of(*each) for each, n in kinds.items()}, alike),
+        **_spread(["item", *items.header], items.cells, item_ids),
+        **{
+            "status": statuses,
+            "seconds": seconds,
+            "submitted_at": [time and iso(time) for time in times],
+            **sample,
+        },
+    }
+    header = [*OF_VOTE, *columns.header, *marks, *sample, *items.header]
     first = LABEL_FIRST if bare else ("item", "worker", *columns.header)
     if "chosen_text" in header and bare:
         first = tuple(name for name in first if name != "text")
     order = [*(name for name in first if name in header), *(name for name in header if name not in first)]
-    return Sheet(order, list(map(itemgetter(*map(header.index, order)), rows)))
+    return Sheet(order, list(zip(*(table[name] for name in order), strict=True)))
+
+
+def _spread(
+    header: list[str], cells: Mapping[Any, Sequence[Any]], keys: Sequence[Any]
+) -> dict[str, Sequence[Any]]:
+    """By name, a column that has for each key one of its cells."""
+    return dict(zip(header, columns_of(list(map(cells.__getitem__, keys)), len(header)), strict=True))
 
 
 def _item_cells(study: Study, names: Names, reader: Reader, shows_text: bool) -> ItemCells:
     """What a vote's row says of its item."""
-    dataset, bare, words = study.dataset, bool(sole_label(study.task)), study.task.said
+    dataset, bare = study.dataset, bool(sole_label(study.task))
     roles, truth_name = dataset.columns, dataset.truth_name
     has_truth, has_text = bare or bool(roles.label), bare and shows_text and bool(roles.text)
     mirrored = {
@@ -82,29 +101,30 @@ def _item_cells(study: Study, names: Names, reader: Reader, shows_text: bool) ->
     header += [names.own("text")] if has_text else []
     is_there = ["text"] if has_text and roles.text == "text" else []
     own = item_columns(study, names, [*reader.withheld, *is_there])
-    items = {}
-    for id_, key, thread, truth, text in plain_values(
-        dataset.items.all(), "id", "key", "thread", "truth", "fields"
-    ):
-        fields = msgspec.json.decode(text)
-        cells: list[Any] = [thread, truth, truth and truth_name] if has_truth else [thread]
-        if mirrored:
-            cells += [id_ in turned for turned in mirrored.values()]
-        if has_text:
-            cells.append(fields.get(roles.text, ""))
-        cells += [fields.get(column, "") for column in own.values()]
-        items[id_] = Showing(fields, words, key=key), cells
-    return ItemCells([*header, *own], items)
+    stored = plain_values(dataset.items.all(), "id", "key", "thread", "truth", "fields")
+    ids, keys, threads, truths, texts = columns_of(stored, 5)
+    fields = msgspec.json.decode(f"[{','.join(texts)}]")
+    cells = [keys, threads, *([truths, [truth and truth_name for truth in truths]] if has_truth else [])]
+    cells += [[id_ in turned for id_ in ids] for turned in mirrored.values()]
+    for column in [*([roles.text] if has_text else []), *own.values()]:
+        cells.append([each.get(column, "") for each in fields])
+    return ItemCells(
+        [*header, *own],
+        dict(zip(ids, zip(*cells, strict=True), strict=True)),
+        dict(zip(ids, fields, strict=True)),
+    )
 
 
-def _in_sample(study: Study, votes: list[tuple[Any, ...]]) -> list[bool]:
+def _in_sample(
+    study: Study, item_ids: Sequence[int], statuses: Sequence[str], sampled: Sequence[Any]
+) -> list[bool]:
     """For each vote, whether agreement figures may use it. Empty where they use every counted vote."""
     if not study.stop_early:
-        return [bool(vote[3]) for vote in votes] if any(vote[3] is not None for vote in votes) else []
+        return list(map(bool, sampled)) if set(sampled) - {None} else []
     import pandas as pd
 
     from annotation.work.adaptive import agreement_sample
 
-    frame = pd.DataFrame([vote[:3] for vote in votes], columns=["item", "worker", "status"])
+    frame = pd.DataFrame({"item": item_ids, "status": statuses})
     counted = frame[frame["status"] == Vote.Status.COUNTED]
     return frame.index.isin(counted.index[agreement_sample(study, counted)]).tolist()

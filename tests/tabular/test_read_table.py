@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from errors import UserError
 from tabular import read_table
 from tabular.files import zstd
+from tabular.writing import Sheet, as_csv, write_table
 
 HEADER = ["id", "text", "label"]
 ROWS = [
@@ -205,6 +206,7 @@ def test_damage_gives_a_table_or_a_named_error(read, content, cut, noise):
         ("kind,role,body\nimage,answer,1\ntext,question,Hello\n", ["kind", "role", "body"], 2),
         ("id,kind,role\nq1,image,answer\nq2,text,question\n", ["id", "kind", "role"], 2),
         (",kind\n0,label\n1,text\n", ["", "kind"], 2),
+        ("kind,role\nimage,answer\n\ntext,question\ntext,answer\n", ["kind", "role"], 3),
         ("word\ncat\nlabel\ndog\n", ["word"], 3),
         ("My data,May\n\ntext,source\nHello,web\n", ["text", "source"], 1),
         ("My data,May\nid,text\n1,Hello\n", ["id", "text"], 1),
@@ -221,3 +223,19 @@ def test_numbers_inside_a_json_cell_stay_as_they_were_written(tmp_path):
     cell = '[1.50, "2", {"n": 12345678901234567890, "ok": true, "é": null}]'
     (tmp_path / "items.jsonl").write_text(f'{{"cell": {cell}}}\n', encoding="utf-8")
     assert read_table(tmp_path / "items.jsonl").rows == [[cell]]
+
+
+@pytest.mark.parametrize("first_line", ["```jsonl", "// exported in May"])
+def test_json_under_a_comment_does_not_pass_for_one_column(tmp_path, first_line):
+    (tmp_path / "items.jsonl").write_text(f'{first_line}\n{{"body": "Hello"}}\n')
+    with pytest.raises(UserError, match="line 1: this is not valid JSON"):
+        read_table(tmp_path / "items.jsonl")
+
+
+def test_a_written_csv_is_read_back_as_it_was(tmp_path):
+    cells = ["  indented", 'a "b", c', "two\nlines", "", "é"]
+    write_table(Sheet(["text", "n"], [[cell, n] for n, cell in enumerate(cells)]), tmp_path / "out.csv")
+    assert read_table(tmp_path / "out.csv").column("text") == cells
+    assert as_csv(Sheet(["a"], [[True], [1], [None], [["x"]], ["=1"]])).split() == [
+        *(b"a", b"True", b"1", b'""', b'"[""x""]"', b"'=1")
+    ]
