@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from agreement.votes import thread_numbers
-from annotation.models import Study, Vote
+from annotation.models import Study, Vote, Worker
 from annotation.questions.base import Question
 from annotation.questions.showing import Showing
 from annotation.studies.counting import showings
@@ -36,7 +36,9 @@ class StudyEvidence:
 
     @cached_property
     def experts(self) -> Answers:
-        return Answers(self.study, self.study.votes.filter(status=Vote.Status.EXPERT))
+        ids = list(self.study.workers.filter(crowd=Worker.EXPERTS).values_list("id", flat=True))
+        # By worker, which has an index. No id is 0: it keeps the list from being empty, which has no SQL.
+        return Answers(self.study, Vote.objects.filter(worker__in=ids or [0], status=Vote.Status.EXPERT))
 
     def with_fields(self, ids: Iterable[int]) -> dict[int, Showing]:
         """These items by id. Reading fields is slow, so it is for questions that cannot do without."""

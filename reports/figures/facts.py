@@ -13,7 +13,9 @@ def study_facts(study: Study) -> dict[str, Any]:
     """The counts and settings that the methods paragraph rests on."""
     by_status = dict(study.votes.values_list("status").annotate(Count("id")))
     counted = study.votes.filter(status=Vote.Status.COUNTED)
-    voters = study.workers.filter(id__in=counted.values("worker_id"))
+    voters = study.workers.filter(
+        Exists(Vote.objects.filter(worker=OuterRef("id"), status=Vote.Status.COUNTED))
+    )
     crowds = dict(voters.values_list("crowd").annotate(Count("id")))
     simulated = study.workers.filter(simulated=True)
     purposes = set(

@@ -7,7 +7,6 @@ import msgspec
 from annotation.models import Study
 from reports.figures.evidence import Evidence, StudyEvidence
 from reports.figures.facts import study_facts
-from reports.figures.splits import MIN_COMMON_ITEMS as MIN_COMMON_ITEMS
 from reports.figures.surveys import survey_figures
 from reports.questions import figures_class
 from reports.questions.base import Section

@@ -1,3 +1,4 @@
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,8 @@ from turnout.command import Result, TurnoutCommand
 def _without_collecting() -> Iterator[None]:
     """Loading pandas and the votes makes many objects and few cycles, so a search for cycles only costs time."""
     gc.disable()
+    # The interpreter searches several more times as it exits.
+    atexit.register(gc.freeze)
     try:
         yield
     finally:
