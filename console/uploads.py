@@ -93,23 +93,24 @@ def _tweets(files: list[Path], progress: Progress, name: str, **filters: Any) ->
 
 def _votes(files: list[Path], progress: Progress, name: str, is_new: bool, **columns: Any) -> dict[str, Any]:
     from annotation.imports.votes import import_votes
-    from tabular.votes import read_votes
+    from tabular.votes.columns import Wanted
 
     progress(0, "Reading the votes")
-    read = read_votes(files[0], **columns)
     if is_new and Study.objects.filter(name=name).exists():
         raise UserError(f"A study named {name!r} already exists: choose another name.")
-    return {"next": reverse("report", args=[name]), "notes": import_votes(name, read, files[0].name).notes}
+    question = columns.pop("question", None)
+    notes = import_votes(name, files[0], Wanted(**columns), question).notes
+    return {"next": reverse("report", args=[name]), "notes": notes}
 
 
 def _predictions(
     files: list[Path], progress: Progress, study: str, name: str, **columns: Any
 ) -> dict[str, Any]:
-    from modeling.imported import import_models
-    from tabular.votes import read_votes
+    from modeling.imported import import_file
+    from tabular.votes.columns import Wanted
 
-    read = read_votes(files[0], sole_rater=name or files[0].stem, **columns)
-    notes = import_models(find_study(study), read.votes, read.notes, files[0].name, name or None)["notes"]
+    question = columns.pop("question", None)
+    notes = import_file(find_study(study), files[0], Wanted(**columns), name or None, question)["notes"]
     return {"next": reverse("report", args=[study]), "notes": notes}
 
 

@@ -99,6 +99,10 @@ class Question(
         named = FIELD_IN_PROMPT.findall(f"{self.prompt}\n{self.help}")
         return [*(field.column for field in self.show), *map(column_name, named)]
 
+    def has_own_texts(self) -> bool:
+        """Whether it has columns beyond those in its prompt and above it, such as its options."""
+        return len(self.columns()) > len(Question.columns(self))
+
     def hidden_columns(self) -> list[str]:
         """The item's columns that it uses, and does not show."""
         return [self.reference] if self.reference else []
@@ -198,6 +202,10 @@ class Question(
     def recoding(self, item: Showing) -> dict[str, str]:
         """By answer, the one that the figures count it as on this item."""
         return {}
+
+    def spellings(self, item: Showing) -> list[tuple[str, str]]:
+        """Each way that a file may name an option, and its value."""
+        return []
 
     def parse(self, given: Any, item: Showing) -> Any:
         """An answer as a file or a check writes it. Raises ValueError, with what would be right."""

@@ -83,6 +83,12 @@ def test_a_lists_entry_is_read_by_its_text_and_not_by_a_bare_number(run):
     assert answers(study) == [{"pick": "2"}]
 
 
+def test_a_name_that_two_options_share_is_refused(run):
+    study_of([{"choices": '["cat", "cat"]'}], LISTED)
+    with pytest.raises(CommandError, match="several go by 'cat'"):
+        run("import_votes", "item,worker,pick\nt0,a,cat\n")
+
+
 def test_a_file_for_each_question_fills_the_same_votes(run):
     study = every_type_study(2)
     run("import_votes", "item,worker,label\nt0,a,sport\n", "--question", "topic")

@@ -1,14 +1,16 @@
+import msgspec
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from annotation.models import Dataset, Question
+from annotation.models import AmaPost, Dataset
 from errors import UserError
 from jobs.queueing import wait_for
 from modeling.ama.cnn import BaselineCnn, ContextCnn
 from modeling.ama.splits import split_over_time
 from modeling.papers import start_tables
+from pairs.pairing import COLUMNS
 from tests.modeling.planted import FILLER
 
 CUES = ["please", "bees", "seriously"]
@@ -101,10 +103,10 @@ def test_too_few_questions_cannot_be_split():
 @pytest.mark.django_db(transaction=True)
 def test_the_tables_stand_beside_the_papers_and_mark_what_was_not_run(settings_):
     examples, targets = planted(2100)
-    dataset = Dataset.objects.create(name="planted", kind="pairs")
+    dataset = Dataset.objects.create(name="planted", kind="pairs", columns_json=msgspec.to_builtins(COLUMNS))
     dataset.threads.create(key="0", title="AMA")
-    Question.objects.bulk_create(
-        Question(dataset=dataset, key=n, thread=n // 9, text=text, answered=targets[n] == 1, asked_at=n)
+    AmaPost.objects.bulk_create(
+        AmaPost(dataset=dataset, key=n, thread=n // 9, text=text, answered=targets[n] == 1, asked_at=n)
         for n, text in enumerate(examples["text"])
     )
     job = start_tables(dataset, 0, settings_ | {"epochs": 1, "runs": 2, "x": 1})

@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 from django.core.management import CommandError
+from django.db.models import F
 
 from annotation.models import Item
 from modeling.models import Run
@@ -25,7 +26,7 @@ def test_it_learns_a_planted_signal_and_nothing_from_shuffled_labels(turnout, tm
     run = Run.objects.get()
     assert run.predictions.count() == 200 and not run.predictions.filter(item__split="train").exists()
     assert run.settings["prior"] is True and not list(run.folder.rglob("*.bin"))
-    pd.DataFrame(Item.objects.filter(split="dev").values("id", "text")).to_csv(
+    pd.DataFrame(Item.objects.filter(split="dev").values("id", text=F("fields__text"))).to_csv(
         tmp_path / "in.csv", index=False
     )
     turnout("predict", run.id, tmp_path / "in.csv", "--out", tmp_path / "out.csv")

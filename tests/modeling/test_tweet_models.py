@@ -120,8 +120,12 @@ def test_a_drawn_split_has_the_papers_proportions_and_whole_threads():
 @pytest.mark.django_db(transaction=True)
 def test_the_tables(hub):
     dataset = planted_texts(splits=("train", "train", "dev"))
-    dataset.items.update(context=[["Before it", "Our football team won the match"]])
-    dataset.items.filter(key="2").update(text="seriously seriously", truth="IQ")
+    dataset.items.filter(key="2").update(fields={"text": "seriously seriously"}, truth="IQ")
+    for item in dataset.items.all():
+        item.fields["prior"] = "Our football team won the match"
+        item.save()
+    dataset.columns_json |= {"names": ["prior", "text"], "context": [["prior", "Before it"]]}
+    dataset.save()
     first, second, by_label, topics, errors = wait_for(start_tables(dataset, 0, {"epochs": 1}))["tables"]
     assert [len(table["rows"]) for table in (first, second, by_label)] == [9, 7, 3]
     assert not any("not run" in row for row in first["rows"] + second["rows"])
