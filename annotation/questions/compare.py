@@ -146,7 +146,9 @@ class Compare(WithOptions, kw_only=True):
     def in_words(self, answer: Any, item: Showing) -> str:
         if answer == TIE:
             return self._tie(item.words)
-        text = item.mask(item.fields.get(self.fields[SIDES.index(answer[0])], "")).strip()
+        text = as_words(
+            item.fields.get(self.fields[SIDES.index(answer[0])], ""), self.format, item.mask
+        ).strip()
         return text if len(text) <= 200 else text[:200] + "…"
 
     def attention(self, item: Showing, draw: random.Random) -> tuple[Any, dict[str, str]] | None:

@@ -177,3 +177,13 @@ def test_gold_comes_from_each_questions_own_column(db):
     assert (
         Item.objects.get(dataset=None).references == {"topic": "Food", "share": 12} and study.item_count == 2
     )
+
+
+def test_practice_feedback_on_chats_shows_only_their_messages(db):
+    chats = [
+        {side: f'[{{"role": "bot", "content": "{side}!", "model": "Secret"}}]' for side in ("ours", "theirs")}
+    ] * 2
+    checks = [{"role": "practice", "id": "t0", "label": "A"}]
+    visitor = Visitor(study_of(chats, QUESTIONS[4] | {"as": "chat"}, show=[], checks=checks))
+    marked = answer(visitor).reply.text
+    assert "The answer is “bot: ours!”." in marked and "Secret" not in marked

@@ -8,11 +8,15 @@ def cast(study, votes, status="counted", crowd="link"):
     """Each vote is an item's position, a worker's name, the answers, and perhaps the traces."""
     items = list(study.dataset.items.order_by("id"))
     workers = {
-        name: Worker.objects.get_or_create(study=study, crowd=crowd, outside_id=name, pseudonym=f"w-{name}")[0]
+        name: Worker.objects.get_or_create(study=study, crowd=crowd, outside_id=name, pseudonym=f"w-{name}")[
+            0
+        ]
         for name in dict.fromkeys(vote[1] for vote in votes)
     }
     Vote.objects.bulk_create(
-        Vote(study=study, item=items[n], worker=workers[w], answers=given, traces=dict(*traces), status=status)
+        Vote(
+            study=study, item=items[n], worker=workers[w], answers=given, traces=dict(*traces), status=status
+        )
         for n, w, given, *traces in votes
     )
 
