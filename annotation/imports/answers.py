@@ -7,8 +7,9 @@ import pandas as pd
 
 from annotation.imports.reading import AnswerFile
 from annotation.models import Study
-from annotation.questions.base import Question, as_list
+from annotation.questions.base import Question
 from annotation.questions.showing import AS_GIVEN, REVERSED, Showing
+from annotation.questions.spelling import as_list
 from annotation.questions.task import Task
 from annotation.studies.counting import showings
 from annotation.work.answering import Answered

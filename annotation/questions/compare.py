@@ -13,9 +13,10 @@ from msgspec import Meta
 
 from annotation.datasets.columns import Columns
 from annotation.fields.rendering import as_words
-from annotation.questions.base import Format, Panes, Sent, as_columns
+from annotation.questions.base import Format, Panes, Sent
 from annotation.questions.options import Offer, WithOptions, lettered
 from annotation.questions.showing import Showing
+from annotation.questions.spelling import as_columns
 from annotation.validation import BadDesign
 
 SIDES = "AB"

@@ -9,7 +9,7 @@ from typing import Any, Self
 import msgspec
 
 from annotation.datasets.columns import Columns
-from annotation.questions.base import Question, as_columns
+from annotation.questions.base import Question
 from annotation.questions.options import (
     MAX_OPTIONS,
     Offer,
@@ -20,6 +20,7 @@ from annotation.questions.options import (
     written_options,
 )
 from annotation.questions.showing import Showing
+from annotation.questions.spelling import as_columns
 from annotation.validation import BadDesign
 
 

@@ -5,10 +5,11 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from annotation.questions.base import BadAnswer, Sent, as_list
+from annotation.questions.base import BadAnswer, Sent
 from annotation.questions.listed import Listed
 from annotation.questions.options import lettered, listed_by_letter
 from annotation.questions.showing import Showing
+from annotation.questions.spelling import as_list
 from annotation.validation import BadDesign
 
 NONE = "none"

@@ -7,8 +7,9 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 from msgspec import Meta
 
-from annotation.questions.base import BadAnswer, Question, Sent, find_spelling
+from annotation.questions.base import BadAnswer, Question, Sent
 from annotation.questions.showing import Showing
+from annotation.questions.spelling import find_spelling
 from annotation.validation import BadDesign
 
 MAX_OPTIONS = 1000

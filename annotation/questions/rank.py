@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta
 
 from annotation.fields.rendering import as_words
-from annotation.questions.base import BadAnswer, Format, Panes, Question, Sent, as_columns, as_list
+from annotation.questions.base import BadAnswer, Format, Panes, Question, Sent
 from annotation.questions.options import (
     Offer,
     Option,
@@ -19,6 +19,7 @@ from annotation.questions.options import (
     written_options,
 )
 from annotation.questions.showing import Showing
+from annotation.questions.spelling import as_columns, as_list
 from annotation.validation import BadDesign
 
 MAX_RANKED = 26

@@ -115,7 +115,7 @@ class Task(msgspec.Struct, forbid_unknown_fields=True, kw_only=True, omit_defaul
 
     @cached_property
     def rendered(self) -> dict[Any, Any]:
-        """Where `annotation.work.display` keeps what is the same on every page."""
+        """A cache of what is the same on each of its pages."""
         return {}
 
 

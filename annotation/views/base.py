@@ -10,7 +10,7 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods
 
 from annotation.models import Study
-from annotation.work.display import frame_context, markdown
+from annotation.work.framing import frame_context, markdown
 from annotation.work.onboarding import consent_version
 
 View = Callable[..., HttpResponse]

@@ -2,21 +2,15 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from django.conf import settings
-from django.contrib.staticfiles import finders
 from django.template.loader import get_template
 from django.utils.safestring import SafeString, mark_safe
-from markdown_it import MarkdownIt
 
 from annotation import sql
 from annotation.fields.rendering import as_html
 from annotation.models import Item, Study, Thread
 from annotation.questions.base import Panes, Question
-from annotation.questions.options import SEARCHED_FROM
 from annotation.questions.showing import Showing
 from annotation.questions.shown import RICH_FORMATS, Shown
 from annotation.questions.task import Task
@@ -25,8 +19,6 @@ from annotation.work.checks import OWN_THREAD
 from annotation.work.items import load_items, showing
 from annotation.work.leasing import new_draws
 
-# With html off, tags in the source stay text, and links to scripts are dropped.
-MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 # An intro with more characters or lines than these is cut off, with a button that shows the rest.
 INTRO_CHARACTERS, INTRO_LINES = 700, 9
 FEW_OPTIONS = 5
@@ -42,40 +34,6 @@ class Entered(NamedTuple):
 
 
 BLANK = Entered()
-
-
-@lru_cache(maxsize=128)
-def markdown(source: str) -> SafeString:
-    """Render a researcher's Markdown, without raw HTML."""
-    return mark_safe(MARKDOWN.render(source))
-
-
-@lru_cache
-def inlined(*names: str) -> SafeString:
-    """Our own static files as text, for pages that must stand alone."""
-    return mark_safe("".join(Path(str(finders.find(f"turnout/{name}"))).read_text("ascii") for name in names))
-
-
-def frame_context(task: Task) -> dict[str, Any]:
-    """What every page of a study needs: its words, and only those styles and scripts that its questions use."""
-    if "frame" not in task.rendered:
-        every = [*task.questions, *task.survey_before, *task.survey_after]
-        has_widgets = any(
-            q.when or not (q.is_categorical() and q.required) or len(q.labels()) >= SEARCHED_FROM
-            for q in every
-        )
-        task.rendered["frame"] = {
-            "words": task.said,
-            "language": task.language,
-            "right_to_left": task.language.partition("-")[0] in settings.LANGUAGES_BIDI,
-            "styles": [
-                "task.css",
-                *(["widgets.css"] if has_widgets else []),
-                *(["fields.css"] if task.is_rich else []),
-            ],
-            "scripts": ["keys.js", *(["widgets.js"] if has_widgets else [])],
-        }
-    return dict(task.rendered["frame"])
 
 
 def as_drawn(study: Study, items: Sequence[Item], draws: Sequence[str]) -> dict[str, Showing]:

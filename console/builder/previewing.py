@@ -10,7 +10,7 @@ from annotation.models import Dataset, Study
 from annotation.questions.task import SURVEYS, Task
 from annotation.studies.design import Design, checked, study_fields
 from annotation.studies.fitting import ITEMS_MEASURED, fitted
-from annotation.work import display, surveys
+from annotation.work import display, framing, surveys
 from errors import UserError
 
 # A preview goes through the first items, and only they are checked against the design until it is saved.
@@ -65,5 +65,5 @@ def survey_context(study: Study, part: str) -> dict[str, Any]:
 
 def framed(study: Study, page: dict[str, Any]) -> str:
     """A page of items or a survey as a document of its own, with the worker's styles and widgets."""
-    context = {"title": study.title, "instructions": display.markdown(study.instructions)}
-    return render_to_string("console/builder/frame.html", context | display.frame_context(study.task) | page)
+    context = {"title": study.title, "instructions": framing.markdown(study.instructions)}
+    return render_to_string("console/builder/frame.html", context | framing.frame_context(study.task) | page)

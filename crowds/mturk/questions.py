@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from annotation.address import public_address
 from annotation.models import Page, Study
-from annotation.work import display, external_pages, surveys
+from annotation.work import display, external_pages, framing, surveys
 from annotation.work.answering import BadAnswers
 from annotation.work.items import load_items
 
@@ -33,8 +33,8 @@ def hit_page(study: Study, page: Page, seed: str | None = None, **context: Any) 
         "task/hit.html",
         {
             "title": study.title,
-            "instructions": display.markdown(study.instructions),
-            "consent": display.markdown(study.consent),
+            "instructions": framing.markdown(study.instructions),
+            "consent": framing.markdown(study.consent),
             "shown": external_pages.written_orders(study, shown),
             "shuffle": task.shuffles and seed is None,
             "surveys": [
@@ -42,7 +42,7 @@ def hit_page(study: Study, page: Page, seed: str | None = None, **context: Any) 
                 for part, start in surveys.FIELDS.items()
                 if (questions := surveys.as_optional(surveys.questions_of(study, part)))
             ],
-            **display.frame_context(task),
+            **framing.frame_context(task),
             **display.page_context(study, items, shown),
             **context,
         },
@@ -51,10 +51,10 @@ def hit_page(study: Study, page: Page, seed: str | None = None, **context: Any) 
 
 def html_question(study: Study, page: Page) -> str:
     """A HIT that needs no server. It is ASCII, as MTurk refused emoji as they are."""
-    frame = display.frame_context(study.task)
+    frame = framing.frame_context(study.task)
     styles, scripts = (
-        display.inlined("base.css", *frame["styles"]),
-        display.inlined("hit.js", *frame["scripts"]),
+        framing.inlined("base.css", *frame["styles"]),
+        framing.inlined("hit.js", *frame["scripts"]),
     )
     html = hit_page(study, page, own_styles=styles, own_scripts=scripts)
     html = html.translate(CONTROL_CHARACTERS).encode("ascii", "xmlcharrefreplace").decode()

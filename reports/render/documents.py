@@ -6,7 +6,7 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from annotation.work.display import inlined
+from annotation.work.framing import inlined
 from errors import UserError
 from reports.render.charts import chart_context
 from reports.render.latex import as_latex

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from annotation.fields import limits
 from annotation.fields.rendering import UNREADABLE_CHAT, as_html, as_words, problem_with
-from annotation.work.display import inlined, mask_handles
+from annotation.work.framing import inlined
+from annotation.work.items import mask_handles
 from tests.support.browser import PHONE, assert_accessible
 
 

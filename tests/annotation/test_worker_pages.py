@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from annotation.models import Item, Study
-from annotation.work.display import markdown
+from annotation.work.framing import markdown
 from annotation.work.items import mask_handles
 from tests.support.studies import InProcess, Visitor, apple, labels, pair_study, text_study
 

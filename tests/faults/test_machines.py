@@ -5,7 +5,7 @@ import re
 
 from django.contrib.auth.models import User
 
-from annotation.models import Dataset, Question, Study
+from annotation.models import AmaPost, Dataset, Study
 from console.accounts import create_token
 from jobs.models import Job
 from tests.faults.checks import acknowledged_to, assert_votes_kept
@@ -79,8 +79,8 @@ def small_grid(folder):
     draw = random.Random(0)
     dataset = Dataset.objects.create(name="questions", kind="pairs")
     dataset.threads.create(key="0")
-    Question.objects.bulk_create(
-        Question(
+    AmaPost.objects.bulk_create(
+        AmaPost(
             dataset=dataset,
             key=n,
             thread=n // 9,
