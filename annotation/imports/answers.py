@@ -49,10 +49,6 @@ class Parser:
         )
 
     def _parsed(self, cell: str, item: Showing) -> Any:
-        if self.by_item and (spellings := self.question.spellings(item)):
-            for name in [cell.strip()] if self.question.is_categorical() else as_list(cell):
-                if len({value for spelling, value in spellings if spelling.strip() == name}) > 1:
-                    raise ValueError(f"a name of just one option, and here several go by {name[:60]!r}")
         try:
             return self.question.parse(cell, item)
         except ValueError:

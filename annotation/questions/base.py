@@ -213,6 +213,14 @@ class Question(
     def is_right(self, answer: Any, reference: Any) -> bool:
         return bool(answer == reference)
 
+    def can_be_met(self, reference: Any, item: Showing) -> bool:
+        """Whether the page lets a worker give an answer that is right."""
+        try:
+            form = self.as_form(reference, item)
+            return self.read(item, lambda ending: form.get(ending, "")) is not None
+        except BadAnswer:
+            return False
+
     def in_words(self, answer: Any, item: Showing) -> str:
         """An answer as the worker saw it."""
         return str(answer)

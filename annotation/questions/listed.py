@@ -2,7 +2,6 @@
 
 import json
 import random
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Self
 
@@ -113,12 +112,9 @@ class Listed(WithOptions, kw_only=True):
 
     def spellings(self, item: Showing) -> list[tuple[str, str]]:
         # A number in a file is refused for a list, since some count from 0 and some from 1.
-        texts = self.from_item(item)
-        own = [(text, name) for name, text in texts.items()]
+        own = [(text, name) for name, text in self.from_item(item).items()]
         numbers = set(self._names_from_item()) if self.longest_list else set()
-        twice = {text for text, count in Counter(texts.values()).items() if count > 1}
-        spellings = [*own, *(pair for pair in super().spellings(item) if pair[0] not in numbers)]
-        return [pair for pair in spellings if pair[0] not in twice]
+        return [*own, *(pair for pair in super().spellings(item) if pair[0] not in numbers)]
 
     def attention(self, item: Showing, draw: random.Random) -> tuple[Any, dict[str, str]] | None:
         return super().attention(item, draw) if self.is_about(item) else None

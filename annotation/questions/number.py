@@ -70,6 +70,10 @@ class Number(Question, kw_only=True):
     def is_right(self, answer: Any, reference: Any) -> bool:
         return bool(abs(answer - reference) <= self.tolerance + 1e-9)
 
+    def can_be_met(self, reference: Any, item: Showing) -> bool:
+        off_step = math.remainder(reference - (self.min or 0), self.step) if self.step else 0
+        return abs(off_step) <= self.tolerance + 1e-9
+
     def in_words(self, answer: Any, item: Showing) -> str:
         return f"{answer} {self.unit}".strip()
 

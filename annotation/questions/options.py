@@ -70,7 +70,10 @@ class WithOptions(Question, kw_only=True):
         labels = self.labels()
         if unknown := [value for value in values if value not in labels]:
             raise BadDesign("when", f"{self.key} has no option {unknown[0]!r}, only {', '.join(labels)}")
-        return {labels[value]: [value] for value in values}
+        sent: dict[str, list[str]] = {}
+        for value in values:
+            sent.setdefault(labels[value], []).append(value)
+        return sent
 
     def spellings(self, item: Showing) -> list[tuple[str, str]]:
         """Each way that a file may name an option, and its value."""
@@ -82,7 +85,13 @@ class WithOptions(Question, kw_only=True):
         ]
 
     def parse(self, given: Any, item: Showing) -> Any:
-        return find_spelling(given, self.spellings(item), self.labels())
+        name, spellings = str(given).strip(), self.spellings(item)
+        if (
+            self.has_own_texts()
+            and len({value for spelling, value in spellings if spelling.strip() == name}) > 1
+        ):
+            raise ValueError(f"a name of just one option, and here several go by {name[:60]!r}")
+        return find_spelling(given, spellings, self.labels())
 
     def in_words(self, answer: Any, item: Showing) -> str:
         return next((offer.text for offer in self.offers(item) if offer.value == answer), str(answer))

@@ -11,8 +11,11 @@ from annotation.questions.showing import Showing
 from annotation.validation import BadDesign
 
 NUMBER = r"[-+−]?\d+(?:\.\d+)?"
-# "0 - not at all", "1: poor", "5 (best)" and "2 stars" start with their points. "10-20 years" does not.
-NUMBERED = re.compile(rf"({NUMBER})(?:\s*[-–—:=.)](?!\s*\d)\s*(.+)|\s+\((.+)\)|\s+[^\W\d].*)?", re.DOTALL)
+# "0 - not at all", "1: poor", "5 (best)", "25%" and "3+" start with their points. "10-20 years" does not.
+NUMBERED = re.compile(
+    rf"(?P<number>{NUMBER})(?![\d,]|[-–—.:/]\d)(?:\s*[-–—:=.)]\s*(?P<name>[^\d\s].*)|\s+\((?P<aside>.+)\)|.*)",
+    re.DOTALL,
+)
 
 
 class Scale(WithOptions, kw_only=True):
@@ -28,19 +31,14 @@ class Scale(WithOptions, kw_only=True):
             return settings
         tables = [option if isinstance(option, dict) else {"name": option} for option in given]
         names = [as_text(table.get("name", table.get("value"))) for table in tables]
-        numbered = [NUMBERED.fullmatch(name.strip()) if isinstance(name, str) else None for name in names]
-        all_numbered = all(found or "value" in table for found, table in zip(numbered, tables, strict=True))
-        options = []
-        for place, (table, name, found) in enumerate(zip(tables, names, numbered, strict=True), 1):
-            if "value" in table or not isinstance(name, str):
-                options.append(table)
-            elif found and (all_numbered or found[1] == str(place) or found[1] == name):
-                value = found[1].replace("−", "-").lstrip("+")
-                options.append(table | {"value": value, "name": found[2] or found[3] or name})
-            elif found and (found[2] or found[3]):
-                raise BadDesign("options", "give every point its number, or none")
-            else:
-                options.append(table | {"value": str(place)})
+        typed = [
+            str(as_text(t["value"])) if "value" in t else str(n) for t, n in zip(tables, names, strict=True)
+        ]
+        points = _points(typed)
+        options = [
+            table if "value" in table or not isinstance(name, str) else table | point
+            for table, name, point in zip(tables, names, points, strict=True)
+        ]
         return spell_options(settings | {"options": options})
 
     def written(self) -> dict[str, Any]:
@@ -57,7 +55,7 @@ class Scale(WithOptions, kw_only=True):
     def check(self) -> None:
         check_options(self.options)
         points = [float(o.value) for o in self.options if re.fullmatch(r"-?\d+(\.\d+)?", o.value)]
-        if len(set(points)) < len(self.options) or points not in (sorted(points), sorted(points)[::-1]):
+        if len(points) < len(self.options) or not _is_monotone(points):
             raise BadDesign("options", "the points of a scale are numbers, in rising or falling order")
 
     def grid(self) -> object:
@@ -79,7 +77,33 @@ class Scale(WithOptions, kw_only=True):
         return abs(float(answer) - float(reference)) <= self.tolerance + 1e-9
 
     def in_words(self, answer: Any, item: Showing) -> str:
-        return self.labels()[answer]
+        name = self.labels()[answer]
+        return name if name.startswith(answer) else f"{answer} – {name}"
 
     def exported(self, answer: Any, item: Showing) -> dict[str, Any]:
         return {"": answer and plain_number(float(answer))}
+
+
+def _points(names: list[str]) -> list[dict[str, str]]:
+    """The value and the name of each point: the numbers that they start with, or else their places."""
+    found = [NUMBERED.fullmatch(name.strip()) for name in names]
+    numbers = [each["number"].replace("−", "-").lstrip("+") if each else "" for each in found]
+    are_typed = all(numbers) and _is_monotone(list(map(float, numbers)))
+    points = []
+    for place, (name, each, number) in enumerate(zip(names, found, numbers, strict=True), 1):
+        own_name = each and (each["name"] or each["aside"])
+        if are_typed or number == str(place):
+            points.append(
+                {"value": number, "name": own_name or (number if each and each[1] == name else name)}
+            )
+        elif each and (own_name or each[1] == name.strip() or (place, number) == (1, "0")):
+            raise BadDesign(
+                "options", "give every point its number, in rising or falling order, or give none"
+            )
+        else:
+            points.append({"value": str(place), "name": name})
+    return points
+
+
+def _is_monotone(points: list[float]) -> bool:
+    return len(set(points)) == len(points) and points in (sorted(points), sorted(points, reverse=True))

@@ -72,10 +72,13 @@ def _usual_show(dataset: Dataset, questions: list[Question]) -> list[Shown]:
 
 
 def _keep_blind(show: list[Shown], questions: list[Question]) -> tuple[list[Shown], list[Question]]:
-    """Take the texts of panes out of `show`, where they would stand under their names. Their format stays."""
+    """Take the texts of panes out of `show`, where they would stand under their names. Their format stays.
+
+    Above a question of their own they stay, without their names.
+    """
     listed = {field.column: field for field in show}
     every = [panes for question in questions if (panes := question.panes())]
-    changed = []
+    blind, changed = {column for panes in every for column in panes.columns}, []
     for number, question in enumerate(questions):
         if panes := question.panes():
             alike = [other for other in every if set(other.columns) == set(panes.columns)]
@@ -86,8 +89,10 @@ def _keep_blind(show: list[Shown], questions: list[Question]) -> tuple[list[Show
             given: list[Panes | Shown] = [*alike, *(listed[c] for c in panes.columns if c in listed)]
             if rich := next((each for each in given if each.format in RICH_FORMATS), None):
                 question = msgspec.structs.replace(question, format=rich.format, language=rich.language)
-        changed.append(question)
-    blind = {column for panes in every for column in panes.columns}
+        own = [
+            msgspec.structs.replace(f, title=f.title or "") if f.column in blind else f for f in question.show
+        ]
+        changed.append(msgspec.structs.replace(question, show=own))
     return [field for field in show if field.column not in blind], changed
 
 

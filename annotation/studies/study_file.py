@@ -72,7 +72,12 @@ def read_study_file(text: str, name: str) -> StudyFile:
     try:
         return StudyFile(checked(fields), dataset, fingerprint)
     except BadDesign as bad:
-        raise UserError(f"{name}{_line_of(bad.field, text, fields)}: {bad}") from None
+        raise located(bad, text, name) from None
+
+
+def located(bad: BadDesign, text: str, name: str) -> UserError:
+    """A fault in a study file, with the file's name and the setting's line."""
+    return UserError(f"{name}{_line_of(bad.field, text, tomllib.loads(text))}: {bad}")
 
 
 def _line_of(field: str, text: str, fields: dict[str, Any]) -> str:

@@ -43,6 +43,10 @@ def current(
     return show("end", study, status, **news, **_about(study, worker), **ending)
 
 
+def stopped(study: Study, worker: Worker) -> HttpResponse:
+    return show("end", study, can_go_on=True, **_about(study, worker), **_ending(study, worker))
+
+
 def may_close(study: Study, worker: Worker) -> bool:
     """Whether the closing survey is theirs to take."""
     return bool(worker.pages_done and not worker.blocked) and surveys.is_due(study, worker, surveys.AFTER)
@@ -105,6 +109,7 @@ def survey(
         study,
         status,
         part=part,
+        can_go_on=part == surveys.AFTER and worker.assignments.filter(state=Assignment.State.LEASED).exists(),
         heading=study.task.said[part],
         questions=display.questions_html(study.task, questions, surveys.FIELDS[part], shown, entered),
         **_about(study, worker),

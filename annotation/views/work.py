@@ -124,7 +124,17 @@ def _take_survey(study: Study, worker: Worker, part: str, form: QueryDict) -> Ou
         return screens.survey(
             study, worker, part, 422, Entered(form, bad.problems), error=study.task.said["not_saved"]
         )
+    if is_theirs and part == surveys.AFTER and not worker.exit_url:
+        return _stop(study, worker)
     return Outcome.SAVED if is_stored else Outcome.ANSWERED_OTHERWISE
+
+
+def _stop(study: Study, worker: Worker) -> Outcome | HttpResponse:
+    """Thank a worker who has stopped while they had a page, and free that page."""
+    if not worker.assignments.filter(state=Assignment.State.LEASED).exists():
+        return Outcome.SAVED
+    leasing.give_up(study, worker)
+    return screens.stopped(study, worker)
 
 
 def _skip(

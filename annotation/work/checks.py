@@ -143,12 +143,18 @@ def _references(design: Design, item: Showing, check: Check, number: int) -> dic
         )
     references: dict[str, Any] = {}
     for question in (question for question in design.questions if question.key in given):
+        if not question.is_about(item):
+            raise UserError(f"Check {number} lacks the columns {', '.join(question.columns())}.")
         try:
             reference = question.parse(given[question.key], item)
         except ValueError as wanted:
             raise UserError(
                 f"Check {number} has the {question.key} {given[question.key]!r}, which is not {wanted}."
             ) from None
+        if not question.can_be_met(reference, item):
+            raise UserError(
+                f"Check {number} has the {question.key} {reference!r}, which no worker could give."
+            )
         if is_asked(question, design.by_key, item, references):
             references[question.key] = reference
         elif not set(question.when) <= set(given):

@@ -154,7 +154,9 @@ def _condition(
         answers = earlier.condition(values)
         sent[name] = [value for each in answers.values() for value in each]
         names = f" {item.words['or']} ".join(f"“{answer}”" for answer in answers)
-        sentences.append(item.words.say("only_if", prompt=earlier.prompt, answers=names))
+        sentences.append(
+            item.words.say("only_if", prompt=earlier.worded(earlier.prompt, item), answers=names)
+        )
     return {"when": json.dumps(sent) if sent else "", "only_if": " ".join(sentences)}
 
 

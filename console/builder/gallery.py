@@ -54,8 +54,9 @@ class Guess:
         self.rivals = columns.pair or guessing.rivals(free)[:MAX_RANKED]
         self.are_competing = bool(columns.pair) or guessing.are_competing(self.rivals)
         self.subject = columns.text or guessing.subject(self.sample, free)
-        # Whoever named a text at import has also said what goes with it.
-        named = [] if columns.text else guessing.lead_ins(self.sample, free)
+        # Whoever named a text at import has also said what goes with it. One that was found by its name has not.
+        was_named = columns.text and (dataset.settings.get("columns", {}).get("text") or not columns.whole)
+        named = [] if was_named else [n for n in guessing.lead_ins(self.sample, free) if n != columns.text]
         if "question" in free and (self.are_competing or not columns.text):
             named.append("question")
         self.context = dict(columns.context) or {name: name.replace("_", " ") for name in named}

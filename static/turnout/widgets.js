@@ -42,7 +42,8 @@
     const { least, most } = text.dataset;
     const limits = question.querySelector(".limits").textContent;
     const fits = !length || (length >= least && length <= most);
-    text.setCustomValidity(fits ? "" : limits || `${length} > ${most}`);
+    const isBlank = !length && "required" in question.dataset;
+    text.setCustomValidity(isBlank ? question.dataset.unanswered : fits ? "" : limits || `${length} > ${most}`);
     question.querySelector(".count").textContent = length && (limits || !fits) ? length : "";
   }
 
@@ -138,11 +139,16 @@
     if (key !== "Enter" || !target.matches?.(".search") || !target.value || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     const question = target.closest(".question");
-    const first = question.querySelector(".choice:not([hidden]) input:not(:checked)");
-    first?.click();
+    const sought = target.value.trim().toLowerCase();
+    const nameOf = (input) => input.nextElementSibling.firstChild.textContent.trim().toLowerCase();
+    const found = all(".choice:not([hidden]) input", question).filter((input) => input.parentNode.textContent.toLowerCase().includes(sought));
+    // "Sudan" is not "South Sudan". Where the words leave a choice, the worker makes it.
+    const first = found.find((input) => nameOf(input) === sought) || (found.length === 1 && found[0]);
+    if (!first) return;
+    if (!first.checked) first.click();
     target.value = "";
     changed(target);
-    first?.scrollIntoView({ block: "nearest" });
+    first.scrollIntoView({ block: "nearest" });
   }, true);
 
   // A mouse drags a row from anywhere, and a finger from its grip, so that the page still scrolls.

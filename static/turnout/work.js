@@ -96,7 +96,8 @@
 
   document.addEventListener("input", ({ target }) => {
     if (!form() || target.form !== form()) return;
-    if (!sending) return remember(keyOf("draft", fieldsOf()), `${fieldsOf()}`);
+    // A change to a page that was sent keeps no draft, which would later pass for the stored answers.
+    if (!sending) return fieldsOf().has("edits") || remember(keyOf("draft", fieldsOf()), `${fieldsOf()}`);
     if (pageOf(sending.fields) !== pageOf(fieldsOf())) return;
     sending.fields.set(target.name, target.value);
     remember(sending.key, `${sending.fields}`);

@@ -62,9 +62,9 @@ def test_gold_looks_like_any_page_and_stays_out_of_the_figures(turnout):
     shapes = set()
     for _ in range(2):
         visitor = Visitor(study)
-        while visitor.assignment:
+        # The first page alone has no way back.
+        while visitor.vote().assignment:
             shapes.add(re.sub(r"\d+", "", visitor.reply.text))
-            visitor.vote()
     assert len(shapes) == 1
     assert [
         (row["gold_right"], row["gold_seen"], row["pages"]) for row in turnout("review", "study")["workers"]

@@ -3,16 +3,18 @@
 import re
 
 import pytest
+from django.core.management import CommandError
 
 from annotation.studies.design import design_of
 from annotation.studies.editing import create_study, redesign
 from annotation.studies.study_file import read_study_file, write_study_file
 from errors import UserError
 from tests.support.every_type import every_type_study
-from tests.support.studies import dataset_of, pair_study, study_of, text_study
+from tests.support.studies import Visitor, dataset_of, pair_study, study_of, text_study
 
 pytestmark = pytest.mark.django_db
 CHOICE = {"key": "a", "type": "choice", "prompt": "Well?", "options": ["Yes", "No"]}
+NUMBER = {"key": "n", "type": "number", "prompt": "How many?", "step": 1}
 COMPARE = {"key": "c", "type": "compare", "prompt": "Which?", "fields": ["x", "y"]}
 
 
@@ -23,6 +25,10 @@ COMPARE = {"key": "c", "type": "compare", "prompt": "Which?", "fields": ["x", "y
         (["−1 bad", 0, "+1 good"], {"-1": "−1 bad", "0": "0", "1": "+1 good"}),
         (["Bad", 2, "Good"], {"1": "Bad", "2": "2", "3": "Good"}),
         (["5 - best", 2.5, "0 - worst"], {"5": "best", "2.5": "2.5", "0": "worst"}),
+        (["0 - 0 errors", "1 - 1 error"], {"0": "0 - 0 errors", "1": "1 - 1 error"}),
+        (["0", "1", "2+"], {"0": "0", "1": "1", "2": "2+"}),
+        (["0%", "50%"], {"0": "0%", "50": "50%"}),
+        (["Never", "1 time", "30 times"], {"1": "Never", "2": "1 time", "3": "30 times"}),
         (["0-10 years", "10-20 years"], {"1": "0-10 years", "2": "10-20 years"}),
     ],
 )
@@ -54,7 +60,24 @@ def test_a_studys_own_file_makes_the_same_study(make):
         (
             [CHOICE | {"type": "scale", "options": ["0 - none", "some"]}],
             {},
-            "every point its number, or none",
+            "give every point its number",
+        ),
+        (
+            [CHOICE | {"type": "scale", "options": ["0 Not at all", "Very"]}],
+            {},
+            "give every point its number",
+        ),
+        ([CHOICE | {"type": "multi"}], {"checks": [{"id": "t0", "label": "none"}]}, "no worker could give"),
+        (
+            [CHOICE | {"type": "multi", "max": 1}],
+            {"checks": [{"id": "t0", "label": "Yes;No"}]},
+            "no worker could",
+        ),
+        ([NUMBER], {"checks": [{"id": "t0", "label": "2.5"}]}, "no worker could give"),
+        (
+            [NUMBER | {"show": ["y"]}],
+            {"checks": [{"fields": {"x": "?"}, "label": "2"}]},
+            "lacks the columns y",
         ),
         ([CHOICE | {"when": {"b": "Yes"}}, CHOICE | {"key": "b"}], {}, "no earlier question with the key b"),
         ([CHOICE, CHOICE | {"key": "b", "when": {"a": "yes"}}], {}, "a has no option 'yes'"),
@@ -97,3 +120,19 @@ def test_the_datasets_label_cannot_be_shown_to_those_who_are_asked_for_it():
 def test_long_texts_get_the_wide_layout():
     assert study_of([{"x": "word " * 400}], CHOICE, show=["x"]).task.layout == "wide"
     assert text_study(name="short").task.layout == "narrow"
+
+
+def test_a_column_that_the_dataset_lacks_is_named_with_its_line(turnout, tmp_path):
+    dataset_of("d", [{"x": "1"}])
+    (file := tmp_path / "s.toml").write_text(
+        'title = "T"\nshow = ["y"]\nkind = "scale"\nquestion = "Q"\nlabels = [1, 2]'
+    )
+    with pytest.raises(CommandError, match=r"s.toml, line 2: .* has no column y"):
+        turnout("create_study", "s", "--dataset", "d", "--file", file)
+
+
+def test_a_compared_text_that_is_also_rated_does_not_stand_under_its_columns_name():
+    study = study_of(
+        [{"gpt4": "1", "y": "2"}], NUMBER | {"show": ["gpt4"]}, COMPARE | {"fields": ["gpt4", "y"]}, show=[]
+    )
+    assert "gpt4" not in Visitor(study).reply.text

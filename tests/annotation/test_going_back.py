@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotation.models import Edit
+from annotation.models import Assignment, Edit
 from annotation.work.workers import admit, work_path
 from operations import erasure, lifecycle
 from tests.support.every_type import ANSWERS, QUESTIONS, answer, answer_all, every_type_study, form_for, rows
@@ -122,7 +122,9 @@ def test_someone_who_stops_early_can_take_the_closing_survey():
     visitor = Visitor(text_study(5, survey_after=[FUN]))
     assert "?survey" not in visitor.reply.text and "?survey" in visitor.vote().reply.text
     assert "Was it fun?" in visitor.client.get(visitor.path + "?survey").text
-    assert "?survey" not in visitor.send({"survey": "survey_after", "s2": "Yes"}).text and visitor.assignment
+    assert "Thank you" in visitor.send({"survey": "survey_after", "s2": "Yes"}).text
+    assert not Assignment.objects.filter(state="leased").exists()
+    assert "?survey" not in visitor.reload().reply.text and visitor.assignment
 
 
 def test_erasing_a_worker_takes_their_edits_and_surveys():

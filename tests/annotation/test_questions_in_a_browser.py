@@ -118,13 +118,13 @@ def test_a_long_list_is_searched_and_an_optional_choice_can_be_cleared(site, bro
         "key": "language",
         "type": "choice",
         "prompt": "Which?",
-        "options": [f"Tongue {n}" for n in range(99)],
+        "options": ["Old Tongue 73", *(f"Tongue {n}" for n in range(99))],
     }
     study = study_of(rows(1), languages, QUESTIONS[0] | {"required": False}, show=["article"])
     page = start(browser, site, study)
     assert_accessible(page)
-    page.get_by_role("searchbox").fill("gue 73")
-    expect(page.locator(".long .choice:visible")).to_have_count(1)
+    page.get_by_role("searchbox").fill("tongue 73")
+    expect(page.locator(".long .choice:visible")).to_have_count(2)
     page.keyboard.press("Enter")
     choose(page, "Sport", "Sport")
     submit(page)
@@ -197,3 +197,38 @@ def test_a_self_contained_hit_of_every_type_stores_what_was_chosen_however_it_sh
         assert worker.surveys == ({"survey_after": {"answers": {"age": 30}, "traces": {}}} if number else {})
         firsts.add(berry)
     assert len(firsts) == 2
+
+
+def test_keys_give_points_of_several_characters_and_pass_an_optional_text_by(site, browser):
+    scales = {"ten": list(range(11)), "signed": [-2, 0, 2], "twins": ["1 - poor", "2 - poor", "3 - fair"]}
+    questions = [
+        {"key": key, "type": "scale", "prompt": key, "options": points} for key, points in scales.items()
+    ]
+    last = QUESTIONS[0] | {"when": {"twins": [1, 2]}}
+    study = study_of(rows(1), *questions, QUESTIONS[6], last, show=["article"])
+    page = start(browser, site, study)
+    act(page, lambda: page.keyboard.type("10\n-2\n12\n"))
+    assert study.votes.get().answers == {
+        "ten": "10",
+        "signed": "-2",
+        "twins": "1",
+        "why": None,
+        "topic": "Sport",
+    }
+
+
+def test_an_edit_that_was_left_does_not_come_back(site, browser):
+    page = start(browser, site, study_of(rows(2), QUESTIONS[0], show=["article"]))
+    choose(page, "Food")
+    submit(page)
+    page.get_by_role("link", name="Back").click()
+    choose(page, "Sport")
+    page.get_by_role("link", name="Leave it as it is").click()
+    page.get_by_role("link", name="Back").click()
+    expect(page.get_by_label("Food")).to_be_checked()
+
+
+def test_spaces_are_no_answer_to_a_required_text(site, browser):
+    page = start(browser, site, study_of(rows(1), QUESTIONS[6] | {"required": True}, show=["article"]))
+    page.get_by_role("textbox", name="Why?").fill(" ")
+    assert not page.evaluate("document.forms.task.checkValidity()")

@@ -1,6 +1,7 @@
 import random
 
 from annotation.work import leasing, voting
+from annotation.work.answering import item_field
 from annotation.work.workers import admit
 from operations.doctor import examine
 from tests.faults.checks import assert_votes_kept
@@ -16,8 +17,8 @@ def test_100_000_votes_fill_every_item_exactly_though_leases_are_abandoned(trans
     acknowledged, abandoned, stale = {}, 0, []
 
     def submit(worker_id, lease):
-        labels = draw.choices(study.label_values, k=len(lease.item_ids))
-        form = {voting.field_name(position): label for position, label in enumerate(labels)}
+        labels = draw.choices(list(study.task.only.labels()), k=len(lease.item_ids))
+        form = {item_field(position): label for position, label in enumerate(labels)}
         with leasing.turn(study.id, worker_id) as (current, worker):
             voting.submit(current, worker, *voting.find_assignment(worker, lease.assignment_id), form)
         acknowledged[lease.assignment_id] = labels

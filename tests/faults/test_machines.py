@@ -3,11 +3,13 @@
 import random
 import re
 
+import msgspec
 from django.contrib.auth.models import User
 
 from annotation.models import AmaPost, Dataset, Study
 from console.accounts import create_token
 from jobs.models import Job
+from pairs.pairing import COLUMNS
 from tests.faults.checks import acknowledged_to, assert_votes_kept
 from tests.faults.voters import LinkVoter
 from tests.modeling.planted import FILLER
@@ -77,7 +79,9 @@ def vote_across(webs, study):
 def small_grid(folder):
     """The arguments of `turnout tables` for the first paper's 18 models, on 200 questions."""
     draw = random.Random(0)
-    dataset = Dataset.objects.create(name="questions", kind="pairs")
+    dataset = Dataset.objects.create(
+        name="questions", kind="pairs", columns_json=msgspec.to_builtins(COLUMNS)
+    )
     dataset.threads.create(key="0")
     AmaPost.objects.bulk_create(
         AmaPost(

@@ -8,7 +8,8 @@ from annotation.address import public_address
 from annotation.datasets.storing import find_dataset
 from annotation.studies.design import METHODS, PRESETS, changed, preset_names
 from annotation.studies.editing import create_study, shortfall
-from annotation.studies.study_file import read_study_file
+from annotation.studies.study_file import located, read_study_file
+from annotation.validation import BadDesign
 from annotation.work.checks import read_checks
 from errors import UserError
 from tabular.files import read_text
@@ -85,14 +86,18 @@ class Command(TurnoutCommand):
         changes["method"] = options["method"] or ("best" if options["stop_early"] else None)
         changes["checks"] = options["checks"] and read_checks(options["checks"])
         path = options["file"] or PRESETS / f"{options['preset']}.toml"
-        source = read_study_file(read_text(path), path.name)
+        text = read_text(path)
+        source = read_study_file(text, path.name)
         if not (dataset or source.dataset):
             raise UserError("Name the dataset, with --dataset.")
         found = find_dataset(dataset or source.dataset)
         source.check_against(found)
         design = changed(source.design, **changes)
         with transaction.atomic():
-            made = create_study(study, found, design)
+            try:
+                made = create_study(study, found, design)
+            except BadDesign as bad:
+                raise located(bad, text, path.name) from None
             transaction.set_rollback(options["check"])
         return {
             "study": made.name,

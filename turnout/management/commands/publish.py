@@ -72,11 +72,10 @@ def preview(study: Study, quote: Quote, endpoint: str) -> str:
         for number, question in enumerate(q for q in study.task.questions if q.is_about(shown)):
             parts = item_in_words(study, item, shown, question)
             lines += [f"  {shorten(part, 300)}" for part in (parts[-1:] if number else parts)]
-            lines += [
-                f"    ( ) {shorten(question.in_words(v, shown), 100)}"
-                for v in question.labels()
-                if question.is_categorical()
-            ][:12]
+            choices = (
+                question.in_words(value, shown) for value in question.labels() if question.is_categorical()
+            )
+            lines += [f"    ( ) {shorten(text, 100)}" for text in dict.fromkeys(choices)][:12]
         lines.append("")
     reward, fees, cost, balance = (
         written(amount, study.currency) for amount in (quote.reward, quote.fees, quote.cost, quote.balance)
