@@ -56,11 +56,18 @@ def summarise_numbers(frame: pd.DataFrame, threads: pd.Series | None = None) -> 
 
 
 def summarise_sets(
-    frame: pd.DataFrame, threads: pd.Series | None = None, options: Sequence[str] | None = None
+    frame: pd.DataFrame,
+    threads: pd.Series | None = None,
+    options: Sequence[str] | None = None,
+    counted: pd.DataFrame | None = None,
 ) -> dict[str, Any]:
-    """The agreement on labels that are sets, and each option's kappa and share, in the order of `options`."""
+    """The agreement on labels that are sets, and each option's kappa and share, in the order of `options`.
+
+    `counted` has the same votes for alpha alone, where each item's options go by names of its own.
+    """
     answers = Answers.of(frame, threads)
-    alpha, by_option = set_alpha(answers), option_figures(answers, options=options)
+    alpha = set_alpha(answers) if counted is None else set_alpha(counted, threads)
+    by_option = option_figures(answers, options=options)
     return {
         "krippendorff_alpha": asdict(alpha.masi),
         "krippendorff_alpha_jaccard": asdict(alpha.jaccard),

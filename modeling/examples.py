@@ -74,9 +74,8 @@ def examples_of_question(study: Study, question: Question) -> Examples:
     sources = [f"the column {question.reference}"] if known.count() else []
     if voted.count():
         sources.append(f"the crowd's labels{_simulated(study)}")
-    if question.panes():
-        # How strongly a text was preferred is not learnt.
-        labels = labels.map(lambda label: label.rstrip("+"))
+    # How strongly a text was preferred is not learnt.
+    labels = labels.map(question.coarse)
     items = items.assign(label=labels, truth=labels)[[question.is_about(item) for item, _ in shown]]
     taught_by = f"{' and '.join(sources)}, for {question.key} in {study}"
     return _by_text(Examples(items.reset_index(drop=True), taught_by, study))
@@ -171,9 +170,7 @@ def _with_crowd_labels(dataset: Dataset, items: pd.DataFrame) -> Examples:
         fits = known[~missing].isin([*question.labels(), *([TIE] if panes else [])])
         if 2 * fits.sum() < len(fits):
             continue
-        voted = items["id"].map(_final_labels(study, question)).where(missing)
-        if panes:
-            voted = voted.map(lambda label: label.rstrip("+"), na_action="ignore")
+        voted = items["id"].map(_final_labels(study, question).map(question.coarse)).where(missing)
         if voted.count() > most:
             own = "" if missing.all() else "the dataset's labels and "
             labelled = items.assign(label=voted.astype(object).fillna(known))

@@ -1,44 +1,65 @@
-"""The labels and figures that `agreement` gives for each type of label.
-
-Each function takes all votes, for the labels by item; the sample of them, for the figures; and the method
-and discarding label, which only single choices use.
-"""
+"""The labels and figures that `agreement` gives for each type of label."""
 
 import json
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 import agreement
+from annotation.studies.counting import Recoding, undone
+from annotation.studies.frames import recode
 from errors import UserError
 
 Found = tuple[pd.DataFrame, dict[str, Any]]
 NOMINAL = ("observed_agreement", "fleiss_kappa", "cohen_kappa", "krippendorff_alpha", "gwet_ac1")
 
 
-def _choice(frame: pd.DataFrame, sample: pd.DataFrame, method: str, discard: str | None) -> Found:
-    votes = agreement.Votes.of(frame)
-    figures = agreement.summarise(votes if sample is frame else sample)
-    return agreement.infer(votes, method, discard).labels, {**figures, "method": method}
+class Given(NamedTuple):
+    # All votes, for the labels by item, and the sample of them for the figures.
+    frame: pd.DataFrame
+    sample: pd.DataFrame
+    method: str
+    discard: str | None
+    recoding: Recoding
+
+    def counted(self, votes: pd.DataFrame) -> pd.DataFrame:
+        return votes.assign(label=recode(self.recoding, votes["label"], votes["item"]))
+
+    def rated(self, votes: pd.DataFrame) -> pd.DataFrame:
+        """Without the items that were discarded, as the point that discards one is no rating."""
+        return votes[~votes["item"].isin(self.frame.loc[self.frame["label"] == self.discard, "item"])]
 
 
-def _multi(frame: pd.DataFrame, sample: pd.DataFrame, method: str, discard: str | None) -> Found:
-    lists = {cell: json.loads(cell) for cell in frame["label"].unique()}
-    frame, ticked = (votes.assign(label=votes["label"].map(lists.get)) for votes in (frame, sample))
-    figures = _nominal(sample) | agreement.summarise_sets(ticked)
+def _choice(given: Given) -> Found:
+    votes = agreement.Votes.of(given.counted(given.frame))
+    figures = agreement.summarise(votes if given.sample is given.frame else given.counted(given.sample))
+    labels = agreement.infer(votes, given.method, given.discard).labels
+    return labels.assign(label=recode(undone(given.recoding), labels["label"])), {
+        **figures,
+        "method": given.method,
+    }
+
+
+def _multi(given: Given) -> Found:
+    lists = {cell: json.loads(cell) for cell in given.frame["label"].unique()}
+    frame, ticked = (
+        votes.assign(label=votes["label"].map(lists.get)) for votes in (given.frame, given.sample)
+    )
+    counted = given.counted(ticked) if given.recoding else None
+    figures = _nominal(given.sample) | agreement.summarise_sets(ticked, counted=counted)
     return agreement.majority_sets(frame), {**figures, "method": "majority"}
 
 
-def _number(frame: pd.DataFrame, sample: pd.DataFrame, method: str, discard: str | None) -> Found:
-    labels = agreement.item_means(frame)
+def _number(given: Given) -> Found:
+    labels = agreement.item_means(given.rated(given.frame))
     labels.insert(1, "outcome", "mean")
-    return labels, {**agreement.summarise_numbers(sample), "method": "mean"}
+    return labels, {**agreement.summarise_numbers(given.rated(given.sample)), "method": "mean"}
 
 
-def _scale(frame: pd.DataFrame, sample: pd.DataFrame, method: str, discard: str | None) -> Found:
-    labels, figures = _number(frame, sample, method, discard)
-    return labels, _nominal(sample) | figures
+def _scale(given: Given) -> Found:
+    labels, figures = _number(given)
+    return labels, _nominal(given.sample) | figures
 
 
 def _nominal(sample: pd.DataFrame) -> dict[str, Any]:

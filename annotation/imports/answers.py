@@ -52,12 +52,10 @@ class Parser:
         try:
             return self.question.parse(cell, item)
         except ValueError:
-            is_number = self.question.FIGURES in ("numbers", "scales")
+            is_number = self.question.READ_AS in ("number", "scale")
             tidy = tidy_label(DECIMAL_COMMA.sub(r"\1.\2", cell.strip()) if is_number else cell)
             if tidy != cell:
                 return self.question.parse(tidy, item)
-            if self.has_text and cell.isdecimal():
-                raise ValueError("the option's text, since a number may count from 0 or from 1") from None
             raise
 
     def _with_text(self, cell: str, item: Showing, text: str) -> Any:
@@ -127,6 +125,16 @@ def contradiction(task: Task, answers: Mapping[str, Any]) -> str:
             if earlier in answers and not task.by_key[earlier].meets(answers[earlier], values):
                 return f"{key} is not asked after that answer to {earlier}"
     return ""
+
+
+def without_unasked(task: Task, answers: Mapping[str, Any]) -> dict[str, Any]:
+    """The answers, without the blanks of questions that an earlier answer rules out."""
+
+    def is_ruled_out(key: str) -> bool:
+        when = task.by_key[key].when.items()
+        return any(k in answers and not task.by_key[k].meets(answers[k], values) for k, values in when)
+
+    return {key: answer for key, answer in answers.items() if answer is not None or not is_ruled_out(key)}
 
 
 def _why_not_asked(

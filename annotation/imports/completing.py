@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from annotation.imports.answers import contradiction
+from annotation.imports.answers import contradiction, without_unasked
 from annotation.models import Study, Vote
 from annotation.studies.locking import mark_figures_stale
 from errors import UserError
@@ -20,13 +20,15 @@ def complete_votes(study: Study, again: pd.DataFrame) -> list[str]:
     columns = again[["stored", "item", "answers", "traces"]]
     for vote_id, item, answers, traces in columns.itertuples(index=False):
         before, traced, assignment = stored[vote_id]
-        new = {key: answer for key, answer in answers.items() if answer is not None and key not in before}
+        new = {
+            key: answer for key, answer in answers.items() if answer is not None and before.get(key) is None
+        }
         if new and assignment is None:
             if problem := contradiction(study.task, before | new):
                 raise UserError(f"With the answers that are stored for the item {item}, {problem}.")
             traced = {key: trace for key, trace in traces.items() if key in new} | traced
-            completed.append(Vote(id=vote_id, answers=before | new, traces=traced))
-            before = before | new
+            before = without_unasked(study.task, before | new)
+            completed.append(Vote(id=vote_id, answers=before, traces=traced))
         differing += any(before.get(key) != answer for key, answer in answers.items())
     notes = []
     if completed:

@@ -22,6 +22,10 @@ MAX_VOTES_PER_ITEM = 32_767
 
 def make_study(name: str, votes: pd.DataFrame, file_name: str) -> Study:
     """Create a closed study with the items and labels of these votes, but not yet the votes."""
+    if (votes["counted_as"] != "").any():
+        raise UserError(
+            f"The options in {file_name} come from its items: make the study from its study file first."
+        )
     labels = _in_order(list(votes["label"].unique()))
     if len(labels) > MAX_LABELS:
         raise UserError(

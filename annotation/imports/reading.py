@@ -6,16 +6,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from annotation.questions.base import Question
-from annotation.questions.task import LABEL, Task
+from annotation.questions.task import LABEL, NOT_ASKED, Task
 from errors import UserError
 from tabular.table import Table, column_name
 from tabular.votes import VoteFile
 from tabular.votes.columns import Wanted, is_own_export
 from tabular.votes.reading import answers_in, table_of_votes, votes_in
-
-NOT_ASKED = "not_asked"
-# By a question's figures, what a file's lone label is read as. Any other is a choice, or a text.
-KINDS = {"sets": "multi", "numbers": "number"}
 
 
 class Cells(NamedTuple):
@@ -60,7 +56,8 @@ def read_answers(task: Task | None, path: Path, wanted: Wanted, key: str | None 
             f"named {', '.join(task.by_key)}, or say with --question which one its labels answer."
         )
     question = task.question(key)
-    kind = KINDS.get(question.FIGURES, "choice" if question.labels() else "text")
+    # A scale's points may go by their names.
+    kind = "choice" if question.is_categorical() else question.READ_AS
     return of_one_label(votes_in(table, wanted, kind), question.key)
 
 

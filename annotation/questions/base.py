@@ -54,6 +54,8 @@ class Question(
     TITLE: ClassVar[str]
     # The module of `reports.questions` that has its statistics.
     FIGURES: ClassVar[str] = "texts"
+    # What a file's column of its answers is read as: choice, multi, scale, number or text.
+    READ_AS: ClassVar[str] = "text"
     # The words that only its pages use.
     WORDS: ClassVar[dict[str, str]] = {}
     # What exports call its trace.
@@ -193,6 +195,14 @@ class Question(
     def is_categorical(self) -> bool:
         """Whether an answer is exactly one of `labels`, and so can have a majority or a ruling."""
         return False
+
+    def is_written(self) -> bool:
+        """Whether its answers are listed, and have no figures of agreement."""
+        return self.FIGURES == Question.FIGURES
+
+    def coarse(self, label: str) -> str:
+        """What a label says without its grade. The crowd's verdict is reached on that first."""
+        return label
 
     def recodes(self) -> bool:
         """Whether figures must count its answers by `recoding`, since they name columns that nobody saw."""

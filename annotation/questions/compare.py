@@ -127,6 +127,9 @@ class Compare(WithOptions, kw_only=True):
     def helps(self) -> dict[str, str]:
         return {TIE: self.tie_help} if self.tie and self.tie_help else {}
 
+    def coarse(self, label: str) -> str:
+        return label.rstrip("+")
+
     def recodes(self) -> bool:
         return True
 
@@ -142,7 +145,7 @@ class Compare(WithOptions, kw_only=True):
 
     def is_right(self, answer: Any, reference: Any) -> bool:
         """The side is what is graded, and not how strongly it was preferred."""
-        return bool(answer[0] == reference[0])
+        return self.coarse(answer) == self.coarse(reference)
 
     def in_words(self, answer: Any, item: Showing) -> str:
         if answer == TIE:

@@ -3,6 +3,7 @@
 import json
 import random
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Self
 
 import msgspec
@@ -18,7 +19,7 @@ from annotation.questions.options import (
     spell_options,
     written_options,
 )
-from annotation.questions.showing import Showing
+from annotation.questions.showing import BY_TEXT, Showing
 from annotation.questions.spelling import as_columns
 from annotation.validation import BadDesign
 
@@ -110,11 +111,27 @@ class Listed(WithOptions, kw_only=True):
             return Question.condition(self, values)
         return super().condition(values)
 
+    def recodes(self) -> bool:
+        return self.shuffle and bool(self.options_from)
+
+    def recoding(self, item: Showing) -> dict[str, str]:
+        """The right option often has a column of its own, which would look like a common label."""
+        texts = self.from_item(item)
+        return dict(zip(replace(item, draw=BY_TEXT + item.key).order(texts), texts, strict=True))
+
     def spellings(self, item: Showing) -> list[tuple[str, str]]:
         # A number in a file is refused for a list, since some count from 0 and some from 1.
         own = [(text, name) for name, text in self.from_item(item).items()]
         numbers = set(self._names_from_item()) if self.longest_list else set()
         return [*own, *(pair for pair in super().spellings(item) if pair[0] not in numbers)]
+
+    def parse(self, given: Any, item: Showing) -> Any:
+        try:
+            return super().parse(given, item)
+        except ValueError:
+            if self.options_from and str(given).strip().isdecimal():
+                raise ValueError("the option's text, since a number may count from 0 or from 1") from None
+            raise
 
     def attention(self, item: Showing, draw: random.Random) -> tuple[Any, dict[str, str]] | None:
         return super().attention(item, draw) if self.is_about(item) else None

@@ -18,6 +18,7 @@ NONE = "none"
 class Multi(Listed, kw_only=True):
     TITLE = "Tick all that apply"
     FIGURES = "sets"
+    READ_AS = "multi"
     WORDS = {
         "tick_any": "Tick all that apply.",
         "tick_between": "Tick {least} to {most}.",
@@ -45,7 +46,7 @@ class Multi(Listed, kw_only=True):
         boxes = [(ending, offer, bool(sent(ending))) for ending, offer in self._boxes(item).items()]
         return context | {
             "boxes": boxes,
-            "none": self._none(item),
+            "none": self.none and self._none(item),
             "none_ticked": sent("_none"),
             "least": self._least(item),
             "rule": item.words.say(rule.words, **rule.values),
@@ -61,7 +62,8 @@ class Multi(Listed, kw_only=True):
                 raise BadAnswer("none_and_more", none=self._none(item))
             return []
         if not ticked:
-            return None
+            # Without a box for none, an optional question has no other way to say that nothing applies.
+            return None if self.required or self.none else []
         if not self._least(item) <= len(ticked) <= (self.max or len(ticked)):
             raise self._rule(item)
         return self._in_order(ticked)
@@ -104,19 +106,22 @@ class Multi(Listed, kw_only=True):
         return {"": answer, "_text": answer and [texts[value] for value in answer]}
 
     def describe(self, item: Showing) -> str:
-        rule, none = self._rule(item), ", or with NONE if none applies" if self.none else ""
+        rule, none = self._rule(item), ", or with NONE if none applies" if self._takes_none() else ""
         return (
             f"{lettered(self.offers(item))}\n\n{item.words.say(rule.words, **rule.values)} "
             f"Reply with the letters of your choices, separated by commas{none}, and nothing else."
         )
 
     def read_reply(self, reply: str, item: Showing) -> Any:
-        if self.none and reply.strip(" .*").casefold() == NONE:
+        if self._takes_none() and reply.strip(" .*").casefold() == NONE:
             return []
         ticked = self._in_order(listed_by_letter(reply, self.offers(item)))
         if not (self._least(item) or 1) <= len(ticked) <= (self.max or len(ticked)):
             raise ValueError("as many options as the question allows")
         return ticked
+
+    def _takes_none(self) -> bool:
+        return bool(self.none) or not self.required
 
     def _boxes(self, item: Showing) -> dict[str, Any]:
         """Each option has a field of its own, since crowds join repeated fields in their own ways."""
@@ -135,7 +140,7 @@ class Multi(Listed, kw_only=True):
         return BadAnswer(words, least=least, most=most)
 
     def _none(self, item: Showing) -> str:
-        return item.words["none_of_these"] if self.none is True else self.none or ""
+        return self.none if self.none and isinstance(self.none, str) else item.words["none_of_these"]
 
     def _in_order(self, values: list[str]) -> list[str]:
         return [value for value in self.labels() if value in values]

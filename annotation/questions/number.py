@@ -18,6 +18,7 @@ Bound = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
 class Number(Question, kw_only=True):
     TITLE = "Give a number"
     FIGURES = "numbers"
+    READ_AS = "number"
     WORDS = {
         "not_a_number": "Please give a number, such as 12 or 3.5.",
         "too_small": "The least that it can be is {n}.",

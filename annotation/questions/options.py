@@ -40,6 +40,7 @@ class WithOptions(Question, kw_only=True):
     """A question whose answer is made of options. As it stands, the answer is one of them."""
 
     FIGURES = "categories"
+    READ_AS = "choice"
 
     def offers(self, item: Showing) -> list[Offer]:
         """The options on this item, in the order on the screen."""

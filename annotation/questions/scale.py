@@ -21,6 +21,7 @@ NUMBERED = re.compile(
 class Scale(WithOptions, kw_only=True):
     TITLE = "Rate on a scale"
     FIGURES = "scales"
+    READ_AS = "scale"
 
     options: Annotated[list[Option], Meta(min_length=2)]
     tolerance: Annotated[float, Meta(ge=0)] = 0

@@ -15,6 +15,8 @@ from errors import UserError
 MAX_QUESTIONS = 200
 # The key of the question in a study file's short form.
 LABEL = "label"
+# The column of a file that lists, for each vote, the questions that were not asked.
+NOT_ASKED = "not_asked"
 SURVEYS = ("survey_before", "survey_after")
 # What the short form, and the JSON keys `kind`, call three of the types.
 KINDS = {"label": "choice", "pair": "compare", "scale": "scale"}

@@ -52,5 +52,13 @@ def undone(recoding: Recoding) -> Recoding:
 
 
 def recoded(recoding: Recoding, labels: Iterable[Any], items: Iterable[Any]) -> list[Any]:
-    none: dict[str, str] = {}
-    return [recoding.get(item, none).get(label, label) for label, item in zip(labels, items, strict=True)]
+    """Each label, or each of a list's, as it counts on its item."""
+
+    def counted(label: Any, codes: Mapping[str, str] | None) -> Any:
+        if codes is None:
+            return label
+        return (
+            [codes.get(each, each) for each in label] if isinstance(label, list) else codes.get(label, label)
+        )
+
+    return list(map(counted, labels, map(recoding.get, items)))

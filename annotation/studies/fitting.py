@@ -29,6 +29,7 @@ def fitted(design: Design, dataset: Dataset, first: int | None = None) -> Design
         try:
             _require(columns, [*question.columns(), *question.hidden_columns()], dataset)
             questions.append(question.fitted(columns, _items(dataset, design, first)))
+            _check_reference(questions[-1], columns, _items(dataset, design, first))
         except BadDesign as bad:
             raise bad.within(f"questions[{number}]") from None
     show = _usual_show(dataset, questions) if design.show is None else design.show
@@ -56,6 +57,23 @@ def _require(columns: Columns, names: list[str], dataset: Dataset, setting: str 
         raise BadDesign(
             setting, f"{dataset} has no column {unknown[0]}, only {', '.join(columns.names[:30])}"
         )
+
+
+def _check_reference(question: Question, columns: Columns, items: Iterator[Showing]) -> None:
+    """Refuse a column of known answers of which none can be read. The dataset's label may be another task's."""
+    if question.reference in ("", columns.label):
+        return
+    known = (item for item in items if question.reference in item.fields and question.is_about(item))
+    problem = ""
+    for item in islice(known, ITEMS_MEASURED):
+        try:
+            question.parse(cell := item.fields[question.reference].strip(), item)
+        except ValueError as wanted:
+            problem = problem or f"item {item.key} has {cell[:60]!r} there, which is not {wanted}"
+        else:
+            return
+    if problem:
+        raise BadDesign("reference", problem)
 
 
 def _usual_show(dataset: Dataset, questions: list[Question]) -> list[Shown]:

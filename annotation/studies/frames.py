@@ -94,7 +94,23 @@ def counted_answers(study: Study, **more: str) -> Answers:
 
 def crowd_labels(study: Study, question: Question, votes: Votes) -> Inference:
     """The crowd's verdict on each item that has a vote, by the study's own rule, as the figures count it."""
-    return infer(votes, study.method, question.discard or None)
+    discard = question.discard or None
+    crowd, sides = (
+        infer(votes, study.method, discard),
+        np.array(list(map(question.coarse, votes.labels)), object),
+    )
+    if (sides == votes.labels).all():
+        return crowd
+    # Grades must not split a side's votes. The side is decided first, and takes its commonest, or weaker, grade.
+    frame = pd.DataFrame(
+        {"item": votes.items[votes.item], "worker": votes.worker, "label": sides[votes.label]}
+    )
+    labels = infer(Votes.of(frame), study.method, discard).labels
+    on_side = votes.counts * (labels["label"].to_numpy(object)[:, None] == sides)
+    labels["label"] = labels["label"].mask(
+        on_side.any(axis=1), votes.labels.to_numpy(object)[on_side.argmax(axis=1)]
+    )
+    return Inference(labels, crowd.probabilities, votes)
 
 
 def final_labels(answers: Answers, question: Question, crowd: Inference) -> pd.Series:

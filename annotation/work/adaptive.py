@@ -88,6 +88,8 @@ def _items_in_doubt(study: Study, counted: list[tuple[Any, ...]]) -> set[int]:
     if frame.empty:
         return set()
     recoding = recoding_of(study, question, frame["item"].unique().tolist())
-    votes = Votes.of(frame.assign(label=recoded(recoding, frame["label"], frame["item"])))
+    votes = Votes.of(
+        frame.assign(label=recoded(recoding, map(question.coarse, frame["label"]), frame["item"]))
+    )
     verdicts = doubtful(votes, study.method == "majority", question.discard or None)
     return set(verdicts.index[verdicts])

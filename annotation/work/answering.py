@@ -54,10 +54,12 @@ def read_answers(
     items: Mapping[str, Showing],
     form: Form,
     orders: Mapping[str, list[str]] | None = None,
+    insist: bool = True,
 ) -> list[Answered]:
     """The answers for each item, by the start of its fields' names, or BadAnswers with all that is wrong.
 
     `orders` has by field how things stood, where the page itself shuffled them. One that it lacks is unknown.
+    Without `insist`, a required question may be left blank.
     """
     by_key = {question.key: question for question in questions}
     page, problems, messages = [], {}, []
@@ -69,7 +71,7 @@ def read_answers(
             sent = sent_in(form, name)
             try:
                 answer = found.answers[question.key] = question.read(item, sent)
-                if answer is None and question.required:
+                if answer is None and question.required and insist:
                     raise BadAnswer("needs_answer")
             except BadAnswer as bad:
                 problems[name] = item.words.say(bad.words, **bad.values)
@@ -101,14 +103,20 @@ def has_answers(questions: Sequence[Question], items: Mapping[str, Showing], for
     """Whether the worker has entered anything, right or not, that the blank page did not have."""
     for start, item in items.items():
         for name, question in named(questions, start):
-            blank = question.context(item, sent_in({}, name)).get("value", "")
-            try:
-                given = question.read(item, sent_in(form, name))
-                if given is not None and (not blank or given != question.parse(blank, item)):
-                    return True
-            except BadAnswer:
+            blank = {name: question.context(item, sent_in({}, name)).get("value", "")}
+            given, untouched = (
+                _read_or_refused(question, item, sent_in(each, name)) for each in (form, blank)
+            )
+            if given not in (None, untouched):
                 return True
     return False
+
+
+def _read_or_refused(question: Question, item: Showing, sent: Sent) -> Any:
+    try:
+        return question.read(item, sent)
+    except BadAnswer as bad:
+        return bad.words, sent("")
 
 
 def letters_as_places(form: Form, orders: Sequence[str]) -> dict[str, Any]:

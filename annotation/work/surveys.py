@@ -30,8 +30,8 @@ def as_shown(study: Study, worker: Worker | None) -> Showing:
 
 def store_survey(study: Study, worker: Worker, part: str, form: Form, on_hit: bool = False) -> bool:
     """Store a survey's answers, or raise BadAnswers. False if the worker has sent others, which stand."""
-    questions = as_optional(questions_of(study, part)) if on_hit else questions_of(study, part)
-    [given] = read_answers(questions, {FIELDS[part]: as_shown(study, None if on_hit else worker)}, form)
+    shown = {FIELDS[part]: as_shown(study, None if on_hit else worker)}
+    [given] = read_answers(questions_of(study, part), shown, form, insist=not on_hit)
     if part in worker.surveys:
         return bool(worker.surveys[part]["answers"] == given.answers)
     worker.surveys = worker.surveys | {part: given._asdict()}

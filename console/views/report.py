@@ -5,7 +5,6 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotation.models import Study, Worker
-from annotation.questions.base import Question
 from annotation.studies.rulings import adjudicate
 from annotation.studies.sharing import Role, role_in
 from annotation.work.workers import admit, work_path
@@ -46,7 +45,7 @@ def _texts_page(request: HttpRequest, study: Study) -> HttpResponse:
     from reports.figures.written import search_answers, with_items
 
     question = study.task.by_key.get(request.GET["texts"])
-    if not question or question.FIGURES != Question.FIGURES:
+    if not question or not question.is_written():
         raise Http404("The study has no such question with written answers.")
     words, untyped = request.GET.get("q", "").strip(), "untyped" in request.GET
     found = search_answers(study, question, words, untyped)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from annotation.fields.rendering import as_words
@@ -37,7 +36,7 @@ def prompt_for(study: Study, item: Item, shown: Showing, question: Question, giv
 def leads_up_to(study: Study, question: Question) -> list[Question]:
     """The earlier questions whose answers it needs: those in its `when`, and for a text such as "Why?", all."""
     earlier = study.task.questions[: list(study.task.by_key).index(question.key)]
-    return [each for each in earlier if each.key in question.when or question.FIGURES == "texts"]
+    return [each for each in earlier if each.key in question.when or question.is_written()]
 
 
 def read_reply(reply: str, question: Question, shown: Showing) -> Any:
@@ -62,16 +61,8 @@ def _other_panes(study: Study, question: Question, shown: Showing) -> list[str]:
 
 def _earlier_answers(study: Study, question: Question, shown: Showing, given: Mapping[str, Any]) -> list[str]:
     lines = [
-        f"- {each.worded(each.prompt, shown)} {_in_words(each, given[each.key], shown)}"
+        f"- {each.worded(each.prompt, shown)} {each.in_words(given[each.key], shown)}"
         for each in leads_up_to(study, question)
         if given.get(each.key) is not None
     ]
     return ["\n".join(["Your earlier answers:", *lines])] if lines else []
-
-
-def _in_words(question: Question, answer: Any, shown: Showing) -> str:
-    """An answer, with no more of a chat than its roles and messages."""
-    if (panes := question.panes()) and panes.format == "chat" and question.is_categorical():
-        words = {column: as_words(shown.fields.get(column, ""), "chat") for column in panes.columns}
-        shown = replace(shown, fields={**shown.fields, **words})
-    return question.in_words(answer, shown)

@@ -32,6 +32,7 @@ OF_QUESTION = {
     "_entry": "Whether the text was `typed` or `pasted`, or `unseen` where the page could not tell",
     "_discards": "Whether this answer discards its item",
     "_mirrored": "Whether figures count this pair's A as B, so that the order of the columns cannot sway them",
+    "_counted_as": "By option, the one that agreement counts it as, so that no column looks like a common answer",
     "_outcome": "majority, inferred, consensus, adjudicated, tie, discarded or no votes",
     "_crowd_label": "The crowd's label, whatever an adjudicator ruled",
     "_probability": "Of the crowd's label, by the study's method",

@@ -6,12 +6,11 @@ from typing import Any
 from annotation.models import Study
 from annotation.questions.base import Question
 from annotation.questions.showing import Showing
-from annotation.questions.task import LABEL, Task
+from annotation.questions.task import LABEL, NOT_ASKED, Task
 from tabular.table import column_name
 
-NOT_ASKED = "not_asked"
 # Whoever reads a file of votes takes these for ours, so an item's column never has one of these names.
-OURS = ("truth", "truth_name", "discards", "shown", "in_sample", "mirrored", NOT_ASKED)
+OURS = ("truth", "truth_name", "discards", "shown", "in_sample", "mirrored", "counted_as", NOT_ASKED)
 
 
 def sole_label(task: Task) -> Question | None:

@@ -48,8 +48,9 @@ def _one_label(answers: Answers, question: Question, items: pd.Index) -> pd.Data
 
 def _scale(answers: Answers, question: Question, items: pd.Index) -> pd.DataFrame:
     frame = answers.stored(question)
-    return _one_label(answers, question, items).assign(
-        _mean=_means(frame[frame["label"] != question.discard])
+    table = _one_label(answers, question, items)
+    return table.assign(
+        _mean=_means(frame).drop(frame.loc[frame["label"] == question.discard, "item"].unique())
     )
 
 

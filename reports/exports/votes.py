@@ -92,12 +92,16 @@ def _item_cells(study: Study, names: Names, reader: Reader, shows_text: bool) ->
     dataset, bare = study.dataset, bool(sole_label(study.task))
     roles, truth_name = dataset.columns, dataset.truth_name
     has_truth, has_text = bare or bool(roles.label), bare and shows_text and bool(roles.text)
-    mirrored = {
-        names.of_answer(question, "_mirrored", bare): turned
-        for question in study.task.questions
-        if (turned := {id_ for id_, codes in recoding_of(study, question).items() if codes == MIRROR})
-    }
-    header = ["thread", *(["truth", names.own("truth_name")] if has_truth else []), *mirrored]
+    # By column, what each item that is counted in an order of its own says of that, and what the others say.
+    recoded: dict[str, tuple[dict[int, Any], Any]] = {}
+    for question in study.task.questions:
+        recoding = recoding_of(study, question)
+        if MIRROR in recoding.values():
+            recoded[names.of_answer(question, "_mirrored", bare)] = dict.fromkeys(recoding, True), False
+        elif recoding:
+            codes = {id_: msgspec.json.encode(each).decode() for id_, each in recoding.items()}
+            recoded[names.of_answer(question, "_counted_as", bare)] = codes, ""
+    header = ["thread", *(["truth", names.own("truth_name")] if has_truth else []), *recoded]
     header += [names.own("text")] if has_text else []
     is_there = ["text"] if has_text and roles.text == "text" else []
     own = item_columns(study, names, [*reader.withheld, *is_there])
@@ -105,7 +109,7 @@ def _item_cells(study: Study, names: Names, reader: Reader, shows_text: bool) ->
     ids, keys, threads, truths, texts = columns_of(stored, 5)
     fields = msgspec.json.decode(f"[{','.join(texts)}]")
     cells = [keys, threads, *([truths, [truth and truth_name for truth in truths]] if has_truth else [])]
-    cells += [[id_ in turned for id_ in ids] for turned in mirrored.values()]
+    cells += [[by_item.get(id_, other) for id_ in ids] for by_item, other in recoded.values()]
     for column in [*([roles.text] if has_text else []), *own.values()]:
         cells.append([each.get(column, "") for each in fields])
     return ItemCells(

@@ -9,7 +9,6 @@ from django.db.models import Q, Sum
 from django.utils import timezone
 
 from annotation.models import Assignment, Study
-from annotation.questions.base import Question
 from crowds.models import Hit
 
 RECENT_VOTES = 300
@@ -27,7 +26,7 @@ def forecast(study: Study) -> dict[str, Any]:
     sizes = [
         min(len(question.labels()), MOST_LABELS) if question.is_categorical() else 2
         for question in study.task.questions
-        if question.FIGURES != Question.FIGURES
+        if not question.is_written()
     ]
     spread = kappa_spread(max(min(sizes), 2), study.votes_per_item) if sizes else None
     return {

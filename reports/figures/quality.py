@@ -32,23 +32,23 @@ FIGURES = [
 ]
 COUNTS = ["votes", "n", "shuffled", "gold_right", "gold_seen", "gold_items", "attention_failed"]
 COUNTS += ["attention_seen", "written", "pasted", "unseen"]
+FEWEST_REPEATS = 10
 
 
 def worker_quality(study: Study) -> dict[str, dict[str, Any]]:
     """By worker id, as JSON keeps it: the FIGURES, and `flags`."""
-    table = _figures(study)
+    answers = Answers(study, study.votes.filter(status__in=JUDGED), seconds="seconds")
+    frames = {question.key: answers.counted(question) for question in study.task.questions}
+    table = _figures(study, answers.votes, frames)
     rows = table[FIGURES].astype(object).where(table[FIGURES].notna(), None).to_dict("index")
     quality = {str(worker_id): {**row, "flags": []} for worker_id, row in rows.items()}
-    for worker_id, words in _quality_flags(study, table):
+    for worker_id, words in [*_quality_flags(study, table), *_repeating(study, frames)]:
         quality[str(worker_id)]["flags"].append(words)
     return quality
 
 
-def _figures(study: Study) -> pd.DataFrame:
+def _figures(study: Study, votes: pd.DataFrame, frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
     """A row of figures for each worker."""
-    answers = Answers(study, study.votes.filter(status__in=JUDGED), seconds="seconds")
-    frames = {question.key: answers.counted(question) for question in study.task.questions}
-    votes = answers.votes
     columns = {
         "votes": votes.groupby("worker").size(),
         "seconds": votes["seconds"].astype(float).groupby(votes["worker"]).median(),
@@ -92,7 +92,7 @@ def _sides(frames: dict[str, pd.DataFrame]) -> dict[str, pd.Series]:
 
 def _entries(study: Study, frames: dict[str, pd.DataFrame]) -> dict[str, pd.Series]:
     """How many texts each wrote, and how many of those were not seen to be typed."""
-    written = [frames[q.key] for q in study.task.questions if q.has_trace() and not q.shuffles()]
+    written = [frames[q.key] for q in study.task.questions if q.is_written()]
     rows = pd.concat(written) if written else pd.DataFrame(columns=["worker", "trace"], dtype=int)
     return {
         "written": rows.groupby("worker").size(),
@@ -132,6 +132,22 @@ def _leans(profiles: pd.DataFrame) -> pd.Series:
     return lopsided(profiles["top_share"], profiles["n"], usual.clip(0.05, 0.95)) & (
         profiles["top_share"] > usual + 0.2
     )
+
+
+def _repeating(study: Study, frames: dict[str, pd.DataFrame]) -> Iterator[tuple[int, str]]:
+    """A flag for each worker who nearly always gives one number, list or text, where the others do not."""
+    for question in (question for question in study.task.questions if not question.is_categorical()):
+        frame = frames[question.key]
+        counts = pd.DataFrame({"worker": frame["worker"], "answer": frame["label"].map(str)}).value_counts()
+        if counts.empty:
+            continue
+        top = counts.groupby("worker").head(1).rename("times").reset_index("answer")
+        top["n"], given_by_all = counts.groupby("worker").sum(), counts.groupby("answer").sum()
+        top["top_share"] = top["times"] / top["n"]
+        top["others_share"] = (top["answer"].map(given_by_all) - top["times"]) / (len(frame) - top["n"])
+        top = top[top["n"] >= FEWEST_REPEATS].dropna()
+        for row in top[_leans(top)].itertuples():
+            yield row.Index, f"Gave the same answer to {question.key} {row.top_share:.0%} of the time."
 
 
 def _quality_flags(study: Study, table: pd.DataFrame) -> Iterator[tuple[int, str]]:

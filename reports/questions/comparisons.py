@@ -3,7 +3,6 @@
 from dataclasses import asdict, replace
 from typing import Self
 
-import pandas as pd
 from msgspec import UNSET, UnsetType, structs
 
 import agreement
@@ -28,12 +27,12 @@ class Figures(categories.Figures, kw_only=True):
     @classmethod
     def of(cls, evidence: Evidence) -> Self:
         graded, question = Counted(evidence), evidence.question
-        if not any(label.endswith("+") for label in question.labels()):
+        if not any(question.coarse(label) != label for label in question.labels()):
             return cls(**label_figures(evidence, graded))
-        sides = Counted(evidence, _side(evidence.frame["label"]))
+        sides = Counted(evidence, evidence.frame["label"].map(question.coarse))
         # A reference seldom has a grade, so raters are compared on the side, as gold is marked.
         raters = [
-            replace(rater, labels=_side(rater.labels))
+            replace(rater, labels=rater.labels.map(question.coarse))
             for rater in label_raters(evidence, sides.crowd.labels["label"])
         ]
         rated = compare_raters(raters, sides.votes, sides.sample, evidence.threads)
@@ -99,10 +98,6 @@ class Figures(categories.Figures, kw_only=True):
             Measure("its Fleiss' κ", self.side_kappa),
             Measure("Krippendorff's ordinal α over the grades", self.agreement().figure),
         )
-
-
-def _side(labels: pd.Series) -> pd.Series:
-    return labels.map({label: label.rstrip("+") for label in labels.unique()})
 
 
 def _strength(label: str) -> int:

@@ -1,6 +1,5 @@
 """Figures for a rating: those of a number, and also those of a label, since an answer is one of few points."""
 
-from dataclasses import asdict
 from typing import Self
 
 import pandas as pd
@@ -9,7 +8,9 @@ import agreement
 from annotation.plurals import counted
 from annotation.questions.base import Question
 from reports.figures import distributions
+from reports.figures.comparisons import compare_raters
 from reports.figures.evidence import Evidence
+from reports.figures.raters import label_raters
 from reports.questions import categories, numbers
 from reports.questions.base import Figure, Measure
 from reports.questions.categories import Counted, label_figures
@@ -33,12 +34,13 @@ class Figures(categories.Figures, kw_only=True):
     def of(cls, evidence: Evidence) -> Self:
         counts, threads = Counted(evidence), evidence.threads
         frame, sample = numbers.as_numbers(evidence.frame), numbers.as_numbers(evidence.sample)
-        figures = label_figures(evidence, counts) | agreement.summarise_numbers(sample, threads)
-        if evidence.question.discard:
-            # The point that discards an item is no rating, and would pull a mean towards its number.
-            discarded = counts.crowd.labels.index[counts.crowd.labels["outcome"] == "discarded"]
-            frame, sample = (rows[~rows["item"].isin(discarded)] for rows in (frame, sample))
-            figures["mean"] = asdict(agreement.mean(sample, threads))
+        # The point that discards an item is no rating, and would sway every figure that takes it as a number.
+        discarded = counts.crowd.labels.index[counts.crowd.labels["outcome"] == "discarded"]
+        frame, sample = (rows[~rows["item"].isin(discarded)] for rows in (frame, sample))
+        raters = label_raters(evidence, counts.crowd.labels["label"])
+        on_points = [rater for rater in raters if not _has_scores_between(rater.labels, evidence.question)]
+        rated = compare_raters(on_points, counts.votes, counts.sample, threads)
+        figures = label_figures(evidence, counts, rated) | agreement.summarise_numbers(sample, threads)
         near = numbers.closeness_of_numbers(evidence, frame)
         named = {rater["name"] for rater in figures["raters"]}
         figures["raters"] += [rater for rater in near["raters"] if rater["name"] not in named]
@@ -86,11 +88,19 @@ class Figures(categories.Figures, kw_only=True):
         )
         if not self.discard_label:
             return said
-        return f"{said} The mean leaves out {counted(self.majority['discarded'], f'discarded {self.unit}')}."
+        return (
+            f"{said} These figures leave out {counted(self.majority['discarded'], f'discarded {self.unit}')}."
+        )
 
     def lines(self) -> list[tuple[str, str]]:
         measures = [(each.name, each.written) for each in self.measures()]
         return [*measures, numbers.distribution_line(self.distribution)]
+
+
+def _has_scores_between(labels: pd.Series, question: Question) -> bool:
+    """Whether a rater gives scores such as 3.4, which are near a rating but never the same label."""
+    others = labels[~labels.isin(list(question.labels()))]
+    return bool((pd.to_numeric(others, errors="coerce") % 1 > 0).any())
 
 
 def _points(question: Question) -> dict[str, str]:

@@ -32,11 +32,16 @@ class Figures(Section, kw_only=True):
 
     @classmethod
     def of(cls, evidence: Evidence) -> Self:
-        question, sample, threads = evidence.question, evidence.sample, evidence.threads
-        figures = agreement.summarise_sets(sample, threads, list(question.labels()))
+        question, threads = evidence.question, evidence.threads
+        # Only alpha is of the options as they are counted. Shares and majorities name the file's own columns.
+        frame, sample = (
+            rows.assign(label=rows["stored_label"]) for rows in (evidence.frame, evidence.sample)
+        )
+        counted = evidence.sample if question.recodes() else None
+        figures = agreement.summarise_sets(sample, threads, list(question.labels()), counted)
         if question.reads_fields():
-            _count_only_where_offered(evidence, figures)
-        crowd = agreement.majority_sets(evidence.frame)
+            _count_only_where_offered(evidence, sample, figures)
+        crowd = agreement.majority_sets(frame)
         raters = raters_of(evidence, crowd["label"][crowd["outcome"] != "tie"], lists_of(question))
         is_none = np.array([not ticked for ticked in sample["label"]], float)
         figures["none_share"] = asdict(agreement.share(is_none, evidence.groups(sample)))
@@ -95,9 +100,9 @@ class Figures(Section, kw_only=True):
         )
 
 
-def _count_only_where_offered(evidence: Evidence, figures: Row) -> None:
+def _count_only_where_offered(evidence: Evidence, sample: pd.DataFrame, figures: Row) -> None:
     """Replace the figures of each option that some items lack. Nobody could tick it there."""
-    sample, question = evidence.sample, evidence.question
+    question = evidence.question
     items = evidence.whole.with_fields(sample["item"].unique().tolist())
     offering: dict[str, list[int]] = {option: [] for option in question.labels()}
     for item_id, item in items.items():

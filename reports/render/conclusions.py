@@ -83,7 +83,10 @@ def least_agreement(sections: "Sequence[Section]", facts: Mapping[str, Any]) -> 
     doubt = (
         f", though its interval overlaps {'those' if overlaps[1:] else 'that'} of {names}" if overlaps else ""
     )
-    return LeastAgreement(f"{who} disagree most on “{key}”, where {figure}{doubt}.", key, overlaps)
+    few = [f"“{s.key}”" for s in sections if s.agreement() and s.key not in (key, *found)]
+    left_out = listed(few) if len(few) <= OVERLAPS_NAMED else f"{len(few)} other questions"
+    unjudged = f" There are too few answers to judge {left_out}." if few else ""
+    return LeastAgreement(f"{who} disagree most on “{key}”, where {figure}{doubt}.{unjudged}", key, overlaps)
 
 
 def of_labels(figures: "categories.Figures") -> list[str]:
@@ -108,7 +111,10 @@ def against_chance(pair: dict[str, Any], unit: str) -> str:
         f"{with_interval(agreement, percent)} of {counted(agreement['n'], unit)}"
     )
     if p is None:
-        return f"{found}, but one of them always gives the same label."
+        cause = (
+            "one of them always gives the same label" if pair["chance"] else "they have no label in common"
+        )
+        return f"{found}, but {cause}."
     clear = (
         p < 0.05
         and agreement["low"] is not None

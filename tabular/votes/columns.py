@@ -30,6 +30,7 @@ ABOUT_ITEM = {
     "text": ("text", "question", "sentence", "tweet"),
     "prior": ("prior",),
     "mirrored": ("mirrored",),
+    "counted_as": ("counted_as",),
 }
 ABOUT_VOTE = {
     **{name: (name,) for name in ("status", "simulated", "shown", "seconds", "discards", "in_sample")},

@@ -20,6 +20,7 @@ from tabular.votes.columns import (
 )
 
 OTHER_LABELS = ("category", "class", "sentiment")
+ENDINGS = ("shown", "entry", "text", "chosen_id", "chosen_text", "rejected_id", "rejected_text")
 
 
 def fits(table: Table, wanted: Wanted) -> bool:
@@ -27,8 +28,10 @@ def fits(table: Table, wanted: Wanted) -> bool:
 
 
 def read(table: Table, wanted: Wanted) -> pd.DataFrame:
-    own = ["label"] if is_own_export(table) else []
-    label = choose(table, "label", wanted.label, own, *([] if own else [LABEL, OTHER_LABELS]))
+    own = _questions_in(table) if is_own_export(table) else []
+    label = choose(
+        table, "label", wanted.label, *([{"label"} & set(own), own] if own else [LABEL, OTHER_LABELS])
+    )
     item, worker = item_and_worker(table, wanted, [label] if label else [])
     if not label:
         rest = [name for name in table.header if name and name not in (item, worker)]
@@ -39,12 +42,19 @@ def read(table: Table, wanted: Wanted) -> pd.DataFrame:
     kinds = ABOUT_ITEM | ABOUT_VOTE
     if own and "shown" not in table.header and "entry" not in table.header:
         # It has several questions, and says these of each apart.
-        kinds |= {name: (f"{label}_{name}",) for name in ("shown", "mirrored", "discards")}
+        kinds |= {name: (f"{label}_{name}",) for name in ("shown", "mirrored", "counted_as", "discards")}
         kinds["truth"] = ("truth",) if label == "label" else ()
     columns = {"item": item, "label": label} | extras(table, kinds, (item, worker, label))
     cells = {role: table.column(name) for role, name in columns.items()}
     workers = table.column(worker) if worker else wanted.sole_rater
     return pd.DataFrame({"worker": workers, **cells}, index=table.row_numbers, dtype=object)
+
+
+def _questions_in(table: Table) -> list[str]:
+    """The answers' columns in Turnout's own export. An item's column, which comes later, may be named `label` too."""
+    between = table.header[table.header.index("worker") + 1 : table.header.index("status")] or ["label"]
+    derived = {f"{name}_{ending}" for name in between for ending in ENDINGS}
+    return [name for name in between if name not in derived and name != "not_asked"]
 
 
 def item_and_worker(table: Table, wanted: Wanted, labels: list[str]) -> tuple[str, str | None]:

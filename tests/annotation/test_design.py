@@ -82,7 +82,7 @@ def test_a_studys_own_file_makes_the_same_study(make):
         ([CHOICE | {"when": {"b": "Yes"}}, CHOICE | {"key": "b"}], {}, "no earlier question with the key b"),
         ([CHOICE, CHOICE | {"key": "b", "when": {"a": "yes"}}], {}, "a has no option 'yes'"),
         ([COMPARE, CHOICE | {"when": {"c": "A"}}], {}, "would give its columns away"),
-        ([CHOICE | {"reference": "x"}], {}, "the column x holds the answer to a"),
+        ([NUMBER | {"reference": "x"}], {}, "the column x holds the answer to n"),
         ([COMPARE | {"ids": ["y", "z"]}], {}, "so workers must not see it"),
         ([CHOICE | {"options_from": "y"}], {}, "in item t0 it does not"),
         ([CHOICE], {"show": ["nope"]}, "has no column nope, only x, y, z"),
@@ -136,3 +136,9 @@ def test_a_compared_text_that_is_also_rated_does_not_stand_under_its_columns_nam
         [{"gpt4": "1", "y": "2"}], NUMBER | {"show": ["gpt4"]}, COMPARE | {"fields": ["gpt4", "y"]}, show=[]
     )
     assert "gpt4" not in Visitor(study).reply.text
+
+
+def test_known_answers_that_cannot_be_read_are_refused():
+    question = CHOICE | {"options": [], "options_from": "x", "reference": "y"}
+    with pytest.raises(UserError, match=r"reference is not valid: item t0 has '0' there.* from 0 or from 1"):
+        study_of([{"x": '["a", "b"]', "y": "0"}], question, show=[])

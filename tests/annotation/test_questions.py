@@ -95,6 +95,7 @@ def test_a_refused_page_marks_each_fault_and_keeps_every_other_answer():
         ({"type": "number"}, {"q1": "0"}, 0),
         ({"type": "multi", "options": ["b", "a"], "none": True}, {"q1_none": "none"}, []),
         ({"type": "multi", "options": ["b", "a"]}, {"q1_1": "a", "q1_2": "b"}, ["b", "a"]),
+        ({"type": "multi", "options": ["b", "a"], "required": False}, {}, []),
         ({"type": "text"}, {"q1": "\r\n  if x:\r\n    y\0 \r\n"}, "  if x:\n    y"),
         ({"type": "rank", "options": ["x", "y"], "shuffle": False}, {"q1_1": "2", "q1_2": "1"}, ["y", "x"]),
     ],

@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from django.core.management.base import CommandParser
 
 from annotation.studies.design import METHODS
@@ -37,9 +38,8 @@ class Command(TurnoutCommand):
 
     def run(self, file: Path, method: str, labels_out: Path | None, **options: Any) -> Result:
         from annotation.questions.compare import MIRROR
-        from annotation.studies.frames import recode
         from tabular.votes import read_votes
-        from turnout.vote_figures import FIGURES
+        from turnout.vote_figures import FIGURES, Given
 
         read = read_votes(file, options["item"], options["worker"], options["label"], kind=options["type"])
         if method != "majority" and read.kind != "choice":
@@ -47,14 +47,20 @@ class Command(TurnoutCommand):
                 f"--method is for single choices: leave it out for {read.kind}, or give --type choice."
             )
         frame = read.votes.query("status == 'counted'") if "status" in read.votes else read.votes
-        turned = list(frame.loc[_is_true(frame["mirrored"]), "item"].unique()) if "mirrored" in frame else []
-        recoding = dict.fromkeys(turned, MIRROR)
-        frame = frame.assign(label=recode(recoding, frame["label"], frame["item"]))
+        recoding = {}
+        if "mirrored" in frame:
+            recoding = dict.fromkeys(frame.loc[_is_true(frame["mirrored"]), "item"], MIRROR)
+        elif "counted_as" in frame:
+            recoding = {
+                item: _codes(cell)
+                for item, cell in frame[["item", "counted_as"]].drop_duplicates().to_numpy()
+            }
         sample = frame[_is_true(frame["in_sample"])] if "in_sample" in frame else frame
         discarding = frame.loc[_is_true(frame["discards"]), "label"] if "discards" in frame else []
-        labels, figures = FIGURES[read.kind](frame, sample, method, next(iter(discarding), None))
+        labels, figures = FIGURES[read.kind](
+            Given(frame, sample, method, next(iter(discarding), None), recoding)
+        )
         if labels_out:
-            labels["label"] = recode(recoding, labels["label"])
             if read.kind == "multi" and labels_out.suffix.lower() != ".jsonl":
                 labels[["label", "tied"]] = labels[["label", "tied"]].map(json.dumps, ensure_ascii=False)
             write_table(Sheet.of(labels.rename_axis("item").reset_index()), labels_out)
@@ -73,6 +79,15 @@ class Command(TurnoutCommand):
                 kappa = with_interval(result["label_kappa"][option])
                 lines.append(f"{option:<27} ticked in {with_interval(share, percent)}, κ {kappa}")
         return "\n".join(lines)
+
+
+def _codes(cell: str) -> dict[str, str]:
+    try:
+        return msgspec.json.decode(cell or "{}", type=dict[str, str])
+    except msgspec.DecodeError:
+        raise UserError(
+            f"{cell[:60]!r} stands in the column counted_as, which Turnout's export fills."
+        ) from None
 
 
 def _is_true(cells: Any) -> Any:
