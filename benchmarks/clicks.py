@@ -11,7 +11,10 @@ from benchmarks.serving import make_study
 
 CLICK = """() => new Promise((done) => {
     document.querySelectorAll(".choices").forEach((choices) => choices.querySelector("input").click());
-    document.querySelectorAll(".question :is(textarea, [type=number])").forEach((field) => { field.value = 40; });
+    document.querySelectorAll(".question :is(textarea, [type=number])").forEach((field) => {
+        field.value = 40;
+        field.dispatchEvent(new Event("input", { bubbles: true }));
+    });
     const started = performance.now();
     new MutationObserver((_, observer) => {
         observer.disconnect();

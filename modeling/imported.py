@@ -77,7 +77,7 @@ def import_predictions(
 
 def _parsed(study: Study, frame: pd.DataFrame, is_own: bool) -> list[Predicted]:
     """A model may give a label that is not among fixed options. It is kept, and so counts as wrong."""
-    items, predictions = items_of(study), []
+    items, predictions = items_of(study, frame["id"]), []
     parsers = {question.key: Parser(study, question, is_own) for question in study.task.questions}
     rows = frame[["id", "question", "label", "text"]].to_numpy(object).tolist()
     for (item_id, key, cell, text), confidence in zip(rows, _confidences(frame["confidence"]), strict=True):

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from annotation.imports.reading import AnswerFile
+from annotation.imports.reading import AnswerFile, Cells
 from annotation.models import Study
 from annotation.questions.base import Question
 from annotation.questions.showing import AS_GIVEN, REVERSED, Showing
@@ -15,6 +15,8 @@ from annotation.studies.counting import showings
 from annotation.work.answering import Answered
 from errors import UserError
 from tabular.votes.cleaning import DECIMAL_COMMA, tidy_label
+
+FEW_ITEMS = 900
 
 
 class Parser:
@@ -85,13 +87,35 @@ class Parser:
         raise ValueError(f"an option that has the text in {question.key}_text, {text[:60]!r}")
 
 
-def items_of(study: Study) -> dict[int, Showing]:
-    return dict(showings(study, study.dataset.items.all()))
+def items_of(study: Study, ids: pd.Series) -> dict[int, Showing]:
+    """At least these items, by id."""
+    items = study.dataset.items.all()
+    return dict(showings(study, items.filter(id__in=ids.tolist()) if len(ids) <= FEW_ITEMS else items))
 
 
 def answered(study: Study, read: AnswerFile, ids: pd.Series) -> list[Answered]:
     """Each vote's answers and traces. An empty cell was left blank, unless its question was not asked."""
-    task, items, is_own = study.task, items_of(study), read.file.is_own
+    columns = [*(cells for each in read.questions.values() for cells in each), read.not_asked]
+    by_item = any(question.columns() for question in study.task.questions)
+    keys = pd.DataFrame(
+        dict(enumerate(c.to_numpy() for c in [*columns, ids if by_item else None] if c is not None))
+    )
+    # Most rows say what some other says, and only the first of each kind is read.
+    kinds = keys.groupby(list(keys), sort=False, dropna=False).ngroup()
+    firsts = kinds.drop_duplicates().index
+
+    def first_rows(cells: pd.Series | None) -> Any:
+        return None if cells is None else cells.iloc[firsts]
+
+    questions = {key: Cells(*map(first_rows, cells)) for key, cells in read.questions.items()}
+    distinct = _read_rows(
+        study, AnswerFile(read.file, questions, first_rows(read.not_asked)), first_rows(ids)
+    )
+    return list(map(distinct.__getitem__, kinds.tolist()))
+
+
+def _read_rows(study: Study, read: AnswerFile, ids: pd.Series) -> list[Answered]:
+    task, items, is_own = study.task, items_of(study, ids), read.file.is_own
     votes = [(items[item_id], Answered({}, {})) for item_id in ids.tolist()]
     empty = [""] * len(votes)
     not_asked = [_keys(cell) for cell in (empty if read.not_asked is None else read.not_asked.tolist())]

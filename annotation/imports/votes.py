@@ -93,7 +93,7 @@ def _add(study: Study, read: AnswerFile, votes: pd.DataFrame, notes: list[str]) 
     columns = {
         "study_id": [study.id] * len(votes),
         **{name: votes[name].tolist() for name in ("item_id", "worker_id", "status")},
-        **{name: list(map(_as_json, votes[name])) for name in ("answers", "traces")},
+        **{name: _as_json(votes[name].tolist()) for name in ("answers", "traces")},
         "seconds": seconds.astype(object).where(seconds.between(0, 1e9), None).tolist(),
         "sampled": [{"true": True, "false": False}.get(flag) for flag in votes["in_sample"].tolist()],
     }
@@ -104,8 +104,11 @@ def _add(study: Study, read: AnswerFile, votes: pd.DataFrame, notes: list[str]) 
     return len(votes)
 
 
-def _as_json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+def _as_json(values: list[object]) -> list[str]:
+    """Votes that are alike share one object, and so one text."""
+    distinct = {id(value): value for value in values}
+    texts = {key: msgspec.json.encode(value).decode() for key, value in distinct.items()}
+    return [texts[id(value)] for value in values]
 
 
 def _matched(study: Study, read: AnswerFile, votes: pd.DataFrame, page_of: pd.Series) -> pd.DataFrame:
@@ -116,7 +119,8 @@ def _matched(study: Study, read: AnswerFile, votes: pd.DataFrame, page_of: pd.Se
             f"{study} does not ask about {len(unknown):,} of the file's items, such as {unknown[0]!r}: "
             "check the column with --item, or import under a new name."
         )
-    answers, traces = zip(*answered(study, read, ids), strict=True)
+    given = answered(study, read, ids)
+    answers, traces = [each.answers for each in given], [each.traces for each in given]
     return votes.assign(item_id=ids, page_id=ids.map(page_of), answers=answers, traces=traces)
 
 

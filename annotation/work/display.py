@@ -55,8 +55,7 @@ def page_context(
             "questions": questions_html(
                 task, task.questions, start, item, entered, position if len(items) > 1 and task.only else 0
             ),
-            "flag": form.get(f"{start}_flag"),
-            "note": form.get(f"{start}_note", ""),
+            "remark": _remark(task, start, form),
         }
         for position, (start, item) in enumerate(shown.items(), 1)
     ]
@@ -67,6 +66,17 @@ def page_context(
         "placing": _placing(task),
         "thread": _thread(study, items[0], next(iter(shown.values()))),
     }
+
+
+def _remark(task: Task, start: str, form: Form) -> str:
+    """An item's flag and comment. Nearly all are blank, and those are rendered once."""
+    flag, note = (form.get(f"{start}_{part}", "") for part in ("flag", "note"))
+    context = {"words": task.said, "field": start, "flag": flag, "note": note}
+    if flag or note:
+        return get_template("task/remark.html").render(context)
+    if ("remark", start) not in task.rendered:
+        task.rendered["remark", start] = get_template("task/remark.html").render(context)
+    return task.rendered["remark", start]
 
 
 def _placing(task: Task) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
+from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
@@ -36,7 +37,7 @@ def frame_context(task: Task) -> dict[str, Any]:
             q.when or not (q.is_categorical() and q.required) or len(q.labels()) >= SEARCHED_FROM
             for q in every
         )
-        task.rendered["frame"] = {
+        frame = task.rendered["frame"] = {
             "words": task.said,
             "language": task.language,
             "right_to_left": task.language.partition("-")[0] in settings.LANGUAGES_BIDI,
@@ -47,4 +48,5 @@ def frame_context(task: Task) -> dict[str, Any]:
             ],
             "scripts": ["keys.js", *(["widgets.js"] if has_widgets else [])],
         }
+        frame["assets"] = render_to_string("task/assets.html", frame)
     return dict(task.rendered["frame"])
