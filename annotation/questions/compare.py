@@ -187,7 +187,7 @@ class Compare(WithOptions, kw_only=True):
 
     def _ids(self, item: Showing) -> list[str]:
         if self.ids:
-            return [item.fields.get(column, "") for column in self.ids]
+            return [item.fields.get(column, "").strip() for column in self.ids]
         return [f"{item.key}:{side}" for side in SIDES]
 
     def _tie(self, words: dict[str, str]) -> str:

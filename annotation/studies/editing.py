@@ -10,7 +10,7 @@ from annotation.questions.task import SURVEYS
 from annotation.studies import audit
 from annotation.studies.design import DRAWING, Design, design_of, study_fields
 from annotation.studies.fitting import fitted
-from annotation.studies.layout import add_pages, lay_out
+from annotation.studies.layout import add_pages, empty_items, lay_out
 from annotation.studies.locking import locked
 from annotation.studies.sharing import claim
 from annotation.studies.states import require_not_ended
@@ -194,6 +194,8 @@ def free_name(wanted: str, among: type[Study] | type[Dataset] = Study) -> str:
 def shortfall(study: Study, design: Design) -> list[str]:
     """Sentences on where the data gave less than the design asked for."""
     notes = []
+    if empty := len(empty_items(study)):
+        notes.append(f"Items that are empty in the columns asked about were left out: {empty:,}.")
     if design.items and study.item_count < design.items:
         unit = "pairs" if study.dataset.kind == Dataset.Kind.PAIRS else "items"
         gave = f"The data gives {study.item_count:,} {unit}, not the {design.items:,} asked for."

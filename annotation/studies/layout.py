@@ -6,8 +6,11 @@ from collections.abc import Sequence
 
 import msgspec
 
-from annotation.models import Item, Page, Study
+from annotation.models import Dataset, Item, Page, Study
+from annotation.questions.base import Question
+from annotation.questions.showing import Showing
 from annotation.sql import insert_rows
+from annotation.studies.counting import showings
 from annotation.studies.design import Design
 from annotation.work import seats
 from annotation.work.checks import make_checks
@@ -19,7 +22,7 @@ def lay_out(study: Study, design: Design) -> None:
     dataset = study.dataset
     study.item_count = study.page_count = study.check_page_count = 0
     if not add_pages(study, design, design.items):
-        raise UserError("Every item would be a check, which leaves none to ask about.")
+        raise UserError("Every item is a check, or is empty in the columns that are asked about.")
     for purpose, group in make_checks(dataset, design)[0].items():
         stored = [(item.id, item.thread) for item in Item.objects.bulk_create(group)]
         _store(
@@ -34,6 +37,7 @@ def lay_out(study: Study, design: Design) -> None:
 def add_pages(study: Study, design: Design, count: int | None) -> bool:
     """Draws so many of the items that the study does not have yet. False if there are none."""
     taken = make_checks(study.dataset, design)[1].union(*study.work_pages.values_list("item_ids", flat=True))
+    taken |= empty_items(study)
     items = [
         item
         for item in study.dataset.items.order_by("id").values_list("id", "thread")
@@ -42,6 +46,26 @@ def add_pages(study: Study, design: Design, count: int | None) -> bool:
     pages = draw_pages(items, msgspec.structs.replace(design, items=count), study.dataset.has_threads)
     _store(study, Page.Purpose.WORK.value, pages)
     return bool(pages)
+
+
+def empty_items(study: Study) -> set[int]:
+    """The ids of a table's rows that have nothing to ask about, such as a footer. Nobody is paid for those."""
+    dataset, task = study.dataset, study.task
+    roles = {dataset.columns.text, dataset.columns.other}
+    # Every item has the columns with these roles.
+    is_certain = roles & set(task.columns) and any(set(q.columns()) <= roles for q in task.questions)
+    if dataset.source != Dataset.Source.TABLE or is_certain:
+        return set()
+
+    def can_be_asked(question: Question, item: Showing) -> bool:
+        needed = panes.columns if (panes := question.panes()) else task.columns
+        return question.is_about(item) and any(item.fields.get(column) for column in needed)
+
+    return {
+        item_id
+        for item_id, item in showings(study, dataset.items.all())
+        if not any(can_be_asked(question, item) for question in task.questions)
+    }
 
 
 def _store(study: Study, purpose: str, pages: list[list[int]]) -> None:

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError
 
 from annotation.studies.design import design_of
-from annotation.studies.editing import create_study, redesign
+from annotation.studies.editing import create_study, redesign, shortfall
 from annotation.studies.study_file import read_study_file, write_study_file
 from errors import UserError
 from tests.support.every_type import every_type_study
@@ -142,3 +142,9 @@ def test_known_answers_that_cannot_be_read_are_refused():
     question = CHOICE | {"options": [], "options_from": "x", "reference": "y"}
     with pytest.raises(UserError, match=r"reference is not valid: item t0 has '0' there.* from 0 or from 1"):
         study_of([{"x": '["a", "b"]', "y": "0"}], question, show=[])
+
+
+def test_a_row_with_nothing_to_ask_about_is_put_to_nobody():
+    rows = [{"z": "Why?", "x": "1", "y": ""}, {"z": "Total", "x": "", "y": ""}]
+    study = study_of(rows, COMPARE, show=["z"])
+    assert study.item_count == 1 and "were left out: 1." in shortfall(study, design_of(study))[0]
