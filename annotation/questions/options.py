@@ -11,6 +11,7 @@ from annotation.questions.base import BadAnswer, Question, Sent
 from annotation.questions.showing import Showing
 from annotation.questions.spelling import find_spelling
 from annotation.validation import BadDesign
+from tabular.table import column_name
 
 MAX_OPTIONS = 1000
 SEARCHED_FROM = 13
@@ -92,7 +93,9 @@ class WithOptions(Question, kw_only=True):
             and len({value for spelling, value in spellings if spelling.strip() == name}) > 1
         ):
             raise ValueError(f"a name of just one option, and here several go by {name[:60]!r}")
-        return find_spelling(given, spellings, self.labels())
+        if self.has_own_texts() and column_name(name) in self.columns() and name not in dict(spellings):
+            name = column_name(name)
+        return find_spelling(name, spellings, self.labels())
 
     def in_words(self, answer: Any, item: Showing) -> str:
         return next((offer.text for offer in self.offers(item) if offer.value == answer), str(answer))

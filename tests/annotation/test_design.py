@@ -5,6 +5,7 @@ import re
 import pytest
 from django.core.management import CommandError
 
+from annotation.models import Item
 from annotation.studies.design import design_of
 from annotation.studies.editing import create_study, redesign, shortfall
 from annotation.studies.study_file import read_study_file, write_study_file
@@ -148,3 +149,9 @@ def test_a_row_with_nothing_to_ask_about_is_put_to_nobody():
     rows = [{"z": "Why?", "x": "1", "y": ""}, {"z": "Total", "x": "", "y": ""}]
     study = study_of(rows, COMPARE, show=["z"])
     assert study.item_count == 1 and "were left out: 1." in shortfall(study, design_of(study))[0]
+
+
+def test_a_known_answer_may_name_a_column_by_its_heading():
+    question = CHOICE | {"options": [], "options_from": ["Option-1", "Option-2"], "reference": "known"}
+    study_of([{"option_1": "a", "option_2": "b", "known": "Option-2"}] * 2, question, show=[], gold=1)
+    assert Item.objects.get(dataset=None).references == {"a": "option_2"}

@@ -70,6 +70,14 @@ class Workers(Install):
         if now:
             self.send_an_edit(0, label)
 
+    @rule(number=picks, again=st.booleans())
+    def vote_and_think_again(self, number, again):
+        """Several steps in one, since few random orders would change an answer."""
+        self.work(number, 1, "RQ")
+        self.go_back(number, "IQ", 0, now=True)
+        if again:
+            self.send_an_edit(0, "RQ")
+
     @rule(number=picks, label=labels)
     def send_an_edit(self, number, label):
         """It may be stale, a repeat, or come after the study has closed or the work was paid."""
