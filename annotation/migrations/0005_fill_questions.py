@@ -2,7 +2,6 @@
 
 import json
 import re
-from itertools import islice
 from typing import Any
 
 from django.db import migrations
@@ -92,7 +91,7 @@ def task_of(study: Any, dataset: Any) -> dict[str, Any]:
         question |= {"type": "scale" if study.kind == "scale" else "choice", "options": labels}
     if study.discard_label:
         question["discard"] = study.discard_label
-    measured = islice(dataset.items.order_by("id").values_list("fields", flat=True).iterator(), ITEMS_MEASURED)
+    measured = dataset.items.order_by("id").values_list("fields", flat=True)[:ITEMS_MEASURED]
     lengths = sorted(sum(len(text) for name, text in each.items() if name not in columns["ids"]) for each in measured)
     layout = "wide" if lengths and lengths[len(lengths) * 9 // 10] > WIDE_FROM else "narrow"
     return {"show": show, "layout": layout, "questions": [question]}

@@ -16,7 +16,7 @@ from annotation.validation import BadDesign
 
 # The layout is wide if one item in ten has more characters. Several questions push a text out of view sooner.
 WIDE_FROM, WIDE_FOR_SEVERAL_FROM = 900, 300
-ITEMS_MEASURED = 300
+ITEMS_MEASURED, ITEMS_AT_ONCE = 300, 500
 
 
 def fitted(design: Design, dataset: Dataset, first: int | None = None) -> Design:
@@ -29,7 +29,6 @@ def fitted(design: Design, dataset: Dataset, first: int | None = None) -> Design
         try:
             _require(columns, [*question.columns(), *question.hidden_columns()], dataset)
             questions.append(question.fitted(columns, _items(dataset, design, first)))
-            _check_reference(questions[-1], columns, _items(dataset, design, first))
         except BadDesign as bad:
             raise bad.within(f"questions[{number}]") from None
     show = _usual_show(dataset, questions) if design.show is None else design.show
@@ -40,16 +39,24 @@ def fitted(design: Design, dataset: Dataset, first: int | None = None) -> Design
         design, questions=[_with_reference(q, design, dataset) for q in questions]
     )
     _check_leaks(design)
+    for number, question in enumerate(design.questions):
+        if problem := _unreadable_reference(question, columns, _items(dataset, design, first)):
+            raise BadDesign(f"questions[{number}].reference", problem)
     if design.mask_handles is None:
         design.mask_handles = dataset.source == Dataset.Source.POSTS
     return msgspec.structs.replace(design, layout=design.layout or _layout(design, dataset))
 
 
 def _items(dataset: Dataset, design: Design, first: int | None = None) -> Iterator[Showing]:
-    """Read only if someone asks for one."""
-    rows = dataset.items.order_by("id").values_list("key", "fields")[:first]
-    for key, fields in rows.iterator(ITEMS_MEASURED):
-        yield Showing(fields, design.said, key=key)
+    """The items, or the first so many, read in batches as they are asked for. Most callers stop early."""
+    last, left = 0, dataset.item_count if first is None else first
+    while rows := list(
+        dataset.items.filter(id__gt=last)
+        .order_by("id")
+        .values_list("id", "key", "fields")[: min(left, ITEMS_AT_ONCE)]
+    ):
+        yield from (Showing(fields, design.said, key=key) for _, key, fields in rows)
+        last, left = rows[-1][0], left - len(rows)
 
 
 def _require(columns: Columns, names: list[str], dataset: Dataset, setting: str = "") -> None:
@@ -59,10 +66,10 @@ def _require(columns: Columns, names: list[str], dataset: Dataset, setting: str 
         )
 
 
-def _check_reference(question: Question, columns: Columns, items: Iterator[Showing]) -> None:
-    """Refuse a column of known answers of which none can be read. The dataset's label may be another task's."""
+def _unreadable_reference(question: Question, columns: Columns, items: Iterator[Showing]) -> str:
+    """Why none of a column's known answers can be read, if so. The dataset's label may be another task's."""
     if question.reference in ("", columns.label):
-        return
+        return ""
     known = (item for item in items if question.reference in item.fields and question.is_about(item))
     problem = ""
     for item in islice(known, ITEMS_MEASURED):
@@ -71,9 +78,8 @@ def _check_reference(question: Question, columns: Columns, items: Iterator[Showi
         except ValueError as wanted:
             problem = problem or f"item {item.key} has {cell[:60]!r} there, which is not {wanted}"
         else:
-            return
-    if problem:
-        raise BadDesign("reference", problem)
+            return ""
+    return problem
 
 
 def _usual_show(dataset: Dataset, questions: list[Question]) -> list[Shown]:
