@@ -2,14 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 from errors import UserError
+from tabular.limits import check_size, within_limits
 from tabular.table import Table, column_name
 
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 SPACE = re.compile(r"\s*")
+BETWEEN_ROWS = re.compile(r"[\s,\[\]]*")
 HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 ENCODE = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -27,12 +30,36 @@ DECODER = json.JSONDecoder(
 
 
 def read_json_rows(name: str, text: str) -> Table:
-    return table_of_records(name, list(objects_in(name, text)))
+    """Read JSON lines or a JSON array."""
+    if not within_limits(rows=text.count("{")):
+        check_row_count(name, text)
+    return table_of_records(name, objects_in(name, text))
 
 
-def table_of_records(name: str, records: list[dict[str, Any]]) -> Table:
+def check_row_count(name: str, text: str) -> None:
+    """Refuse too many objects without keeping any. Bad JSON is left for `objects_in` to name."""
+    check_size(name, rows=text.count("}\n{"))
+    decode = json.JSONDecoder(strict=False).raw_decode
+    position = count = 0
+    while within_limits(rows=count):
+        try:
+            _, position = decode(text, BETWEEN_ROWS.match(text, position).end())  # type: ignore[union-attr]
+        except (ValueError, RecursionError):
+            return
+        count += 1
+    check_size(name, rows=count)
+
+
+def table_of_records(name: str, objects: Iterable[dict[str, Any]]) -> Table:
     """A row for each object. A list or an object in one becomes its JSON text."""
-    keys = list(dict.fromkeys(key for record in records for key in record))
+    records: list[dict[str, Any]] = []
+    seen: dict[str, None] = {}
+    unread = iter(objects)
+    while batch := list(islice(unread, 1000)):
+        records += batch
+        seen |= dict.fromkeys(chain.from_iterable(batch))
+        check_size(name, len(records), len(seen))
+    keys = list(seen)
     table = Table(name, [column_name(key) for key in keys], [], [], headings=keys, records=records)
     for number, record in enumerate(records, 1):
         row = [as_typed(record.get(key)) for key in keys]

@@ -27,7 +27,7 @@ def read_tables(paths: Iterable[str | Path], expected: Collection[str] = ()) -> 
     `expected` names columns that the caller hopes for. They help to find the header, separator and sheet.
     """
     with gather(paths) as files:
-        return joined([read_file(path, {column_name(name) for name in expected}) for path in files])
+        return joined(read_file(path, {column_name(name) for name in expected}) for path in files)
 
 
 def read_table(path: str | Path, expected: Collection[str] = ()) -> Table:

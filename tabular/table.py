@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from errors import UserError
+from tabular.limits import check_size
 
 # How many rows are searched for the header.
 TOP_ROWS = 50
@@ -79,8 +80,15 @@ class Table:
         return UserError(f"{name}, row {self.row_numbers[index]}: {problem}.")
 
 
-def joined(tables: Sequence[Table]) -> Table:
-    """One table from several that have the same columns, in any order."""
+def joined(parts: Iterable[Table]) -> Table:
+    """One table from several that have the same columns, in any order. It stops once they are too large."""
+    tables: list[Table] = []
+    count = 0
+    for table in parts:
+        tables.append(table)
+        count += len(table.rows)
+        name = f"The table joined from {tables[0].name} to {table.name}" if len(tables) > 1 else table.name
+        check_size(name, count, len(table.header))
     first = tables[0]
     if len(tables) == 1:
         return first
@@ -164,11 +172,13 @@ def _could_be_header(row: list[str]) -> bool:
 
 def from_rows(name: str, rows: list[list[str]], expected: Collection[str]) -> Table:
     """Find the header, and keep the rows below it that hold something."""
+    check_size(name, columns=max(map(len, rows[:TOP_ROWS]), default=0))
     start, _ = find_header(rows, expected)
     if not rows or not width(rows[start]):
         raise UserError(f"{name} is empty.")
     headings = rows[start]
     size = width(headings)
+    check_size(name, len(rows) - start - 1, size)
     table = Table(name, [column_name(cell) for cell in headings[:size]], [], [], headings=headings[:size])
     short = []
     for number, row in enumerate(rows[start + 1 :], start + 2):

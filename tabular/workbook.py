@@ -7,6 +7,9 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from errors import UserError
+from tabular.files import DAMAGE
+from tabular.limits import check_size
+from tabular.sheet_size import check_sheets
 from tabular.table import Table, find_header, from_rows, width
 
 
@@ -15,19 +18,12 @@ def read_workbook(path: Path, expected: Collection[str], max_bytes: int) -> Tabl
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > max_bytes:
                 raise UserError(f"{path.name} unpacks to more than {max_bytes // 10**6} MB: split it.")
+            check_sheets(path.name, archive)
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
-        sheets = {
-            sheet.name: [
-                [as_typed(cell) for cell in row]
-                for row in book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
-                    skip_empty_area=False
-                )
-            ]
-            for sheet in book.sheets_metadata
-            if sheet.visible == SheetVisibleEnum.Visible
-        }
-    except (zipfile.BadZipFile, CalamineError):
+        sheets = visible_sheets(path.name, book)
+    # zipfile raises RuntimeError for a password or a packing that it does not know.
+    except (*DAMAGE, RuntimeError, CalamineError):
         raise UserError(
             f"{path.name} is a damaged workbook, or another kind of document: save it as xlsx or CSV."
         ) from None
@@ -39,6 +35,20 @@ def read_workbook(path: Path, expected: Collection[str], max_bytes: int) -> Tabl
     if len(hits) > 1:
         table.notes.append(f"Of the sheets in {path.name}, only {best[0]} was read.")
     return table
+
+
+def visible_sheets(name: str, book: CalamineWorkbook) -> dict[str, list[list[str]]]:
+    """The rows of each sheet that is not hidden. Their cells count together towards the limit."""
+    sheets = {}
+    cells = 0
+    for about in book.sheets_metadata:
+        if about.visible == SheetVisibleEnum.Visible:
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+            last_row, last_column = sheet.end or (0, 0)
+            cells += last_row * (last_column + 1)
+            check_size(name, last_row, last_column + 1, cells)
+            sheets[about.name] = [list(map(as_typed, row)) for row in sheet.to_python(skip_empty_area=False)]
+    return sheets
 
 
 def as_typed(cell: object) -> str:

@@ -1,0 +1,187 @@
+"""Reads tab-separated text, in which quotes may wrap cells or be part of them.
+
+pandas and Excel quote cells, and most corpora and scripts do not. The widths of the rows tell which it is, or
+else the quotes themselves: a writer that quotes wraps each cell that needs it, and keeps to one rule.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from errors import UserError
+from tabular.splitting import UnclosedQuote, row_reader, split_rows
+from tabular.table import TOP_ROWS, find_header, width
+
+# Besides tabs, line breaks and quotes, some writers wrap a cell that could pass for missing or be trimmed.
+SOMETIMES_WRAPPED = re.compile(r"|NA|NULL|\s.*|.*\s|#.*")
+# Excel also wraps every cell that has a comma. Fewer than this may be quotations.
+EXCEL_COMMAS = 3
+# After this many cells with doubled quotes or commas, and no sign to the contrary, the rest is not looked at.
+AMPLE = 100
+
+
+@dataclass
+class Signs:
+    """What the quotes of a file show, when it is read as quoted. Rows are counted from 1."""
+
+    first_wrapped: int = 0
+    # The last row that was looked at, or None if all were.
+    last_row: int | None = None
+    # The first row with a tab or line break in a cell, whose lines could also be rows.
+    first_swallowing: int = 0
+    # A row fits the header only if its quotes are text, or only if they wrap a cell.
+    fits_only_bare: bool = False
+    fits_only_quoted: bool = False
+    # A quote stands in a cell that is not wrapped.
+    stray: bool = False
+    doubled: int = 0
+    commas: int = 0
+    # The columns with a cell that is wrapped for no reason.
+    needless: set[int] = field(default_factory=set)
+
+
+def read_tsv(name: str, text: str, expected: Collection[str]) -> tuple[list[list[str]], list[str]]:
+    """The rows, and notes on how they were read. A file that could be meant either way is refused."""
+    if '"' not in text or not (text.startswith('"') or '\t"' in text or '\n"' in text):
+        return split_rows(name, text, "\t", quoted=False), []
+    try:
+        rows = split_rows(name, text, "\t")
+    except UnclosedQuote:
+        rows = split_rows(name, text, "\t", quoted=False)
+        if not all_fit(rows, find_header(rows, expected)[0]):
+            raise
+        return rows, []
+    start, _ = find_header(rows, expected)
+    if has_wrapped_headings(text, rows, start):
+        return rows, []
+    signs = signs_in(text, rows, start)
+    if not signs.first_wrapped:
+        return rows, []
+    if not is_quoted(name, signs, text, rows, start):
+        del rows
+        return split_rows(name, text, "\t", quoted=False), []
+    if signs.fits_only_quoted:
+        return rows, []
+    note = f"Quotes around cells of {name}, from row {signs.first_wrapped}, were removed"
+    return rows, [f"{note}: they stand just as pandas or Excel writes them."]
+
+
+def all_fit(rows: list[list[str]], start: int) -> bool:
+    """Whether every row fits the header, which is at `start`."""
+    size = width(rows[start])
+    return all(len(row) == size or fits(row, size) for row in islice(rows, start, None))
+
+
+def fits(row: list[str], size: int) -> bool:
+    """Whether a row is empty, or has a cell for each heading and nothing beyond them."""
+    return not width(row) or width(row) <= size <= len(row)
+
+
+def has_wrapped_headings(text: str, rows: list[list[str]], start: int) -> bool:
+    source = next(islice(sources(text, rows), start, None))
+    return all(wrapped for cell, wrapped in cells_of(rows[start], source) if cell)
+
+
+def sources(text: str, rows: list[list[str]]) -> Iterator[str]:
+    """The text that each row was read from."""
+    position = 0
+    for row in rows:
+        end = position - 1
+        for _line in range("".join(row).count("\n") + 1):
+            end = text.find("\n", end + 1)
+        yield text[position:end] if end >= 0 else text[position:]
+        position = end + 1
+
+
+def cells_of(row: list[str], source: str) -> Iterator[tuple[str, bool]]:
+    """Each cell, and whether quotes wrap it in the source."""
+    position = 0
+    for cell in row:
+        wrapped = source.startswith('"', position)
+        yield cell, wrapped
+        position += len(cell) + 1 + (cell.count('"') + 2 if wrapped else 0)
+
+
+def signs_in(text: str, rows: list[list[str]], start: int) -> Signs:
+    """Gather the signs from the header on, until they leave no doubt."""
+    signs, size = Signs(), width(rows[start])
+    for number, (row, source) in enumerate(zip(rows, sources(text, rows), strict=True), 1):
+        if number <= start or '"' not in source:
+            continue
+        for column, (cell, wrapped) in enumerate(cells_of(row, source)):
+            if not wrapped:
+                signs.stray |= '"' in cell
+                continue
+            signs.first_wrapped = signs.first_wrapped or number
+            if '"' in cell:
+                signs.doubled += 1
+            elif "\t" in cell or "\n" in cell:
+                continue
+            elif "," in cell:
+                signs.commas += 1
+            elif not SOMETIMES_WRAPPED.fullmatch(cell):
+                signs.needless.add(column)
+        if "\n" in source or source.count("\t") >= len(row):
+            lines = [line.split("\t") for line in source.split("\n")]
+            fitting = [fits(line, size) for line in lines]
+            if all(fitting):
+                signs.fits_only_bare |= not fits(row, size)
+            else:
+                signs.fits_only_quoted = True
+                # A cell with both may have swallowed rows of which some are short, so the other signs count.
+                if not any("\t" in cell and "\n" in cell for cell in row):
+                    return Signs(signs.first_wrapped, fits_only_quoted=True)
+            signs.first_swallowing = signs.first_swallowing or number
+        in_doubt = signs.stray or signs.needless or signs.first_swallowing
+        if signs.doubled + signs.commas >= AMPLE and not in_doubt:
+            signs.last_row = number
+            break
+    return signs
+
+
+def is_quoted(name: str, signs: Signs, text: str, rows: list[list[str]], start: int) -> bool:
+    """Whether the file was written with quoting. It is refused if the signs point both ways, or neither."""
+    against = signs.stray or signs.fits_only_bare or breaks_the_rule(signs, text, rows, start)
+    like_excel = signs.commas >= EXCEL_COMMAS and not signs.needless
+    like_a_writer = (signs.doubled or like_excel) and not signs.first_swallowing
+    if against and not (signs.fits_only_quoted or signs.doubled):
+        return False
+    if not against and (signs.fits_only_quoted or like_a_writer):
+        return True
+    if signs.first_swallowing:
+        cause = (
+            "a quote opens a cell that would take in the cells or rows after it, or is only part of the text"
+        )
+    else:
+        cause = "the quotes around a cell may only wrap it, or be part of its text"
+    raise UserError(
+        f"{name}, row {signs.first_swallowing or signs.first_wrapped}: {cause}, and the file reads both ways. "
+        "If quotes wrap cells, put quotes around each heading too. "
+        "If they are part of the text, write the table as CSV or JSON lines."
+    )
+
+
+def breaks_the_rule(signs: Signs, text: str, rows: list[list[str]], start: int) -> bool:
+    """Whether a cell is wrapped though a like one is not: another text of its column, or another with a comma."""
+    if not (signs.needless or signs.commas):
+        return False
+    for row, source in islice(zip(rows, sources(text, rows), strict=True), start + 1, signs.last_row):
+        if row == rows[start] or not (signs.needless or "," in source):
+            continue
+        for column, (cell, wrapped) in enumerate(cells_of(row, source)):
+            if wrapped or not any(map(str.isalpha, cell)) or cell in ("NA", "NULL"):
+                continue
+            if column in signs.needless or ("," in cell and signs.commas and not signs.needless):
+                return True
+    return False
+
+
+def bare_top_rows(start: str, expected: Collection[str]) -> list[list[str]] | None:
+    """The first rows with quotes taken as text, if they make a table of even width."""
+    rows = list(islice(row_reader(start, "\t", quoted=False), TOP_ROWS)) or [[]]
+    index, _ = find_header(rows, expected)
+    # Tabs inside a quoted cell of a CSV come after a quote.
+    if any('"' in cell for row in rows[: index + 1] for cell in row):
+        return None
+    return rows if all_fit(rows, index) else None
