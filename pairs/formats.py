@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from errors import UserError
-from pairs.signatures import BLUESKY, REPLY_TO, TWEETS_V1, TWEETS_V2
+from pairs.signatures import BLUESKY, PUSHSHIFT, REPLY_TO, TWEETS_V1, TWEETS_V2
 from tabular.files import gather
 from tabular.kinds import Format, first_objects
 from tabular.reading import table_header
@@ -32,7 +32,7 @@ CONVOKIT = Format(
 )
 TABLE = Format("a table", lambda record: False, "import_items")
 
-JSON_FORMATS = [REDDIT_DUMP, CONVOKIT, TWEETS_V1, REDDIT_API, TWEETS_V2, BLUESKY]
+JSON_FORMATS = [REDDIT_DUMP, CONVOKIT, TWEETS_V1, REDDIT_API, PUSHSHIFT, TWEETS_V2, BLUESKY]
 
 # Columns that mark a table as more than a list of items. The first that is found decides.
 TABLE_SIGNS = {"import_reddit": {"answered", "link_id", "selftext"}, "import_tweets": set(REPLY_TO)}

@@ -38,7 +38,9 @@ class RedditSettings:
     keep_long: bool = setting(False, "keep posts of more than one sentence")
     keep_edited: bool = setting(False, "keep posts that were edited with no note of what was added")
     keep_uncertain: bool = setting(False, "count a question as unanswered even if its answer may be missing")
-    max_missing_percent: float = setting(1.0, "a thread that lacks more of its comments is incomplete")
+    max_missing_percent: float = setting(
+        1.0, "how far a thread may fall short of num_comments, or lack parents of replies"
+    )
     max_gap_minutes: float = setting(30.0, "the most time between the two questions of a pair")
     seed: int = setting(0, "settles ties between neighbours, and which question is called A")
 

@@ -5,7 +5,7 @@ from tabular.kinds import Format, Record
 REPLY_TO = (
     *("reply_to", "reply_to_id", "replyto", "in_reply_to", "in_reply_to_id", "in_reply_to_tweet_id"),
     *("in_reply_to_status_id", "inreplytotweetid", "reply_to_status_id", "parent", "parent_id"),
-    "referenced_tweets.replied_to.id",
+    *("parent_tweet_id", "parent_status_id", "reply_to_tweet_id", "referenced_tweets.replied_to.id"),
 )
 POST_FIELDS = frozenset({"id", "text", "user", "thread", "title", "created_utc", "parent_id"})
 
@@ -34,6 +34,16 @@ def is_bluesky(record: Record) -> bool:
     return str(inner.get("uri")).startswith("at://") and not inner.keys() & REPLY_TO
 
 
+def is_pushshift(record: Record) -> bool:
+    """Whether this is a page of posts from the API of Pushshift or its successors. The last page is empty."""
+    match record.get("data"):
+        case [{"link_id": _, "body": _} | {"title": _, "created_utc": _}, *_]:
+            return True
+        case []:
+            return record.keys() <= {"data", "metadata", "error"}
+    return False
+
+
 TWEETS_V1 = Format(
     "API v1.1 tweets",
     lambda record: bool(record.keys() & {"id_str", "in_reply_to_status_id", "search_metadata", "statuses"}),
@@ -55,4 +65,5 @@ REDDIT_REPLY = Format(
     "import_reddit",
     POST_FIELDS,
 )
-CORPUS_FORMATS = [REDDIT_POSTS, REDDIT_REPLY, TWEETS_V1, TWEETS_V2, BLUESKY]
+PUSHSHIFT = Format("a reply from Pushshift's API", is_pushshift, "import_reddit", POST_FIELDS)
+CORPUS_FORMATS = [REDDIT_POSTS, REDDIT_REPLY, PUSHSHIFT, TWEETS_V1, TWEETS_V2, BLUESKY]

@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, TextIO
 
 from errors import UserError
+from tabular.hub_layout import data_files
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -77,7 +78,7 @@ def files_under(path: Path) -> list[Path]:
         files += [Path(folder, name) for name in names if not LITTER.fullmatch(name)]
         if len(files) > MAX_FILES:
             raise UserError(f"{path.name or path} holds more than {MAX_FILES:,} files: join them into fewer.")
-    return [file for file in files if file.is_file()]
+    return data_files([file for file in files if file.is_file()])
 
 
 def is_archive(path: Path) -> bool:

@@ -12,6 +12,7 @@ from tabular.table import column_name
 
 Record = dict[str, Any]
 
+PARQUET = b"PAR1\x15"
 NOT_DATA = {
     rb"%PDF-": "a PDF",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",
@@ -20,7 +21,7 @@ NOT_DATA = {
     rb"(?s).{257}ustar": "a tar archive",
     rb"7z\xbc\xaf|Rar!\x1a": "a 7z or RAR archive",
     rb"SQLite format 3": "a database",
-    rb"PAR1\x15": "a Parquet file",
+    PARQUET: "a Parquet file inside another packing",
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)": "a web page or XML",
     rb"\{\\rtf": "a document",
     rb"version https://git-lfs": "a Git LFS pointer to a file that was not downloaded",
@@ -67,18 +68,23 @@ def refuse_other_kinds(name: str, record: Record, expected: Collection[str], is_
             raise UserError(f"{name} looks like {each.description}, which {each.command} reads.")
 
 
+def is_parquet(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(PARQUET)) == PARQUET
+
+
 def first_objects(path: Path) -> list[Record]:
     """The first JSON objects of a file, on lines or in an array. A file that is not data is refused."""
     for size in HEAD_SIZES:
         with open_bytes(path) as (stream, _):
             head = stream.read(size)
             packed = not hasattr(stream, "raw")
-        if head.startswith(b"PK\x03\x04") and not packed:
+        if head.startswith((b"PK\x03\x04", PARQUET)) and not packed:
             return []
         for magic, kind in NOT_DATA.items():
             if re.match(magic, head):
                 raise UserError(
-                    f"{path.name} looks like {kind}, which no command reads: give CSV, xlsx or JSON files."
+                    f"{path.name} looks like {kind}, which no command reads: give CSV, xlsx, Parquet or JSON files."
                 )
         text = head.decode(json.detect_encoding(head), "replace")
         objects = leading_objects(text)

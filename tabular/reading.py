@@ -6,11 +6,14 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from errors import UserError
+from tabular.class_labels import name_classes
 from tabular.decoding import decode
 from tabular.delimited import header_in, read_delimited
 from tabular.files import gather, open_bytes
+from tabular.hub_layout import add_splits
 from tabular.json_rows import JSON_START, read_json_rows
-from tabular.kinds import first_objects, refuse_other_kinds
+from tabular.kinds import first_objects, is_parquet, refuse_other_kinds
+from tabular.parquet import parquet_header, read_parquet
 from tabular.table import Table, column_name, joined
 from tabular.workbook import read_workbook
 
@@ -21,13 +24,18 @@ BEFORE_JSON = re.compile(r"\s*(?://|#|```).*\n")
 WORKBOOK = b"PK\x03\x04"
 
 
-def read_tables(paths: Iterable[str | Path], expected: Collection[str] = ()) -> Table:
-    """Read CSV, TSV, xlsx, JSON or JSON lines. Several files, a folder or a zip archive make one table.
+def read_tables(paths: Iterable[str | Path], expected: Collection[str] = (), splits: bool = False) -> Table:
+    """Read CSV, TSV, xlsx, Parquet, JSON or JSON lines. Several files, a folder or a zip archive make one table.
 
     `expected` names columns that the caller hopes for. They help to find the header, separator and sheet.
+    With `splits`, files such as `train.csv` and `test.csv` get a `split` column from their names.
     """
     with gather(paths) as files:
-        return joined([read_file(path, {column_name(name) for name in expected}) for path in files])
+        tables = [read_file(path, {column_name(name) for name in expected}) for path in files]
+    name_classes(tables)
+    if splits:
+        add_splits(tables, files)
+    return joined(tables)
 
 
 def read_table(path: str | Path, expected: Collection[str] = ()) -> Table:
@@ -39,13 +47,18 @@ def read_file(path: Path, expected: Collection[str]) -> Table:
         refuse_other_kinds(path.name, record, expected)
     with path.open("rb") as file:
         is_workbook = file.read(4) == WORKBOOK
-    table = read_workbook(path, expected, MAX_BYTES) if is_workbook else read_text_table(path, expected)
+    if is_parquet(path):
+        table = read_parquet(path, MAX_BYTES)
+    else:
+        table = read_workbook(path, expected, MAX_BYTES) if is_workbook else read_text_table(path, expected)
     refuse_other_kinds(path.name, dict.fromkeys(table.header), expected, is_header=True)
     return table
 
 
 def table_header(path: Path, expected: Collection[str]) -> list[str]:
     """The column names, from the start of the file alone where that is possible."""
+    if is_parquet(path):
+        return parquet_header(path)
     if records := first_objects(path):
         return [column_name(key) for record in records for key in record]
     with open_bytes(path) as (stream, _):

@@ -38,6 +38,8 @@ class Table:
     delimited: bool = False
     # Only where several files were joined: the file of each row.
     row_files: list[str] = field(default_factory=list)
+    # Only for Parquet: by column, the names that its metadata gives to class numbers.
+    classes: dict[str, list[str]] = field(default_factory=dict)
 
     def find(self, *names: str) -> str | None:
         """The one column that has any of these names."""

@@ -99,6 +99,13 @@ def as_xlsx(sheet: Sheet, card: str = "") -> bytes:
     return file.getvalue()
 
 
+def as_parquet(sheet: Sheet, card: str = "") -> bytes:
+    """Lists stay lists, and numbers numbers."""
+    from tabular.parquet_writing import parquet_bytes
+
+    return parquet_bytes(sheet.header, columns_of(sheet.rows, len(sheet.header)))
+
+
 def _without_lists(rows: list[Sequence[Any]]) -> list[Sequence[Any]]:
     encode = msgspec.json.encode
     return [
@@ -106,7 +113,12 @@ def _without_lists(rows: list[Sequence[Any]]) -> list[Sequence[Any]]:
     ]
 
 
-FORMATS: dict[str, Callable[[Sheet, str], bytes]] = {"csv": as_csv, "xlsx": as_xlsx, "jsonl": as_json_lines}
+FORMATS: dict[str, Callable[[Sheet, str], bytes]] = {
+    "csv": as_csv,
+    "xlsx": as_xlsx,
+    "jsonl": as_json_lines,
+    "parquet": as_parquet,
+}
 
 
 def write_table(sheet: Sheet, path: Path, card: str = "") -> None:

@@ -58,6 +58,7 @@ def draft_dataset(
     table = read_tables(
         [Path(path) for path in paths],
         [*(name for names in _headings(columns).values() for name in names), *context],
+        splits=True,
     )
     return draft_from(table, [Path(path).name for path in paths], columns, context)
 

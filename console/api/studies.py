@@ -154,7 +154,7 @@ def export(
     request: HttpRequest,
     name: str,
     table: str,
-    suffix: Literal["csv", "xlsx", "jsonl"],
+    suffix: Literal["csv", "xlsx", "jsonl", "parquet"],
     real_ids: bool = False,
 ) -> Any:
     """A whole table as a file: votes, labels, workers, pairs, surveys, edits, checks, remarks or ledger."""

@@ -93,7 +93,7 @@ def _form_for(
     if reader in FILTERS:
         context["what"], settings = FILTERS[reader]
         return reader, FiltersForm(posted, initial=initial, settings=settings)
-    table = read_tables(files)
+    table = read_tables(files, splits=True)
     context |= {"table": table, "rows": table.rows[:ROWS_PREVIEWED], "row_count": len(table.rows)}
     return "import_items", ColumnsForm(posted, initial=initial, table=table)
 

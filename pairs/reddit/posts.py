@@ -1,5 +1,6 @@
 """What every Reddit format is read into: posts with the field names of a dump."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,9 @@ import polars as pl
 
 from pairs.reddit.corpus import MAX_SECONDS
 
+LONGEST_ID = 7
+# pandas saves a column of whole numbers as 12.0 if any of its cells is empty.
+NUMBER = re.compile(r"([0-9]{1,15})(?:\.0)?")
 POST = pl.Schema(
     {
         "id": pl.String,
@@ -62,13 +66,23 @@ class Post(msgspec.Struct, gc=False):
             self.link_id = self.parent_id = None
             return
         thread = self.link_id.removeprefix("t3_")
-        # Some extracts give the parent as the number that its base 36 id stands for.
-        parent = (
-            np.base_repr(self.parent_id, 36).lower() if isinstance(self.parent_id, int) else self.parent_id
-        )
-        if not str(parent).startswith(("t1_", "t3_")):
-            parent = f"t3_{parent}" if parent == thread else f"t1_{parent}"
-        self.link_id, self.parent_id = f"t3_{thread}", parent
+        self.link_id, self.parent_id = f"t3_{thread}", prefixed_parent(self.parent_id or "", thread)
+
+
+def prefixed_parent(parent: str | int, thread: str) -> str:
+    """A parent's id with its prefix. Some extracts give the number that the base 36 id stands for.
+
+    As text, a few digits could be an id too. They are a number if they are too many for one, or are the thread's.
+    """
+    if isinstance(parent, int):
+        parent = np.base_repr(parent, 36).lower()
+    elif parent.startswith(("t1_", "t3_")):
+        return parent
+    elif parent != thread and (number := NUMBER.fullmatch(parent)):
+        key = np.base_repr(int(number[1]), 36).lower()
+        if len(parent) > LONGEST_ID or key == thread:
+            parent = key
+    return f"t3_{parent}" if parent == thread else f"t1_{parent}"
 
 
 class Batch(NamedTuple):

@@ -14,9 +14,11 @@ from pairs.reddit.corpus import Corpus
 from pairs.reddit.dump import read_dump
 from pairs.reddit.dump_table import read_dump_table
 from pairs.reddit.posts import POST, Batch
+from pairs.reddit.pushshift import read_pushshift
 from pairs.reddit.ready_table import HEADINGS, read_ready_tables
 from pairs.reddit.threads import assemble
 from pairs.settings import RedditSettings
+from pairs.signatures import PUSHSHIFT
 from tabular.kinds import Format
 from tabular.reading import table_header
 
@@ -25,6 +27,7 @@ READERS: dict[Format, Callable[[Path, Callable[[int], None], list[str]], Iterato
     REDDIT_DUMP: read_dump,
     TABLE: read_dump_table,
     REDDIT_API: read_api,
+    PUSHSHIFT: read_pushshift,
     CONVOKIT: read_convokit,
 }
 

@@ -1,5 +1,6 @@
 import re
 
+import polars as pl
 import pytest
 
 from annotation.models import Study
@@ -36,6 +37,7 @@ def test_from_rows_to_a_report(api):
         votes, following = votes + page["results"], page["next"]
     assert [vote["label"] for vote in votes] == ["1", "3"] and re.fullmatch(r"10{17}\d", votes[0]["item"])
     assert api.get("/api/studies/s/report").json()["votes"] == 2
+    assert pl.read_parquet(api.get("/api/studies/s/export/votes.parquet").content).height == 2
     job = api.post("/api/datasets/d/runs", json={"model": "svm"}).json()
     assert api.post(f"/api/jobs/{job['id']}/cancel").json()["state"] == "cancelled"
 

@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 
+import polars as pl
 import pytest
 
 from annotation.models import Edit, Item
@@ -77,6 +78,15 @@ def test_each_question_has_a_column_and_a_blank_differs_from_not_asked(export, t
     assert "`faults` (multi; only where `fluency` is 0 or 1): What is wrong?" in card
     assert "`secret`, which workers did not see" in card
     assert [name for name in first if f"- `{name}`" not in card] == ["submitted_at"]
+
+
+def test_parquet_holds_what_json_lines_hold(export, turnout, tmp_path):
+    study = every_type_study(2)
+    answer(Visitor(study))
+    answer(Visitor(study), ANSWERS | {"fluency": "2", "why": None})
+    for table in TABLES:
+        turnout("export", study.name, "--table", table, "--out", tmp_path / "out.parquet")
+        assert pl.read_parquet(tmp_path / "out.parquet").to_dicts() == export(study, table)
 
 
 def test_each_type_has_its_final_answer(export):

@@ -61,7 +61,7 @@ class Command(TurnoutCommand):
             Given(frame, sample, method, next(iter(discarding), None), recoding)
         )
         if labels_out:
-            if read.kind == "multi" and labels_out.suffix.lower() != ".jsonl":
+            if read.kind == "multi" and labels_out.suffix.lower() not in (".jsonl", ".parquet"):
                 labels[["label", "tied"]] = labels[["label", "tied"]].map(json.dumps, ensure_ascii=False)
             write_table(Sheet.of(labels.rename_axis("item").reset_index()), labels_out)
         counts = {"items": frame["item"].nunique(), "workers": frame["worker"].nunique(), "votes": len(frame)}

@@ -13,7 +13,9 @@ from turnout.command import Result, TurnoutCommand
 class Command(TurnoutCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
-        parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=".csv, .xlsx or .jsonl")
+        parser.add_argument(
+            "--out", type=Path, required=True, metavar="FILE", help=".csv, .xlsx, .jsonl or .parquet"
+        )
         parser.add_argument("--table", choices=list(TABLES), default="votes", help="default: votes")
         parser.add_argument("--real-ids", action="store_true", help="workers' own ids in place of pseudonyms")
 

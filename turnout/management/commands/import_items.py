@@ -20,7 +20,7 @@ class Command(TurnoutCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("dataset", help="a name for the new dataset")
         parser.add_argument(
-            "files", nargs="+", metavar="FILE", help="tables: CSV, TSV, xlsx, JSON or JSON lines"
+            "files", nargs="+", metavar="FILE", help="tables: CSV, TSV, xlsx, Parquet, JSON or JSON lines"
         )
         parser.add_argument(
             "--context", action="append", default=[], metavar="COLUMN", help="show this too; may be repeated"
