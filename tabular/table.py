@@ -39,6 +39,8 @@ class Table:
     delimited: bool = False
     # Only where several files were joined: the file of each row.
     row_files: list[str] = field(default_factory=list)
+    # Only for Parquet: by column, the names that its metadata gives to class numbers.
+    classes: dict[str, list[str]] = field(default_factory=dict)
 
     def find(self, *names: str) -> str | None:
         """The one column that has any of these names."""
@@ -80,8 +82,8 @@ class Table:
         return UserError(f"{name}, row {self.row_numbers[index]}: {problem}.")
 
 
-def joined(parts: Iterable[Table]) -> Table:
-    """One table from several that have the same columns, in any order. It stops once they are too large."""
+def collected(parts: Iterable[Table]) -> list[Table]:
+    """The tables that are to be joined. It stops reading them once they are too large."""
     tables: list[Table] = []
     count = 0
     for table in parts:
@@ -89,6 +91,11 @@ def joined(parts: Iterable[Table]) -> Table:
         count += len(table.rows)
         name = f"The table joined from {tables[0].name} to {table.name}" if len(tables) > 1 else table.name
         check_size(name, count, len(table.header))
+    return tables
+
+
+def joined(tables: Sequence[Table]) -> Table:
+    """One table from several that have the same columns, in any order."""
     first = tables[0]
     if len(tables) == 1:
         return first
