@@ -68,10 +68,24 @@ class Researcher(Install):
     def change_a_setting(self, change, way):
         tab, [(name, value)] = self.tab("settings/", way), change.items()
         if tab.find("Save")[0].fields.get(name) not in (None, [str(value)]):
-            result = self.press(tab, way, "Save", **change)
-            if "Take those pages back" in result.text:
-                result = self.press(result, way, "Save", take_pages_back="on")
-            assert "Saved." not in result.text or getattr(self.study, name) == value
+            assert not self.save_settings(tab, way, change) or getattr(self.study, name) == value
+
+    @rule(prompt=st.sampled_from(["Which, really?", "What for?"]), way=ways)
+    def reword_a_question(self, prompt, way):
+        tab, study = self.tab("settings/", way), self.study
+        if tab.find("Save")[0].fields.get("questions-0-prompt") not in (None, [prompt]):
+            saved = self.save_settings(tab, way, {"questions-0-prompt": prompt})
+            assert not (saved and study.votes.exists()), "a question changed under its votes"
+            assert self.study.task.questions[0].prompt == (
+                prompt if saved else study.task.questions[0].prompt
+            )
+
+    def save_settings(self, tab, way, change):
+        """Whether the page said that it was saved."""
+        result = self.press(tab, way, "Save", **change)
+        if "Take those pages back" in result.text:
+            result = self.press(result, way, "Save", take_pages_back="on")
+        return "Saved." in result.text
 
     @rule(
         button=st.sampled_from(["Exclude votes", "Exclude votes", "Undo exclusion", "Block", "Unblock"]),
