@@ -32,7 +32,7 @@ def store_hidden(name: str, draft: DatasetDraft, fingerprint: str, progress: Pro
         # It takes its name last, so that a crashed import does not hold on to it.
         name=f"-{uuid.uuid4().hex}",
         storing_at=timezone.now(),
-        kind=Dataset.Kind.PAIRS if draft.columns.pair else Dataset.Kind.TEXTS,
+        kind=draft.kind,
         columns_json=msgspec.to_builtins(draft.columns),
         source=draft.source,
         truth_name=draft.truth_name,

@@ -66,3 +66,7 @@ class DatasetDraft:
     source: str = "table"
     threads: list[ThreadDraft] = field(default_factory=list)
     questions: list[QuestionDraft] = field(default_factory=list)
+
+    @property
+    def kind(self) -> str:
+        return "pairs" if self.columns.pair else "texts"

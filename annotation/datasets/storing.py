@@ -61,8 +61,7 @@ def _fingerprints(draft: DatasetDraft) -> tuple[str, str]:
         )
         for key, f, thread, truth, split, gap, _ in draft.items
     ]
-    kind = Dataset.Kind.PAIRS if columns.pair else Dataset.Kind.TEXTS
-    of_roles = _digest((kind, draft.settings, draft.threads, draft.questions, items))
+    of_roles = _digest((draft.kind, draft.settings, draft.threads, draft.questions, items))
     if draft.source != Dataset.Source.TABLE:
         return of_roles, of_roles
     return of_roles, of_roles[:16] + _digest([sorted(item.fields.items()) for item in draft.items])[:48]

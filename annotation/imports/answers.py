@@ -144,21 +144,27 @@ def _read_rows(study: Study, read: AnswerFile, ids: pd.Series) -> list[Answered]
 
 def contradiction(task: Task, answers: Mapping[str, Any]) -> str:
     """Says which question has an answer though an earlier one rules it out, if any has."""
-    for key in (key for key, answer in answers.items() if answer is not None):
-        for earlier, values in task.by_key[key].when.items():
-            if earlier in answers and not task.by_key[earlier].meets(answers[earlier], values):
-                return f"{key} is not asked after that answer to {earlier}"
+    for key, answer in answers.items():
+        if answer is not None and (earlier := _ruled_out_by(task, key, answers)):
+            return f"{key} is not asked after that answer to {earlier}"
     return ""
 
 
 def without_unasked(task: Task, answers: Mapping[str, Any]) -> dict[str, Any]:
     """The answers, without the blanks of questions that an earlier answer rules out."""
+    return {
+        k: answer
+        for k, answer in answers.items()
+        if answer is not None or not _ruled_out_by(task, k, answers)
+    }
 
-    def is_ruled_out(key: str) -> bool:
-        when = task.by_key[key].when.items()
-        return any(k in answers and not task.by_key[k].meets(answers[k], values) for k, values in when)
 
-    return {key: answer for key, answer in answers.items() if answer is not None or not is_ruled_out(key)}
+def _ruled_out_by(task: Task, key: str, answers: Mapping[str, Any]) -> str:
+    """The key of an earlier question whose answer here means that this one is not asked, if there is one."""
+    for earlier, values in task.by_key[key].when.items():
+        if earlier in answers and not task.by_key[earlier].meets(answers[earlier], values):
+            return earlier
+    return ""
 
 
 def _why_not_asked(

@@ -5,13 +5,14 @@ from typing import Any
 from django.http import HttpResponse
 
 from annotation.models import Assignment, Page, Study, Vote, Worker
+from annotation.questions.showing import Showing
 from annotation.views.arrive import PUBLIC
 from annotation.views.base import lease_in_words, show
 from annotation.work import display, leasing, onboarding, revising, surveys
 from annotation.work.answering import as_form, graded, named
 from annotation.work.credit import has_earned_credit
 from annotation.work.display import BLANK, Entered
-from annotation.work.items import load_items
+from annotation.work.items import as_drawn, load_items
 from annotation.work.leasing import Lease
 from annotation.work.voting import Outcome
 
@@ -80,7 +81,7 @@ def task(
         can_go_back=may_revise and worker.pages_done,
         can_close=not worker.exit_url and may_close(study, worker),
         **_about(study, worker),
-        **display.page_context(study, items, display.as_drawn(study, items, lease.draws), entered),
+        **display.page_context(study, items, as_drawn(study, items, lease.draws), entered),
         **more,
     )
 
@@ -95,7 +96,9 @@ def earlier_page(
 ) -> HttpResponse:
     """A page that the worker has sent, to change. Without `entered`, it has the answers that are stored."""
     status = 422 if entered else 200
-    entered = entered or Entered(_stored_form(study, worker, lease))
+    if entered is None:
+        shown = as_drawn(study, load_items(lease.item_ids), lease.draws)
+        entered = Entered(_stored_form(study, lease, shown, _stored_answers(worker, lease)))
     earlier = revising.page_before(study, worker, assignment)
     return task(study, worker, lease, status, entered, edits=str(assignment.edits), earlier=earlier, **more)
 
@@ -103,15 +106,12 @@ def earlier_page(
 def survey(
     study: Study, worker: Worker, part: str, status: int = 200, entered: Entered = BLANK, **more: Any
 ) -> HttpResponse:
-    questions, shown = surveys.questions_of(study, part), surveys.as_shown(study, worker)
     return show(
         "survey",
         study,
         status,
-        part=part,
         can_go_on=part == surveys.AFTER and worker.assignments.filter(state=Assignment.State.LEASED).exists(),
-        heading=study.task.said[part],
-        questions=display.questions_html(study.task, questions, surveys.FIELDS[part], shown, entered),
+        **display.survey_context(study, part, worker, entered),
         **_about(study, worker),
         **more,
     )
@@ -120,7 +120,7 @@ def survey(
 def feedback(study: Study, worker: Worker, lease: Lease) -> HttpResponse:
     """A practice page again, with the answers. No other page ever shows one."""
     items, words = load_items(lease.item_ids), study.task.said
-    shown, given = display.as_drawn(study, items, lease.draws), _stored_answers(worker, lease)
+    shown, given = as_drawn(study, items, lease.draws), _stored_answers(worker, lease)
     verdicts = {}
     for item, (start, each) in zip(items, shown.items(), strict=True):
         references = item.references or {}
@@ -130,7 +130,7 @@ def feedback(study: Study, worker: Worker, lease: Lease) -> HttpResponse:
                 answer = question.in_words(references[question.key], each)
                 verdicts[name] = is_right, words["right"] if is_right else words.say("wrong", answer=answer)
     page = display.page_context(
-        study, items, shown, Entered(_stored_form(study, worker, lease), {}, verdicts)
+        study, items, shown, Entered(_stored_form(study, lease, shown, given), {}, verdicts)
     )
     for card, item in zip(page["cards"], items, strict=True):
         card |= {"is_marked": True, "explanation": item.explanation}
@@ -142,11 +142,11 @@ def _stored_answers(worker: Worker, lease: Lease) -> dict[int, dict[str, Any]]:
     return dict(worker.votes.filter(item_id__in=lease.item_ids).values_list("item_id", "answers"))
 
 
-def _stored_form(study: Study, worker: Worker, lease: Lease) -> dict[str, str]:
+def _stored_form(
+    study: Study, lease: Lease, shown: dict[str, Showing], stored: dict[int, dict[str, Any]]
+) -> dict[str, str]:
     """The form that gives a page's stored answers."""
-    stored = _stored_answers(worker, lease)
     form: dict[str, str] = {}
-    shown = display.as_drawn(study, load_items(lease.item_ids), lease.draws)
     for item_id, (start, item) in zip(lease.item_ids, shown.items(), strict=True):
         form |= as_form(study.task.questions, item, start, stored[item_id])
     return form

@@ -9,14 +9,15 @@ from django.utils.safestring import SafeString, mark_safe
 
 from annotation import sql
 from annotation.fields.rendering import as_html
-from annotation.models import Item, Study, Thread
+from annotation.models import Item, Study, Thread, Worker
 from annotation.questions.base import Panes, Question
 from annotation.questions.showing import Showing
 from annotation.questions.shown import RICH_FORMATS, Shown
 from annotation.questions.task import Task
-from annotation.work.answering import Form, item_field, named, sent_in
+from annotation.work import surveys
+from annotation.work.answering import Form, named, sent_in
 from annotation.work.checks import OWN_THREAD
-from annotation.work.items import load_items, showing
+from annotation.work.items import as_drawn, load_items
 from annotation.work.leasing import new_draws
 
 # An intro with more characters or lines than these is cut off, with a button that shows the rest.
@@ -36,12 +37,6 @@ class Entered(NamedTuple):
 BLANK = Entered()
 
 
-def as_drawn(study: Study, items: Sequence[Item], draws: Sequence[str]) -> dict[str, Showing]:
-    """A page's items by their fields' names."""
-    pairs = enumerate(zip(items, draws, strict=True))
-    return {item_field(position): showing(study, item, draw) for position, (item, draw) in pairs}
-
-
 def page_context(
     study: Study, items: Sequence[Item], shown: Mapping[str, Showing], entered: Entered = BLANK
 ) -> dict[str, Any]:
@@ -51,7 +46,7 @@ def page_context(
         {
             "field": start,
             "fields": _fields(task.show or [], item),
-            "panes": _panes(task, start, item),
+            "panes": _panes(task, item),
             "questions": questions_html(
                 task, task.questions, start, item, entered, position if len(items) > 1 and task.only else 0
             ),
@@ -99,6 +94,18 @@ def sample_page(study: Study, number: int = 0) -> dict[str, Any]:
 def preview_of(study: Study, items: Sequence[Item]) -> dict[str, Any]:
     """A page of these items. The study need not be stored."""
     return page_context(study, items, as_drawn(study, items, new_draws(study, [item.id for item in items])))
+
+
+def survey_context(
+    study: Study, part: str, worker: Worker | None = None, entered: Entered = BLANK
+) -> dict[str, Any]:
+    """The context of a survey's page. Without a worker, it is for a preview."""
+    questions, shown = surveys.questions_of(study, part), surveys.as_shown(study, worker)
+    return {
+        "part": part,
+        "heading": study.task.said[part],
+        "questions": questions_html(study.task, questions, surveys.FIELDS[part], shown, entered),
+    }
 
 
 def questions_html(
@@ -149,7 +156,7 @@ def _question(task: Task, question: Question, name: str, item: Showing, entered:
         "has_panes": panes in task.panes,
         "texts_before": _texts_before(task, panes),
         "group": _group(task, panes) if panes else name,
-        "is_shuffled": bool(question.shuffles() and question.shuffled(item)),
+        "is_shuffled": bool(question.shuffled(item)),
         **question.context(item, sent_in(entered.form, name)),
     }
 
@@ -184,7 +191,7 @@ def _content(text: str, format_: str, language: str, item: Showing) -> dict[str,
     return {"format": format_, "text": item.mask(text)}
 
 
-def _panes(task: Task, start: str, item: Showing) -> list[dict[str, Any]]:
+def _panes(task: Task, item: Showing) -> list[dict[str, Any]]:
     """Each set of texts that stands apart from its questions, in this worker's order."""
     sets = []
     for panes in task.panes:

@@ -14,34 +14,29 @@ from annotation.work.answering import (
     BadAnswers,
     Form,
     has_answers,
-    item_field,
     letters_as_places,
     named,
     read_answers,
     sent_in,
 )
-from annotation.work.items import load_items, showing
+from annotation.work.items import as_drawn, load_items
 from annotation.work.leasing import Lease
 from annotation.work.seating import vote_status
 
 
 def as_shown(study: Study, items: list[Item], seed: str = "") -> dict[str, Showing]:
     """A page's items by their fields' names, in the neutral order or shuffled by a seed."""
-    return {
-        item_field(position): showing(
-            study, item, f"{BY_TEXT}{seed}:{position}" if seed else BY_TEXT, BY_TEXT
-        )
-        for position, item in enumerate(items)
-    }
+    draws = [f"{BY_TEXT}{seed}:{position}" if seed else BY_TEXT for position in range(len(items))]
+    return as_drawn(study, items, draws, BY_TEXT)
 
 
 def shuffled_fields(study: Study, items: dict[str, Showing]) -> dict[str, tuple[Showing, dict[str, str]]]:
     """By field, in the order of `shown`: the item, and the texts that the question shuffles."""
     return {
-        name: (item, question.shuffled(item))
+        name: (item, texts)
         for start, item in items.items()
         for name, question in named(study.task.questions, start)
-        if question.shuffles() and question.is_about(item) and question.shuffled(item)
+        if question.is_about(item) and (texts := question.shuffled(item))
     }
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from annotation import sql
 from annotation.models import Item, Study
 from annotation.questions.showing import AS_GIVEN, Showing
+from annotation.work.answering import item_field
 
 # Not after a letter or digit, which would make it an email address or part of a word.
 TWITTER_HANDLE = re.compile(r"(?<![A-Za-z0-9_])(?:[@＠]\w+(?:(?:\.[\w-]+)*\.social\b)?)+")
@@ -29,3 +30,11 @@ def showing(study: Study, item: Item | None, draw: str = AS_GIVEN, naming: str =
     task = study.task
     fields = {column: item.fields[column] for column in task.columns if column in item.fields} if item else {}
     return Showing(fields, task.said, draw, naming, mask_handles if study.mask_handles else str)
+
+
+def as_drawn(
+    study: Study, items: Sequence[Item | None], draws: Sequence[str], naming: str = ""
+) -> dict[str, Showing]:
+    """A page's items by their fields' names."""
+    pairs = enumerate(zip(items, draws, strict=True))
+    return {item_field(position): showing(study, item, draw, naming) for position, (item, draw) in pairs}

@@ -5,11 +5,12 @@ import msgspec
 from annotation.models import Study, Worker
 from annotation.questions.base import Question
 from annotation.questions.showing import Showing
+from annotation.questions.task import SURVEYS
 from annotation.studies.locking import mark_figures_stale
 from annotation.work.answering import Form, read_answers
 from annotation.work.items import showing
 
-BEFORE, AFTER = "survey_before", "survey_after"
+BEFORE, AFTER = SURVEYS
 # The start of each survey's fields' names.
 FIELDS = {BEFORE: "s1", AFTER: "s2"}
 

@@ -13,7 +13,7 @@ from annotation.questions.showing import Showing
 from annotation.studies.states import ENDED
 from annotation.work import seats
 from annotation.work.answering import Answered, BadAnswers, Form, item_field, letters_as_places, read_answers
-from annotation.work.items import load_items, showing
+from annotation.work.items import as_drawn, load_items
 from annotation.work.leasing import Lease, may_work
 from annotation.work.onboarding import needs_consent
 from annotation.work.seating import vote_status
@@ -39,10 +39,7 @@ class Outcome(Enum):
 def items_of(study: Study, lease: Lease) -> dict[str, Showing]:
     """A page's items by their fields' names, with as much of each as reading its answers needs."""
     items = load_items(lease.item_ids) if study.task.reads_fields else [None] * len(lease.item_ids)
-    return {
-        item_field(position): showing(study, item, draw)
-        for position, (item, draw) in enumerate(zip(items, lease.draws, strict=True))
-    }
+    return as_drawn(study, items, lease.draws)
 
 
 def submit(study: Study, worker: Worker, assignment: Assignment, lease: Lease, form: Form) -> Outcome:

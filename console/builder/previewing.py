@@ -10,7 +10,8 @@ from annotation.models import Dataset, Study
 from annotation.questions.task import SURVEYS, Task
 from annotation.studies.design import Design, checked, study_fields
 from annotation.studies.fitting import ITEMS_MEASURED, fitted
-from annotation.work import display, framing, surveys
+from annotation.work import display, framing
+from annotation.work.items import as_drawn
 from errors import UserError
 
 # A preview goes through the first items, and only they are checked against the design until it is saved.
@@ -37,10 +38,10 @@ def preview(design: Design, dataset: Dataset, part: str, number: int) -> Preview
     place = (number - 1) % max(count, 1)
     page: dict[str, Any] = {}
     if survey := part if part in SURVEYS and getattr(design, part) else "":
-        page = survey_context(study, survey)
+        page = display.survey_context(study, survey)
     elif items := list(dataset.items.order_by("id")[place : place + 1]):
         # A fixed draw, so that the texts do not change places at each keystroke.
-        page = display.page_context(study, items, display.as_drawn(study, items, [f"preview {place}"]))
+        page = display.page_context(study, items, as_drawn(study, items, [f"preview {place}"]))
     settings = {name: value for name, value in msgspec.to_builtins(design).items() if name in SEEN_BY_WORKERS}
     return Preview(framed(study, page), msgspec.json.encode(settings).decode(), survey, place + 1, count)
 
@@ -51,16 +52,6 @@ def earlier_design(sent: str, dataset: Dataset) -> Design | None:
         return fitted(checked(msgspec.json.decode(sent, type=dict)), dataset, ITEMS_PREVIEWED)
     except (msgspec.MsgspecError, RecursionError, UserError):
         return None
-
-
-def survey_context(study: Study, part: str) -> dict[str, Any]:
-    """What a survey's page needs, for nobody in particular."""
-    questions, shown = surveys.questions_of(study, part), surveys.as_shown(study, None)
-    return {
-        "part": part,
-        "heading": study.task.said[part],
-        "questions": display.questions_html(study.task, questions, surveys.FIELDS[part], shown),
-    }
 
 
 def framed(study: Study, page: dict[str, Any]) -> str:

@@ -11,7 +11,6 @@ from annotation.views.base import show
 from annotation.work import display
 from annotation.work.surveys import AFTER, BEFORE
 from console.access import page_of, seen_number
-from console.builder.previewing import survey_context
 
 
 @csrf_exempt  # It stores nothing, and a worker's forms have no token.
@@ -21,17 +20,17 @@ def preview(request: HttpRequest, study: Study) -> HttpResponse:
     form, task = request.POST, study.task
     page = partial(show, study=study, preview_of=study.name)
     if not form and "survey" in request.GET and task.survey_after:
-        return page("survey", **survey_context(study, AFTER))
+        return page("survey", **display.survey_context(study, AFTER))
     if not form or "consent" in form:
         return page("consent" if study.consent and not form else "instructions")
     if "start" in form and task.survey_before:
-        return page("survey", **survey_context(study, BEFORE))
+        return page("survey", **display.survey_context(study, BEFORE))
     sent = seen_number(request, "assignment")
     done, total = 0 if sent is None else max(sent + 1, 0), study.page_count
     if form.get("survey") == AFTER or (done >= total and not task.survey_after):
         return page("end", state="open", done=True)
     if done >= total:
-        return page("survey", **survey_context(study, AFTER))
+        return page("survey", **display.survey_context(study, AFTER))
     return page(
         "task",
         assignment=done,

@@ -4,8 +4,7 @@ import random
 
 from annotation.models import Assignment
 from annotation.work.answering import as_form
-from annotation.work.display import as_drawn
-from annotation.work.items import load_items
+from annotation.work.items import as_drawn, load_items
 from tests.support.studies import study_of
 
 QUESTIONS = [

@@ -8,8 +8,7 @@ from django.db import transaction
 from annotation.models import Assignment, Item, Study, Worker
 from annotation.work import leasing, voting
 from annotation.work.answering import as_form
-from annotation.work.display import as_drawn
-from annotation.work.items import load_items
+from annotation.work.items import as_drawn, load_items
 from annotation.work.workers import admit
 
 PAGES_LEFT_OPEN = 3
