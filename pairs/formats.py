@@ -7,7 +7,7 @@ from errors import UserError
 from pairs.signatures import BLUESKY, PUSHSHIFT, REPLY_TO, TWEETS_V1, TWEETS_V2
 from tabular.files import gather
 from tabular.kinds import Format, first_objects
-from tabular.reading import table_header
+from tabular.loading import table_header
 
 REDDIT_DUMP = Format(
     "a Reddit dump",

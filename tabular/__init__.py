@@ -1,6 +1,6 @@
 """The one reader of users' tables. It needs no Django."""
 
-from tabular.reading import read_table, read_tables
+from tabular.loading import read_table, read_tables
 from tabular.table import Table
 
 __all__ = ["Table", "read_table", "read_tables"]

@@ -1,100 +1,104 @@
-"""Recognises a table's format from its content, and reads it."""
+"""How a file is read, and the question that is asked where it could be read in two ways."""
 
-import json
-import re
-from collections.abc import Collection, Iterable
-from pathlib import Path
+import shlex
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import msgspec
 
 from errors import UserError
-from tabular.class_labels import name_classes
-from tabular.decoding import decode
-from tabular.delimited import header_in, read_delimited
-from tabular.files import gather, open_bytes
-from tabular.hub_layout import add_splits
-from tabular.json_rows import JSON_START, read_json_rows
-from tabular.kinds import first_objects, is_parquet, refuse_other_kinds
-from tabular.parquet import parquet_header, read_parquet
-from tabular.table import Table, collected, column_name, joined
-from tabular.workbook import read_workbook
 
-# A table is held in memory whole.
-MAX_BYTES = 200 * 10**6
-# A comment, or the fence of a block of code.
-BEFORE_JSON = re.compile(r"\s*(?://|#|```).*\n")
-WORKBOOK = b"PK\x03\x04"
+ALL, NONE = "all", "none"
+CHOICES_NAMED = 20
 
 
-def read_tables(paths: Iterable[str | Path], expected: Collection[str] = (), splits: bool = False) -> Table:
-    """Read CSV, TSV, xlsx, Parquet, JSON or JSON lines. Several files, a folder or a zip archive make one table.
+class Reading(msgspec.Struct, omit_defaults=True, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """How a file becomes a table. A part that is empty is left to the reader, which returns what it chose."""
 
-    `expected` names columns that the caller hopes for. They help to find the header, separator and sheet.
-    With `splits`, files such as `train.csv` and `test.csv` get a `split` column from their names.
+    encoding: str = ""
+    # A name in `tabular.delimited.SEPARATORS`.
+    separator: str = ""
+    # Whether quotes "wrap" cells or are "text".
+    quotes: str = ""
+    # A name, several with commas between them, or ALL.
+    sheet: str = ""
+    # The row of headings as "2", several rows as "1-2", or NONE. Rows count as a spreadsheet counts.
+    header: str = ""
+    # Rows below the header that are no data, as "7,9-10", or NONE.
+    skip_rows: str = ""
+
+    def parts(self) -> dict[str, Any]:
+        """The parts that are not empty, by name."""
+        return msgspec.to_builtins(self)
+
+
+class VoteReading(Reading, omit_defaults=True, frozen=True, kw_only=True):
+    """How a file becomes votes or predictions."""
+
+    # Which way round the table lies: a row for each of the "votes", "items" or "workers".
+    rows_are: str = ""
+    # Columns. `item` may list several that make one key, and `worker` a column for each rater or "file".
+    item: str = ""
+    worker: str = ""
+    label: str = ""
+    # By label in the file, the one that it stands for. An empty one is no vote, and "*" is any other label.
+    match: dict[str, str] = {}
+    # "last" where a worker's later vote on an item replaces the earlier one, however often that happens.
+    repeats: str = ""
+
+
+class Unclear(UserError):
+    """A file can be read in more than one way. The user settles it by giving `part` of the reading.
+
+    `choices` has the values that the part could take, each with when it is right, if that needs saying.
     """
-    with gather(paths) as files:
-        tables = collected(read_file(path, {column_name(name) for name in expected}) for path in files)
-    name_classes(tables)
-    if splits:
-        add_splits(tables, files)
-    return joined(tables)
+
+    def __init__(self, problem: str, part: str, choices: Mapping[str, str] | Iterable[str] = ()) -> None:
+        self.problem, self.part = problem, part
+        self.choices = dict(choices) if isinstance(choices, Mapping) else dict.fromkeys(choices, "")
+        self.choices.pop("", None)
+        super().__init__(f"{problem}: {self.advice()}.")
+
+    def advice(self) -> str:
+        """How to answer on the command line."""
+        if any(self.choices.values()):
+            ways = (f"{as_flags({self.part: value})} {when}".strip() for value, when in self.choices.items())
+            return f"give {', or '.join(ways)}"
+        listed = ", ".join(choice[:40] for choice in list(self.choices)[:CHOICES_NAMED])
+        return f"give {flag_of(self.part)}, from {listed}" if listed else f"check {flag_of(self.part)}"
 
 
-def read_table(path: str | Path, expected: Collection[str] = ()) -> Table:
-    return read_tables([path], expected)
+class Unmatched(Unclear):
+    """The user must say what some of a file's labels stand for: one of `choices`, no vote, or themselves."""
+
+    def __init__(self, problem: str, labels: Iterable[str], choices: Iterable[str] = ()) -> None:
+        self.labels = list(labels)
+        super().__init__(problem, "match", choices)
+
+    def advice(self) -> str:
+        label = self.labels[0][:60]
+
+        def matched(meaning: str) -> str:
+            return as_flags({"match": {label: meaning}})
+
+        ways = [f"{matched('')} for no vote", f"{matched(label)} to keep it as it is"]
+        if self.choices:
+            listed = ", ".join(choice[:40] for choice in list(self.choices)[:CHOICES_NAMED])
+            ways.insert(0, f"{matched('LABEL')} for one of {listed}")
+        return f"say what {'each' if len(self.labels) > 1 else 'it'} means, with {', or '.join(ways)}"
 
 
-def read_file(path: Path, expected: Collection[str]) -> Table:
-    for record in first_objects(path):
-        refuse_other_kinds(path.name, record, expected)
-    with path.open("rb") as file:
-        is_workbook = file.read(4) == WORKBOOK
-    if is_parquet(path):
-        table = read_parquet(path, MAX_BYTES)
-    else:
-        table = read_workbook(path, expected, MAX_BYTES) if is_workbook else read_text_table(path, expected)
-    refuse_other_kinds(path.name, dict.fromkeys(table.header), expected, is_header=True)
-    return table
+def flag_of(part: str) -> str:
+    return "--" + part.replace("_", "-")
 
 
-def table_header(path: Path, expected: Collection[str]) -> list[str]:
-    """The column names, from the start of the file alone where that is possible."""
-    if is_parquet(path):
-        return parquet_header(path)
-    if records := first_objects(path):
-        return [column_name(key) for record in records for key in record]
-    with open_bytes(path) as (stream, _):
-        start = stream.read(1_000_000)
-    if start.startswith(WORKBOOK):
-        return read_workbook(path, expected, MAX_BYTES).header
-    return header_in(path.name, start.decode(json.detect_encoding(start), "replace"), expected)
-
-
-def whole_text(path: Path) -> tuple[str, list[str]]:
-    """A file's text, and notes on how it was read."""
-    with open_bytes(path) as (stream, _):
-        content = stream.read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
-        raise UserError(f"{path.name} holds more than {MAX_BYTES // 10**6} MB of text: split it.")
-    return decode(path.name, content)
-
-
-def read_text_table(path: Path, expected: Collection[str]) -> Table:
-    text, notes = whole_text(path)
-    # PostgreSQL cannot store NUL, so it is dropped for every database alike.
-    had_nul = "\0" in text
-    text = text.replace("\0", "")
-    if JSON_START.match(text):
-        table = read_json_rows(path.name, text)
-        if any("\0" in cell for row in table.rows for cell in row):
-            had_nul = True
-            table.rows = [[cell.replace("\0", "") for cell in row] for row in table.rows]
-    elif (heading := BEFORE_JSON.match(text)) and JSON_START.match(text, heading.end()):
-        # It would pass for a table of one column.
-        raise UserError(
-            f"{path.name}, line 1: this is not valid JSON; remove what stands before the first row."
-        )
-    else:
-        table = read_delimited(path.name, text, expected)
-    table.notes += notes
-    if had_nul:
-        table.notes.append(f"NUL characters were removed from {path.name}.")
-    return table
+def as_flags(parts: Mapping[str, Any]) -> str:
+    """Parts of a reading, as they are typed after a command."""
+    flags = []
+    for part, given in parts.items():
+        if isinstance(given, Mapping):
+            given = [f"{label}={meaning}" for label, meaning in given.items()]
+        for value in given if isinstance(given, list) else [given]:
+            # A value such as -1 would pass for a flag.
+            flags.append(f"{flag_of(part)}{'=' if value.startswith('-') else ' '}{shlex.quote(value)}")
+    return " ".join(flags)

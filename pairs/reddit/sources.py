@@ -20,7 +20,7 @@ from pairs.reddit.threads import assemble
 from pairs.settings import RedditSettings
 from pairs.signatures import PUSHSHIFT
 from tabular.kinds import Format
-from tabular.reading import table_header
+from tabular.loading import table_header
 
 # A reader gets a file, a function to tell its position in the file, and a list to add notes to.
 READERS: dict[Format, Callable[[Path, Callable[[int], None], list[str]], Iterator[Batch]]] = {

@@ -18,7 +18,7 @@ from pairs.tweets.record import SCHEMA, Post
 from pairs.tweets.table import read_tweet_table
 from tabular.files import open_text
 from tabular.json_rows import as_typed, objects_in
-from tabular.reading import whole_text
+from tabular.loading import whole_text
 
 # What one JSON object of each format is decoded into. Each has a method `posts`.
 SHAPES: dict[Any, Any] = {TWEETS_V1: v1.Tweet, TWEETS_V2: v2.Tweet, BLUESKY: bluesky.Node}

@@ -6,7 +6,7 @@ from pathlib import Path
 from types import ModuleType
 
 from errors import UserError
-from tabular.reading import read_table
+from tabular.loading import read_table
 from tabular.table import Table, column_name
 from tabular.votes import by_question, by_rater, label_studio, label_studio_flat, long, mturk, wide
 from tabular.votes.cleaning import VoteFile, clean

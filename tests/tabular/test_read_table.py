@@ -111,7 +111,7 @@ def test_a_bad_file_is_refused_with_the_cause(read, message):
 
 @pytest.mark.parametrize("form", ["gzip", "xlsx"])
 def test_the_size_limit_applies_to_the_unpacked_table(read, monkeypatch, form):
-    monkeypatch.setattr("tabular.reading.MAX_BYTES", 50)
+    monkeypatch.setattr("tabular.loading.MAX_BYTES", 50)
     with pytest.raises(UserError, match="split it"):
         read(SAVED_AS[form])
 
