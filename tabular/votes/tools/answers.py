@@ -1,15 +1,11 @@
 """Makes cells of the answers that annotation tools save, and tells what kind of question they answer."""
 
-import ast
 import json
 import re
-import warnings
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
-from errors import UserError
-from tabular.json_rows import DECODER, as_typed
+from tabular.json_rows import as_typed
 from tabular.labels import as_number
 from tabular.table import Table
 
@@ -29,48 +25,35 @@ MOST_POINTS = 11
 def answer_of(value: Any, table: Table) -> Answer:
     """The labels in an answer that was saved as JSON."""
     if isinstance(value, list):
-        return [label for part in value for label in _ticks(answer_of(part, table))]
+        return [label for part in value for label in labels_in(answer_of(part, table))]
     if not isinstance(value, dict):
         return as_typed(value)
     if MARKS_A_REGION & set(value):
         note_regions(table)
     keys = [key for key in value if key.endswith("labels")] + [key for key in LABEL_KEYS if key in value]
     if not keys:
-        if MARKS_A_REGION & set(value):
-            return []
-        raise UserError(f"{table.name} has an answer with no label in it, only {', '.join(value)[:100]}.")
+        _note_once(table, "Answers that have no label in them were left out.")
+        return ""
     if keys[0] == "taxonomy" and isinstance(paths := value["taxonomy"], list):
-        return [" > ".join(_ticks(answer_of(path, table))) for path in paths]
-    return answer_of(value[keys[0]], table)
+        return [" > ".join(labels_in(answer_of(path, table))) for path in paths]
+    # A ranking is one label, since its order matters.
+    return as_typed(value["ranker"]) if keys[0] == "ranker" else answer_of(value[keys[0]], table)
 
 
 def note_regions(table: Table) -> None:
-    if REGIONS not in table.notes:
-        table.notes.append(REGIONS)
+    _note_once(table, REGIONS)
 
 
-def parsed(cell: str) -> Any:
-    """The list or object that a cell holds, as JSON or as Python prints it. Any other cell stays as it is."""
-    if not cell.startswith(("[", "{")):
-        return cell
-    with suppress(ValueError, RecursionError):
-        return DECODER.decode(cell)
-    mistakes = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError)
-    with suppress(*mistakes), warnings.catch_warnings(action="ignore"):
-        return json.loads(json.dumps(ast.literal_eval(cell)))
-    return cell
-
-
-def objects(value: Any) -> list[dict[str, Any]]:
-    """The objects in a list."""
-    return [part for part in value if isinstance(part, dict)] if isinstance(value, list) else []
+def _note_once(table: Table, note: str) -> None:
+    if note not in table.notes:
+        table.notes.append(note)
 
 
 def as_cells(question: str, answers: Sequence[Answer], stated: str = "") -> tuple[list[str], str]:
     """A question's cells and its kind. `stated` is the kind that the export gives it, if any."""
     if stated == "text":
-        return ["\n".join(_ticks(answer)) for answer in answers], stated
-    ticks = [sorted({label.strip() for label in _ticks(answer)}) for answer in answers]
+        return ["\n".join(labels_in(answer)) for answer in answers], stated
+    ticks = [sorted({label.strip() for label in labels_in(answer)}) for answer in answers]
     if stated == "multi" or any(len(labels) > 1 for labels in ticks):
         lists = (
             json.dumps([x for x in labels if x != NOTHING_CHOSEN], ensure_ascii=False) for labels in ticks
@@ -104,5 +87,6 @@ def _kind_of(question: str, cells: list[str]) -> str:
     return "choice"
 
 
-def _ticks(answer: Answer) -> list[str]:
+def labels_in(answer: Answer) -> list[str]:
+    """The labels of an answer, however many it has."""
     return [label for label in ([answer] if isinstance(answer, str) else answer) if label.strip()]

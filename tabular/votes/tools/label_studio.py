@@ -7,9 +7,10 @@ from typing import Any
 
 from tabular.reading import VoteReading
 from tabular.table import Table
-from tabular.votes.tools.answers import answer_of, objects
+from tabular.votes.tools.answers import answer_of
 from tabular.votes.tools.building import Vote, export_of, note_left_out
 from tabular.votes.tools.export import Export
+from tabular.votes.tools.nested import objects
 
 NAME = "Label Studio"
 KINDS = {"textarea": "text", "rating": "scale", "number": "number"}

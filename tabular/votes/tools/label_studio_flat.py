@@ -5,13 +5,14 @@ from dataclasses import replace
 from tabular.reading import VoteReading
 from tabular.table import Table, column_name
 from tabular.votes.columns import ABOUT_ITEM, ITEM
-from tabular.votes.tools.answers import answer_of, is_prose, objects, parsed
+from tabular.votes.tools.answers import answer_of, is_prose
 from tabular.votes.tools.building import Vote, export_of, file_of
 from tabular.votes.tools.export import Cells, Export
 from tabular.votes.tools.label_studio import task_data, with_local_ids
+from tabular.votes.tools.nested import objects, parsed
 
 NAME = "Label Studio"
-OWN = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement"}
+OWN = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement", "history"}
 USUAL_DATA = {"image", "audio", "video", "html", "url", *ITEM, *(n for ns in ABOUT_ITEM.values() for n in ns)}
 # The kind of question, by the only key of an answer.
 STATED = {"rating": "scale", "number": "number", "text": "text"}
@@ -35,7 +36,9 @@ def read(table: Table, reading: VoteReading) -> Export:
     seconds, stamps = table.column(table.find("lead_time")), table.column(table.find("created_at"))
     votes = []
     kinds: dict[str, str] = {}
-    for row in range(len(table.rows)):
+    for row, annotation in enumerate(table.column("annotation_id")):
+        if not annotation and not workers[row]:
+            continue
         values = {name: parsed(columns[name][row]) for name in questions}
         for name, value in values.items():
             for part in objects(value if isinstance(value, list) else [value]):

@@ -7,7 +7,8 @@ from typing import Any
 
 from tabular.json_rows import DECODER
 from tabular.table import Table
-from tabular.votes.tools.answers import NOTHING_CHOSEN, REMARK, Answer, answer_of, is_prose, parsed
+from tabular.votes.tools.answers import NOTHING_CHOSEN, REMARK, Answer, answer_of, is_prose
+from tabular.votes.tools.nested import parsed
 
 # What crowd-form's elements put after a question's name.
 HOLDS_THE_ANSWER = ("label", "labels", "entities", "boundingBoxes", "polygons", "keypoints")
