@@ -19,6 +19,7 @@ from jobs.models import Job
 from jobs.progress import Progress
 from jobs.queueing import enqueue
 from modeling.runs import find_run
+from tabular.reading import VoteReading
 from tabular.writing import Sheet, write_table
 
 KEPT_SECONDS = 2 * 86_400
@@ -93,13 +94,11 @@ def _tweets(files: list[Path], progress: Progress, name: str, **filters: Any) ->
 
 def _votes(files: list[Path], progress: Progress, name: str, is_new: bool, **columns: Any) -> dict[str, Any]:
     from annotation.imports.votes import import_votes
-    from tabular.votes.columns import Wanted
 
     progress(0, "Reading the votes")
     if is_new and Study.objects.filter(name=name).exists():
         raise UserError(f"A study named {name!r} already exists: choose another name.")
-    question = columns.pop("question", None)
-    notes = import_votes(name, files[0], Wanted(**columns), question).notes
+    notes = import_votes(name, files, VoteReading(**{k: v for k, v in columns.items() if v})).notes
     return {"next": reverse("report", args=[name]), "notes": notes}
 
 
@@ -107,10 +106,9 @@ def _predictions(
     files: list[Path], progress: Progress, study: str, name: str, **columns: Any
 ) -> dict[str, Any]:
     from modeling.imported import import_file
-    from tabular.votes.columns import Wanted
 
-    question = columns.pop("question", None)
-    notes = import_file(find_study(study), files[0], Wanted(**columns), name or None, question)["notes"]
+    reading = VoteReading(**{k: v for k, v in columns.items() if v})
+    notes = import_file(find_study(study), files, reading, name or None)["notes"]
     return {"next": reverse("report", args=[study]), "notes": notes}
 
 

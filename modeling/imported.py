@@ -1,7 +1,6 @@
 """Stores the answers of a model that was run elsewhere, as a run without a job."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -16,7 +15,8 @@ from annotation.studies.locking import locked
 from errors import UserError
 from modeling.models import Prediction, Run
 from modeling.predictions import Predicted, as_label, insert_predictions
-from tabular.votes.columns import Wanted
+from tabular.reading import VoteReading
+from tabular.votes.reading import Paths
 
 MAX_NAME = 80
 
@@ -107,11 +107,9 @@ def _confidences(cells: pd.Series) -> list[float | None]:
     return [None if pd.isna(number) else float(number) for number in numbers]
 
 
-def import_file(
-    study: Study, path: Path, wanted: Wanted, name: str | None = None, key: str | None = None
-) -> dict[str, Any]:
-    """Make a run for each model in a file, or for the one that is named. `key` is the question that it answers."""
-    read = read_answers(study.task, path, wanted._replace(sole_rater=name or path.stem), key)
+def import_file(study: Study, paths: Paths, reading: VoteReading, name: str | None = None) -> dict[str, Any]:
+    """Make a run for each model in a file, or for the one that is named."""
+    read = read_answers(study.task, paths, reading, name or "")
     votes, parts = read.file.votes, []
     for key_, cells in read.questions.items():
         part = votes[["worker", "item"]].assign(question=key_, label=cells.answer, text=cells.text)
@@ -121,12 +119,14 @@ def import_file(
         parts.append(part[part["label"] != ""])
     models = {str(model): frame for model, frame in pd.concat(parts).groupby("worker", sort=False)}
     if name and len(models) > 1 and name not in models:
-        raise UserError(f"{path.name} has no model {name!r}, only {', '.join(list(models)[:20])}.")
+        raise UserError(f"{read.file.name} has no model {name!r}, only {', '.join(list(models)[:20])}.")
     if not models:
-        raise UserError(f"{path.name} has no predictions: each needs an item and a label.")
+        raise UserError(f"{read.file.name} has no predictions: each needs an item and a label.")
     if name:
         models = {name: models.get(name, next(iter(models.values())))}
-    return import_models(study, models, path.name, read.file.notes, read.file.item_columns, read.file.is_own)
+    file = read.file
+    stored = import_models(study, models, file.name, file.notes, file.item_columns, file.is_own)
+    return stored | {"reading": file.reading.parts(), "tool": file.tool}
 
 
 def _confidence(study: Study, key: str, votes: pd.DataFrame, labels: pd.Series) -> pd.Series | None:

@@ -1,6 +1,7 @@
 """The one reader of users' tables. It needs no Django."""
 
 from tabular.loading import read_table, read_tables
+from tabular.reading import Reading
 from tabular.table import Table
 
-__all__ = ["Table", "read_table", "read_tables"]
+__all__ = ["Reading", "Table", "read_table", "read_tables"]

@@ -1,35 +1,40 @@
 """Turns the bytes of a table into text."""
 
-import re
+import codecs
 
-from errors import UserError
+import chardet
 
-# Western European text has none of these. Read as Windows-1252, other alphabets and binary files do.
-NOT_WESTERN = re.compile(r"[\0\x80-\x9f]|[^\0-\x7f\s–—‘’“”…]{4}|[a-z][¡-¨ª-¬¯±³¹¼-¿][a-z]")
-ACCENTED_WORD = re.compile(r"\S{0,20}[^\0-\x7f]\S{0,20}")
-GUESSES = {"sloppy-windows-1252": "Windows-1252", "macroman": "Mac Roman"}
+from tabular.reading import Unclear
+
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# What spreadsheets and editors save today. Among all code pages, a short file often fits a rare one best.
+CODE_PAGES = (
+    *(f"cp{number}" for number in (*range(1250, 1258), 874, 932, 949)),
+    *("iso8859-2", "mac-roman", "koi8-r", "gb18030", "big5hkscs", "euc_jis_2004"),
+)
+ENCODINGS = ("ascii", *UNICODE, *CODE_PAGES)
 
 
-def decode(name: str, content: bytes) -> tuple[str, list[str]]:
-    """The text with \\n for every line end, and a note if the encoding was a guess."""
-    from ftfy import badness, guess_bytes
-
-    advice = "save it as UTF-8, which Excel calls “CSV UTF-8”"
+def decode(name: str, content: bytes, encoding: str = "") -> tuple[str, str]:
+    """The text with \\n for every line end, and the encoding that it was read in."""
+    if not encoding:
+        found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
+        encoding = found["encoding"] or "utf-8"
+        if codecs.lookup(encoding).name in CODE_PAGES and _is_damaged_utf8(content):
+            encoding = "utf-8"
     try:
-        text, encoding = guess_bytes(content)
-    except UnicodeDecodeError as error:
-        raise UserError(f"{name} is cut off or damaged near byte {error.start:,}: {advice}.") from None
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    if encoding not in GUESSES:
-        return text, []
-    words = []
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line.isascii() and (word := ACCENTED_WORD.search(line)):
-            if NOT_WESTERN.search(line) or badness.is_bad(line):
-                raise UserError(
-                    f"{name}, line {number}: the file is not UTF-8 text, and {word[0]!r} shows that it is "
-                    f"not {GUESSES[encoding]} either; {advice}."
-                )
-            words.append(word[0])
-    examples = ", ".join(list(dict.fromkeys(words))[:3])
-    return text, [f"{name} was read as {GUESSES[encoding]}, giving {examples}. If that is wrong, {advice}."]
+        text = content.decode(encoding)
+    except LookupError:
+        raise Unclear(f"There is no encoding named {encoding!r}", "encoding", ENCODINGS) from None
+    except UnicodeError as error:
+        place = f" near byte {error.start:,}" if isinstance(error, UnicodeDecodeError) else ""
+        raise Unclear(
+            f"{name} is not {encoding} text, or is damaged{place}", "encoding", CODE_PAGES
+        ) from None
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), codecs.lookup(encoding).name
+
+
+def _is_damaged_utf8(content: bytes) -> bool:
+    """One bad byte in UTF-8 must be refused, since in a code page every other accent would be garbled."""
+    sound = content.decode("utf-8", "ignore")
+    return len(sound) - len(sound.encode("ascii", "ignore")) >= len(content) - len(sound.encode())

@@ -5,32 +5,42 @@ import io
 from collections.abc import Collection
 from itertools import islice
 
-from errors import UserError
+from msgspec.structs import replace
+
+from tabular.cells import width
+from tabular.grid import from_rows
+from tabular.header import TOP_ROWS, likely_header
+from tabular.reading import NONE, QUOTES, SEPARATORS, TEXT, WRAP, Reading, Unclear
 from tabular.splitting import row_reader, split_rows
-from tabular.table import TOP_ROWS, Table, column_name, find_header, from_rows, width
+from tabular.table import Table, column_name
 from tabular.tsv import bare_top_rows, read_tsv
 
-SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-# In a table of one column a comma is only a comma, so it is split on a character that nobody types.
-ONE_COLUMN = "\x1f"
 
-
-def read_delimited(name: str, text: str, expected: Collection[str]) -> Table:
+def read_delimited(name: str, text: str, expected: Collection[str], reading: Reading) -> Table:
     """Read text whose cells are set apart by commas, semicolons, tabs or bars."""
-    separator = choose_separator(name, text[:1_000_000], expected)
-    rows, notes = (
-        read_tsv(name, text, expected) if separator == "\t" else (split_rows(name, text, separator), [])
-    )
-    table = from_rows(name, rows, expected)
+    for part, choices in (("separator", SEPARATORS), ("quotes", QUOTES)):
+        if (given := getattr(reading, part)) and given not in choices:
+            raise Unclear(f"{given!r} is not known as the {part}", part, list(choices))
+    likely = [reading.separator] if reading.separator else likely_separators(text[:1_000_000], expected)
+    if len(likely) > 1:
+        choices_ = " or ".join(f"{each}s" for each in likely)
+        raise Unclear(f"The cells of {name} could be separated by {choices_}", "separator", likely)
+    separator = SEPARATORS[likely[0]]
+    if separator == "\t" and not reading.quotes:
+        rows, quotes = read_tsv(name, text, expected)
+    else:
+        quotes = reading.quotes or WRAP
+        rows = split_rows(name, text, separator, quoted=quotes != TEXT)
+    table = from_rows(name, rows, expected, replace(reading, separator=likely[0], quotes=quotes))
     table.delimited = True
-    table.notes += notes
     return table
 
 
-def header_in(name: str, start: str, expected: Collection[str]) -> list[str]:
+def header_in(start: str, expected: Collection[str]) -> list[str]:
+    """The likely column names in the start of a file."""
     start = start.replace("\r\n", "\n").replace("\r", "\n")
-    rows = top_rows(start, choose_separator(name, start, expected), expected)
-    return [column_name(cell) for cell in rows[find_header(rows, expected)[0]]]
+    rows = top_rows(start, SEPARATORS[likely_separators(start, expected)[0]], expected)
+    return [column_name(cell) for cell in rows[likely_header(rows, expected)[0]]]
 
 
 def top_rows(start: str, separator: str, expected: Collection[str]) -> list[list[str]]:
@@ -48,22 +58,18 @@ def quotes_close(start: str, separator: str, rows: int) -> bool:
     return True
 
 
-def choose_separator(name: str, start: str, expected: Collection[str]) -> str:
-    """The separator that reveals most expected names, then the one under which most rows fit the header."""
+def likely_separators(start: str, expected: Collection[str]) -> list[str]:
+    """The separators that reveal most expected names, and of those, under which most rows fit the header."""
     scores = {}
-    for separator in SEPARATORS:
+    for name, separator in SEPARATORS.items():
+        if name == NONE:
+            continue
         rows = top_rows(start, separator, expected)
-        index, hits = find_header(rows, expected)
+        index, hits = likely_header(rows, expected)
         size = len(rows[index])
         fitting = sum(len(row) == size for row in rows[index:]) if size > 1 else 0
         # A separator that occurs inside quoted cells can lay bare an expected name by chance.
         sound = quotes_close(start, separator, index + 1)
-        scores[separator] = (hits, fitting, width(rows[index])) if sound else (0, 0, 0)
+        scores[name] = (hits, fitting, width(rows[index])) if sound else (0, 0, 0)
     best = max(scores.values())
-    if not best[1]:
-        return ONE_COLUMN
-    winners = [separator for separator, score in scores.items() if score == best]
-    if len(winners) > 1:
-        choices = " or ".join(SEPARATORS[separator] for separator in winners)
-        raise UserError(f"The cells of {name} could be separated by {choices}: save it as xlsx.")
-    return winners[0]
+    return [name for name, score in scores.items() if score == best] if best[1] else [NONE]

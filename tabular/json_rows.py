@@ -60,11 +60,12 @@ def table_of_records(name: str, objects: Iterable[dict[str, Any]]) -> Table:
         seen |= dict.fromkeys(chain.from_iterable(batch))
         check_size(name, len(records), len(seen))
     keys = list(seen)
-    table = Table(name, [column_name(key) for key in keys], [], [], headings=keys, records=records)
+    table = Table(name, [column_name(key) for key in keys], [], [], headings=keys)
     for number, record in enumerate(records, 1):
         row = [as_typed(record.get(key)) for key in keys]
         if "".join(row).strip():
             table.rows.append(row)
+            table.records.append(record)
             table.row_numbers.append(number)
     return table
 

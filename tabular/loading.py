@@ -2,83 +2,128 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from errors import UserError
 from tabular.class_labels import name_classes
-from tabular.decoding import decode
+from tabular.decoding import CODE_PAGES, decode
 from tabular.delimited import header_in, read_delimited
 from tabular.files import gather, open_bytes
+from tabular.header import likely_header
 from tabular.hub_layout import add_splits
 from tabular.json_rows import JSON_START, read_json_rows
 from tabular.kinds import first_objects, is_parquet, refuse_other_kinds
 from tabular.parquet import parquet_header, read_parquet
+from tabular.reading import UNSAID, Reading
 from tabular.table import Table, collected, column_name, joined
-from tabular.workbook import read_workbook
+from tabular.workbook import likely_sheets, load_sheets, read_workbook
 
 # A table is held in memory whole.
 MAX_BYTES = 200 * 10**6
 # A comment, or the fence of a block of code.
 BEFORE_JSON = re.compile(r"\s*(?://|#|```).*\n")
 WORKBOOK = b"PK\x03\x04"
+ENDINGS = re.compile(r"(?i)(\.(csv|tsv|txt|jsonl?|ndjson|xlsx|ods|parquet|gz|bz2|xz|zst))+$")
+ACCENTED_WORD = re.compile(r"[a-zA-Z]{0,15}[^\0-\x7f]\w{0,15}")
 
 
-def read_tables(paths: Iterable[str | Path], expected: Collection[str] = (), splits: bool = False) -> Table:
+def read_tables(
+    paths: Iterable[str | Path],
+    expected: Collection[str] = (),
+    splits: bool = False,
+    reading: Reading = UNSAID,
+) -> Table:
     """Read CSV, TSV, xlsx, Parquet, JSON or JSON lines. Several files, a folder or a zip archive make one table.
 
     `expected` names columns that the caller hopes for. They help to find the header, separator and sheet.
     With `splits`, files such as `train.csv` and `test.csv` get a `split` column from their names.
+    `reading` has what the user said of the files, and the table's own `reading` has all that was used.
     """
-    with gather(paths) as files:
-        tables = collected(read_file(path, {column_name(name) for name in expected}) for path in files)
-    name_classes(tables)
+    parts = read_parts(paths, expected, reading)
     if splits:
-        add_splits(tables, files)
-    return joined(tables)
+        add_splits(parts, [part.path for part in parts])
+    return joined(parts)
 
 
-def read_table(path: str | Path, expected: Collection[str] = ()) -> Table:
-    return read_tables([path], expected)
+def read_table(path: str | Path, expected: Collection[str] = (), reading: Reading = UNSAID) -> Table:
+    return read_tables([path], expected, reading=reading)
 
 
-def read_file(path: Path, expected: Collection[str]) -> Table:
+def read_parts(
+    paths: Iterable[str | Path], expected: Collection[str], reading: Reading, alike_sheets: bool = False
+) -> list[Table]:
+    """A table for each file, and for each sheet that is read. Each has a `name` and a `source` of its own."""
+    names = {column_name(name) for name in expected}
+    with gather(paths) as files:
+        parts = collected(
+            part for path in files for part in _read_file(path, names, reading.of_tables(), alike_sheets)
+        )
+    name_classes(parts)
+    _name_sources(parts)
+    return parts
+
+
+def _name_sources(parts: Sequence[Table]) -> None:
+    """Name each part by its sheet or file, or by its folder where files of one name lie in several."""
+    files = {part.path for part in parts}
+    stems = Counter(ENDINGS.sub("", path.name) for path in files)
+    by_folder = max(stems.values()) > 1 and len({path.parent.name for path in files}) > 1
+    for part in parts:
+        own = part.path.parent.name if by_folder else ENDINGS.sub("", part.path.name)
+        part.source = part.source if part.source and len(files) == 1 else own
+        if by_folder:
+            part.name = f"{own}/{part.name}"
+
+
+def _read_file(path: Path, expected: Collection[str], reading: Reading, alike_sheets: bool) -> list[Table]:
     for record in first_objects(path):
         refuse_other_kinds(path.name, record, expected)
     with path.open("rb") as file:
         is_workbook = file.read(4) == WORKBOOK
-    if is_parquet(path):
-        table = read_parquet(path, MAX_BYTES)
+    if is_workbook:
+        tables = read_workbook(path, expected, MAX_BYTES, Reading(**_of_sheets(reading)), alike_sheets)
     else:
-        table = read_workbook(path, expected, MAX_BYTES) if is_workbook else read_text_table(path, expected)
-    refuse_other_kinds(path.name, dict.fromkeys(table.header), expected, is_header=True)
-    return table
+        tables = [read_parquet(path, MAX_BYTES) if is_parquet(path) else _read_text(path, expected, reading)]
+    for table in tables:
+        table.path = path
+        refuse_other_kinds(path.name, dict.fromkeys(table.header), expected, is_header=True)
+    return tables
+
+
+def _of_sheets(reading: Reading) -> dict[str, str]:
+    return {"sheet": reading.sheet, "header": reading.header, "skip_rows": reading.skip_rows}
 
 
 def table_header(path: Path, expected: Collection[str]) -> list[str]:
-    """The column names, from the start of the file alone where that is possible."""
+    """The likely column names, from the start of the file alone where that is possible. It asks nothing."""
     if is_parquet(path):
         return parquet_header(path)
     if records := first_objects(path):
         return [column_name(key) for record in records for key in record]
     with open_bytes(path) as (stream, _):
         start = stream.read(1_000_000)
-    if start.startswith(WORKBOOK):
-        return read_workbook(path, expected, MAX_BYTES).header
-    return header_in(path.name, start.decode(json.detect_encoding(start), "replace"), expected)
+    if not start.startswith(WORKBOOK):
+        return header_in(start.decode(json.detect_encoding(start), "replace"), expected)
+    sheets = load_sheets(path, MAX_BYTES)
+    rows = sheets[likely_sheets(sheets, expected)[0]].rows if sheets else [[]]
+    return list(map(column_name, rows[likely_header(rows, expected)[0]]))
 
 
-def whole_text(path: Path) -> tuple[str, list[str]]:
-    """A file's text, and notes on how it was read."""
+def whole_text(path: Path, encoding: str = "") -> tuple[str, str]:
+    """A file's text, and the encoding that it was read in."""
     with open_bytes(path) as (stream, _):
         content = stream.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise UserError(f"{path.name} holds more than {MAX_BYTES // 10**6} MB of text: split it.")
-    return decode(path.name, content)
+    return decode(path.name, content, encoding)
 
 
-def read_text_table(path: Path, expected: Collection[str]) -> Table:
-    text, notes = whole_text(path)
+def _read_text(path: Path, expected: Collection[str], reading: Reading) -> Table:
+    text, encoding = whole_text(path, reading.encoding)
     # PostgreSQL cannot store NUL, so it is dropped for every database alike.
     had_nul = "\0" in text
     text = text.replace("\0", "")
@@ -93,8 +138,10 @@ def read_text_table(path: Path, expected: Collection[str]) -> Table:
             f"{path.name}, line 1: this is not valid JSON; remove what stands before the first row."
         )
     else:
-        table = read_delimited(path.name, text, expected)
-    table.notes += notes
+        table = read_delimited(path.name, text, expected, replace(reading, sheet=""))
+    table.reading = replace(table.reading, encoding="utf-8" if encoding == "ascii" else encoding)
+    if encoding in CODE_PAGES and (word := ACCENTED_WORD.search(text)):
+        table.notes.append(f"{path.name} was read as {encoding}, giving {word[0]!r}.")
     if had_nul:
         table.notes.append(f"NUL characters were removed from {path.name}.")
     return table

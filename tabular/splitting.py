@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterator
 from itertools import chain
 
-from errors import UserError
 from tabular.limits import check_size, within_limits
+from tabular.reading import TEXT, Unclear
 
 # StringIO takes four bytes a character, so it is given the text in pieces.
 PIECE = 1_000_000
@@ -15,7 +15,7 @@ PIECE = 1_000_000
 csv.field_size_limit(2**31 - 1)
 
 
-class UnclosedQuote(UserError):
+class UnclosedQuote(Unclear):
     """A cell opens with a quote and does not end with one."""
 
 
@@ -44,8 +44,10 @@ def split_rows(name: str, text: str, separator: str, quoted: bool = True) -> lis
         rows.extend(row_reader(text, separator, quoted))
     except csv.Error:
         raise UnclosedQuote(
-            f"{name}, row {count + len(rows) + 1}: a cell opens with a quote and does not end with one; "
-            'the file is cut off, or a quote inside the cell needs doubling ("").'
+            f"{name}, row {count + len(rows) + 1}: a cell opens with a quote and does not end with one, "
+            'so the file is cut off, or a quote inside the cell needs doubling ("")',
+            "quotes",
+            {TEXT: "if no quotes wrap cells"},
         ) from None
     return rows
 

@@ -9,14 +9,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from errors import UserError
+from tabular.cells import width
+from tabular.header import TOP_ROWS, likely_header
+from tabular.reading import QUOTES, TEXT, WRAP, Unclear
 from tabular.splitting import UnclosedQuote, row_reader, split_rows
-from tabular.table import TOP_ROWS, find_header, width
 
 # Besides tabs, line breaks and quotes, some writers wrap a cell that could pass for missing or be trimmed.
 SOMETIMES_WRAPPED = re.compile(r"|NA|NULL|\s.*|.*\s|#.*")
-# Excel also wraps every cell that has a comma. Fewer than this may be quotations.
-EXCEL_COMMAS = 3
 # After this many cells with doubled quotes or commas, and no sign to the contrary, the rest is not looked at.
 AMPLE = 100
 
@@ -41,30 +40,25 @@ class Signs:
     needless: set[int] = field(default_factory=set)
 
 
-def read_tsv(name: str, text: str, expected: Collection[str]) -> tuple[list[list[str]], list[str]]:
-    """The rows, and notes on how they were read. A file that could be meant either way is refused."""
+def read_tsv(name: str, text: str, expected: Collection[str]) -> tuple[list[list[str]], str]:
+    """The rows, and what their quotes were taken for, if that matters. It asks where they read both ways."""
     if '"' not in text or not (text.startswith('"') or '\t"' in text or '\n"' in text):
-        return split_rows(name, text, "\t", quoted=False), []
+        return split_rows(name, text, "\t", quoted=False), ""
     try:
         rows = split_rows(name, text, "\t")
     except UnclosedQuote:
         rows = split_rows(name, text, "\t", quoted=False)
-        if not all_fit(rows, find_header(rows, expected)[0]):
+        if not all_fit(rows, likely_header(rows, expected)[0]):
             raise
-        return rows, []
-    start, _ = find_header(rows, expected)
+        return rows, TEXT
+    start, _ = likely_header(rows, expected)
     if has_wrapped_headings(text, rows, start):
-        return rows, []
+        return rows, WRAP
     signs = signs_in(text, rows, start)
-    if not signs.first_wrapped:
-        return rows, []
-    if not is_quoted(name, signs, text, rows, start):
-        del rows
-        return split_rows(name, text, "\t", quoted=False), []
-    if signs.fits_only_quoted:
-        return rows, []
-    note = f"Quotes around cells of {name}, from row {signs.first_wrapped}, were removed"
-    return rows, [f"{note}: they stand just as pandas or Excel writes them."]
+    if not signs.first_wrapped or is_quoted(name, signs, text, rows, start):
+        return rows, WRAP
+    del rows
+    return split_rows(name, text, "\t", quoted=False), TEXT
 
 
 def all_fit(rows: list[list[str]], start: int) -> bool:
@@ -125,7 +119,8 @@ def signs_in(text: str, rows: list[list[str]], start: int) -> Signs:
         if "\n" in source or source.count("\t") >= len(row):
             lines = [line.split("\t") for line in source.split("\n")]
             fitting = [fits(line, size) for line in lines]
-            if all(fitting):
+            # The rows between the one that opens a quote and the one that closes it may be short.
+            if all(fitting) or (fitting[0] and fitting[-1] and len(lines[0]) > 1):
                 signs.fits_only_bare |= not fits(row, size)
             else:
                 signs.fits_only_quoted = True
@@ -141,9 +136,10 @@ def signs_in(text: str, rows: list[list[str]], start: int) -> Signs:
 
 
 def is_quoted(name: str, signs: Signs, text: str, rows: list[list[str]], start: int) -> bool:
-    """Whether the file was written with quoting. It is refused if the signs point both ways, or neither."""
+    """Whether the file was written with quoting. It asks if the signs point both ways, or neither."""
     against = signs.stray or signs.fits_only_bare or breaks_the_rule(signs, text, rows, start)
-    like_excel = signs.commas >= EXCEL_COMMAS and not signs.needless
+    # Excel also wraps every cell that has a comma.
+    like_excel = signs.commas and not signs.needless
     like_a_writer = (signs.doubled or like_excel) and not signs.first_swallowing
     if against and not (signs.fits_only_quoted or signs.doubled):
         return False
@@ -155,11 +151,8 @@ def is_quoted(name: str, signs: Signs, text: str, rows: list[list[str]], start: 
         )
     else:
         cause = "the quotes around a cell may only wrap it, or be part of its text"
-    raise UserError(
-        f"{name}, row {signs.first_swallowing or signs.first_wrapped}: {cause}, and the file reads both ways. "
-        "If quotes wrap cells, put quotes around each heading too. "
-        "If they are part of the text, write the table as CSV or JSON lines."
-    )
+    row = signs.first_swallowing or signs.first_wrapped
+    raise Unclear(f"{name}, row {row}: {cause}, and the file reads both ways", "quotes", QUOTES)
 
 
 def breaks_the_rule(signs: Signs, text: str, rows: list[list[str]], start: int) -> bool:
@@ -180,7 +173,7 @@ def breaks_the_rule(signs: Signs, text: str, rows: list[list[str]], start: int) 
 def bare_top_rows(start: str, expected: Collection[str]) -> list[list[str]] | None:
     """The first rows with quotes taken as text, if they make a table of even width."""
     rows = list(islice(row_reader(start, "\t", quoted=False), TOP_ROWS)) or [[]]
-    index, _ = find_header(rows, expected)
+    index, _ = likely_header(rows, expected)
     # Tabs inside a quoted cell of a CSV come after a quote.
     if any('"' in cell for row in rows[: index + 1] for cell in row):
         return None

@@ -3,52 +3,113 @@
 import zipfile
 from collections.abc import Collection
 from pathlib import Path
+from typing import NamedTuple
 
+from msgspec.structs import replace
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from errors import UserError
+from tabular.cells import width
 from tabular.files import DAMAGE
+from tabular.grid import Merged, from_rows
+from tabular.header import likely_header
 from tabular.limits import check_size
+from tabular.reading import ALL, Reading, Unclear
 from tabular.sheet_size import check_sheets
-from tabular.table import Table, find_header, from_rows, width
+from tabular.table import Table, column_name
 
 
-def read_workbook(path: Path, expected: Collection[str], max_bytes: int) -> Table:
+class Sheet(NamedTuple):
+    rows: list[list[str]]
+    merged: list[Merged]
+
+
+def read_workbook(
+    path: Path, expected: Collection[str], max_bytes: int, reading: Reading, alike_sheets: bool = False
+) -> list[Table]:
+    """A table for each sheet that is read. With `alike_sheets`, several that fit equally are all read unasked."""
+    sheets = load_sheets(path, max_bytes)
+    if not sheets:
+        raise UserError(f"{path.name} is empty.")
+    if reading.sheet:
+        titles = _named(path.name, sheets, reading.sheet)
+    elif len(titles := likely_sheets(sheets, expected)) > 1 and not alike_sheets:
+        raise Unclear(f"{path.name} has tables on the sheets {' and '.join(titles)}", "sheet", [*titles, ALL])
+    tables = []
+    for title in titles:
+        name = f"{path.name}, sheet {title}" if len(titles) > 1 else path.name
+        sheet = sheets[title]
+        table = from_rows(name, sheet.rows, expected, replace(reading, sheet=",".join(titles)), sheet.merged)
+        table.sheets = list(sheets)
+        table.source = title if len(titles) > 1 else ""
+        tables.append(table)
+    if len(titles) < len(sheets):
+        tables[0].notes.append(f"Of the sheets in {path.name}, only {' and '.join(titles)} was read.")
+    return tables
+
+
+def load_sheets(path: Path, max_bytes: int) -> dict[str, Sheet]:
+    """By title, each sheet that is not hidden and holds something."""
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > max_bytes:
                 raise UserError(f"{path.name} unpacks to more than {max_bytes // 10**6} MB: split it.")
             check_sheets(path.name, archive)
+            is_xlsx = "mimetype" not in archive.namelist()
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
-        sheets = visible_sheets(path.name, book)
+        sheets = _visible_sheets(path.name, book, is_xlsx)
     # zipfile raises RuntimeError for a password or a packing that it does not know.
     except (*DAMAGE, RuntimeError, CalamineError):
         raise UserError(
             f"{path.name} is a damaged workbook, or another kind of document: save it as xlsx or CSV."
         ) from None
-    hits = {title: find_header(rows, expected)[1] for title, rows in sheets.items() if any(map(width, rows))}
-    best = [title for title in hits if hits[title] == max(hits.values())]
-    if len(best) > 1:
-        raise UserError(f"{path.name} has tables on the sheets {' and '.join(best)}: save one by itself.")
-    table = from_rows(path.name, sheets[best[0]] if best else [], expected)
-    if len(hits) > 1:
-        table.notes.append(f"Of the sheets in {path.name}, only {best[0]} was read.")
-    return table
+    return {title: sheet for title, sheet in sheets.items() if any(map(width, sheet.rows))}
 
 
-def visible_sheets(name: str, book: CalamineWorkbook) -> dict[str, list[list[str]]]:
-    """The rows of each sheet that is not hidden. Their cells count together towards the limit."""
+def _visible_sheets(name: str, book: CalamineWorkbook, is_xlsx: bool) -> dict[str, Sheet]:
+    """The sheets that are not hidden. Their cells count together towards the limit."""
     sheets = {}
     cells = 0
     for about in book.sheets_metadata:
         if about.visible == SheetVisibleEnum.Visible:
-            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=is_xlsx)
             last_row, last_column = sheet.end or (0, 0)
             cells += last_row * (last_column + 1)
             check_size(name, last_row, last_column + 1, cells)
-            sheets[about.name] = [list(map(as_typed, row)) for row in sheet.to_python(skip_empty_area=False)]
+            rows = [list(map(as_typed, row)) for row in sheet.to_python(skip_empty_area=False)]
+            ranges = (is_xlsx and sheet.merged_cell_ranges) or []
+            sheets[about.name] = Sheet(rows, [(left, top, low) for (top, left), (low, _) in ranges])
     return sheets
+
+
+def likely_sheets(sheets: dict[str, Sheet], expected: Collection[str]) -> list[str]:
+    """The titles of the sheet that fits best, and of those that are like it. Notes and legends are not."""
+    headers, scores = {}, {}
+    for title, sheet in sheets.items():
+        index, hits = likely_header(sheet.rows, expected)
+        headers[title] = set(map(column_name, sheet.rows[index])) - {""}
+        has_rows = any(map(width, sheet.rows[index + 1 :]))
+        scores[title] = (has_rows and len(headers[title]) > 1, hits, has_rows)
+    best = max(scores, key=lambda title: (scores[title][1:], scores[title]))
+    return [
+        title
+        for title in sheets
+        if scores[title] == scores[best]
+        or (scores[title][0] and 2 * len(headers[title] & headers[best]) > len(headers[best]))
+    ]
+
+
+def _named(name: str, sheets: dict[str, Sheet], given: str) -> list[str]:
+    """The titles that the user gave, in any capitals."""
+    titles = {title.strip().casefold(): title for title in sheets}
+    whole = given.strip().casefold()
+    wanted = [whole] if whole in titles else [each.strip() for each in whole.split(",")]
+    if wanted == [ALL] and ALL not in titles:
+        return list(sheets)
+    if unknown := [each for each in wanted if each not in titles]:
+        raise Unclear(f"{name} has no sheet named {unknown[0]!r}", "sheet", [*sheets, ALL])
+    return [titles[each] for each in dict.fromkeys(wanted)]
 
 
 def as_typed(cell: object) -> str:

@@ -11,6 +11,7 @@ from annotation.questions.compare import SIDES, TIE, is_mirrored
 from errors import UserError
 from jobs.progress import Progress, silent
 from tabular import Table, read_tables
+from tabular.reading import UNSAID, Reading
 from tabular.table import column_name
 
 # What each column is for, and the headings that it goes by unless the user names another.
@@ -35,6 +36,7 @@ def import_items(
     columns: Mapping[str, str] | None = None,
     context: Sequence[str] = (),
     progress: Progress = silent,
+    reading: Reading = UNSAID,
 ) -> Dataset:
     """Read tables, and store their rows as a dataset.
 
@@ -46,19 +48,24 @@ def import_items(
     """
     check_name(name)
     progress(0, "Reading the table")
-    draft = draft_dataset(paths if isinstance(paths, list | tuple) else [paths], columns or {}, context)  # type: ignore[list-item]
+    files = [paths] if isinstance(paths, str | Path) else paths
+    draft = draft_dataset(files, columns or {}, context, reading)
     progress(0.5, "Storing the items")
     return store_dataset(name, draft)
 
 
 def draft_dataset(
-    paths: Sequence[str | Path], columns: Mapping[str, str], context: Sequence[str] = ()
+    paths: Sequence[str | Path],
+    columns: Mapping[str, str],
+    context: Sequence[str] = (),
+    reading: Reading = UNSAID,
 ) -> DatasetDraft:
     """Read tables as a dataset, without storing it."""
     table = read_tables(
         [Path(path) for path in paths],
         [*(name for names in _headings(columns).values() for name in names), *context],
         splits=True,
+        reading=reading,
     )
     return draft_from(table, [Path(path).name for path in paths], columns, context)
 

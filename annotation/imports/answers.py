@@ -14,7 +14,8 @@ from annotation.questions.task import Task
 from annotation.studies.counting import showings
 from annotation.work.answering import Answered
 from errors import UserError
-from tabular.votes.cleaning import DECIMAL_COMMA, tidy_label
+from tabular.labels import with_decimal_point
+from tabular.votes.tidying import tidy_label
 
 FEW_ITEMS = 900
 
@@ -55,7 +56,7 @@ class Parser:
             return self.question.parse(cell, item)
         except ValueError:
             is_number = self.question.READ_AS in ("number", "scale")
-            tidy = tidy_label(DECIMAL_COMMA.sub(r"\1.\2", cell.strip()) if is_number else cell)
+            tidy = tidy_label(with_decimal_point(cell.strip()) if is_number else cell)
             if tidy != cell:
                 return self.question.parse(tidy, item)
             raise

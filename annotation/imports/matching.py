@@ -7,8 +7,8 @@ import pandas as pd
 from annotation.models import Dataset
 from annotation.studies.frames import frame_of
 from errors import UserError
-from tabular.votes.cleaning import trimmed
 from tabular.votes.keys import key_of
+from tabular.votes.tidying import trimmed
 
 
 def item_ids(dataset: Dataset, keys: pd.Series, columns: Sequence[str] = ()) -> pd.Series:

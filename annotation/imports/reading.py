@@ -1,17 +1,18 @@
 """Reads a file of votes or predictions, and finds which of a study's questions it answers."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
 from annotation.questions.base import Question
+from annotation.questions.showing import Showing
 from annotation.questions.task import LABEL, NOT_ASKED, Task
 from errors import UserError
-from tabular.table import Table, column_name
+from tabular.reading import Unclear, VoteReading
+from tabular.table import column_name
 from tabular.votes import VoteFile
-from tabular.votes.columns import Wanted, is_own_export
-from tabular.votes.reading import answers_in, table_of_votes, votes_in
+from tabular.votes.purpose import Asked, Purpose
+from tabular.votes.reading import Paths, read_for
 
 
 class Cells(NamedTuple):
@@ -31,61 +32,63 @@ class AnswerFile(NamedTuple):
     not_asked: pd.Series | None = None
 
 
-def read_answers(task: Task | None, path: Path, wanted: Wanted, key: str | None = None) -> AnswerFile:
-    """A file with a column for each question, or with one label for the question `key` or the main one.
-
-    Without a task, it is for a study that is yet to be made.
-    """
-    if task is None:
-        if key not in (None, "", LABEL):
-            raise UserError(f"There is no such study yet, and a new one has just the question {LABEL}.")
-        return of_one_label(votes_in(table_of_votes(path, wanted), wanted, "choice"), LABEL)
-    table = table_of_votes(path, wanted, list(task.by_key))
-    if wanted.label and not key:
-        key = next((each for each in task.by_key if column_name(each) == column_name(wanted.label)), None)
-    asked = [task.question(key)] if key else task.questions
-    # Without our own marks, a column named `label` is one among the many ways to give one label.
-    in_columns = [question for question in asked if table.find(question.key)]
-    is_usual = task.only is not None and task.only.key == LABEL and not is_own_export(table)
-    is_named = not wanted.label or [column_name(wanted.label)] == [column_name(q.key) for q in asked]
-    if in_columns and is_named and not is_usual:
-        return _by_question(task, table, wanted, in_columns, len(in_columns) < len(asked))
-    if not key and not task.main:
-        raise UserError(
-            f"The study has several questions: give {table.name} a column for each of them that it answers, "
-            f"named {', '.join(task.by_key)}, or say with --question which one its labels answer."
-        )
-    question = task.question(key)
-    # A scale's points may go by their names.
-    kind = "choice" if question.is_categorical() else question.READ_AS
-    return of_one_label(votes_in(table, wanted, kind), question.key)
-
-
-def of_one_label(file: VoteFile, key: str) -> AnswerFile:
-    return AnswerFile(file, {key: Cells(file.votes["label"], trace=file.votes.get("shown"))})
-
-
-def _by_question(
-    task: Task, table: Table, wanted: Wanted, questions: list[Question], lacks_some: bool
+def read_answers(
+    task: Task | None, paths: Paths, reading: VoteReading, model: str | None = None
 ) -> AnswerFile:
-    keys = set(map(column_name, task.by_key))
+    """Read a file for a study's task, or with all of its questions for a study that is yet to be made.
 
-    def beside(question: Question) -> tuple[str, str]:
-        """The columns of its option's text and its trace, unless a question has that name."""
-        key = column_name(question.key)
-        trace = question.TRACE if list(task.by_key) == [LABEL] else f"{key}_{question.TRACE}"
-        text = f"{key}_text"
-        return text + "_2" if text in keys else text, trace + "_2" if trace in keys else trace
+    With `model`, which may be empty, the file holds predictions.
+    """
+    return answers_in(task, read_for(purpose_of(task, reading, model), paths, reading))
 
-    not_asked = NOT_ASKED + "_2" if NOT_ASKED in keys else NOT_ASKED
-    others = [not_asked, *(name for question in questions for name in beside(question))]
-    file = answers_in(table, wanted, [column_name(question.key) for question in questions], others)
-    assert file.cells is not None
-    if lacks_some:
-        lacking = [key for key in task.by_key if column_name(key) not in file.cells]
-        file.notes.append(f"{table.name} has no column for these questions: {', '.join(lacking[:20])}.")
-    found = {
-        question.key: Cells(file.cells[column_name(question.key)], *map(file.cells.get, beside(question)))
-        for question in questions
-    }
-    return AnswerFile(file, found, file.cells.get(not_asked))
+
+def purpose_of(task: Task | None, reading: VoteReading, model: str | None = None) -> Purpose:
+    """The questions to look for: the one that the user named, or all."""
+    if task is None:
+        if reading.question not in ("", LABEL):
+            raise UserError(f"There is no such study yet, so it has no question {reading.question}.")
+        return Purpose(None)
+    named = (key for key in task.by_key if reading.label and column_name(key) == column_name(reading.label))
+    key = reading.question or next(named, "")
+    if key and key not in task.by_key:
+        raise Unclear(f"The study has no question {key!r}", "question", list(task.by_key))
+    questions = [task.by_key[key]] if key else task.questions
+    return Purpose({each.key: _asked(task, each) for each in questions}, model is not None, model or "")
+
+
+def _asked(task: Task, question: Question) -> Asked:
+    nothing = Showing({}, task.said)
+
+    def takes(cell: str) -> bool:
+        # What an answer can be may depend on the item, which is not known yet.
+        if question.has_own_texts():
+            return True
+        try:
+            question.parse(cell, nothing)
+        except ValueError:
+            return False
+        return True
+
+    # A scale's points may go by their names.
+    return Asked("choice" if question.is_categorical() else question.READ_AS, takes, list(question.labels()))
+
+
+def answers_in(task: Task | None, file: VoteFile) -> AnswerFile:
+    """A file's answers, each with the columns that stand beside it in Turnout's own export."""
+    keys = list(task.by_key) if task else list(file.kinds)
+    taken = set(map(column_name, keys))
+
+    def beside(name: str) -> pd.Series | None:
+        """The column of this name, which ends in _2 where a question has the name."""
+        return file.column(f"{name}_2" if column_name(name) in taken else name)
+
+    def cells_of(key: str) -> Cells:
+        trace = task.by_key[key].TRACE if task else Question.TRACE
+        traced = beside(trace if keys == [LABEL] else f"{key}_{trace}")
+        if traced is None and len(file.kinds) == 1:
+            traced = file.votes.get("shown")
+        return Cells(file.answers[key], beside(f"{key}_text"), traced)
+
+    if len(file.kinds) > 1 and (lacking := [key for key in keys if key not in file.kinds]):
+        file.notes.append(f"{file.name} has no column for these questions: {', '.join(lacking[:20])}.")
+    return AnswerFile(file, {key: cells_of(key) for key in file.kinds}, beside(NOT_ASKED))

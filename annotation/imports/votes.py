@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
 import msgspec
 import pandas as pd
@@ -28,7 +28,9 @@ from annotation.studies.states import ENDED
 from annotation.work import leasing, seats
 from annotation.work.workers import pseudonym_for
 from errors import UserError
-from tabular.votes.columns import ABOUT_ITEM, ABOUT_VOTE, Wanted
+from tabular.reading import VoteReading
+from tabular.votes.columns import ABOUT_ITEM, ABOUT_VOTE
+from tabular.votes.reading import Paths
 
 CROWD = "import"
 # One of our own, from an export. Any other name may lead to a person.
@@ -45,17 +47,17 @@ class Imported:
     # The votes that the study did not have yet.
     added: int
     notes: list[str]
+    # How the file was read, and the tool whose export it is.
+    reading: dict[str, Any]
+    tool: str
 
 
-def import_votes(name: str, path: Path, wanted: Wanted, question: str | None = None) -> Imported:
-    """Store a file's votes, all or none, in the study of this name, which is made if need be.
-
-    `question` is the key of the one question that the file answers.
-    """
+def import_votes(name: str, paths: Paths, reading: VoteReading) -> Imported:
+    """Store a file's votes, all or none, in the study of this name, which is made if need be."""
     check_name(name)
     known = Study.objects.filter(name=name).first()
-    read, file_name = read_answers(known.task if known else None, path, wanted, question), path.name
-    file = read.file
+    read = read_answers(known.task if known else None, paths, reading)
+    file, file_name = read.file, read.file.name
     absent = dict.fromkeys(ABOUT_ITEM | ABOUT_VOTE, "") | {"status": "counted"}
     votes = file.votes.assign(**{column: cell for column, cell in absent.items() if column not in file.votes})
     notes = list(file.notes)
@@ -69,7 +71,7 @@ def import_votes(name: str, path: Path, wanted: Wanted, question: str | None = N
     except IntegrityError:
         raise UserError(f"{name} was changed during the import, so nothing was stored: try again.") from None
     workers, items = votes["worker"].nunique(), votes["item"].nunique()
-    return Imported(len(votes), workers, items, file.conflicts, added, notes)
+    return Imported(len(votes), workers, items, file.conflicts, added, notes, file.reading.parts(), file.tool)
 
 
 def _add(study: Study, read: AnswerFile, votes: pd.DataFrame, notes: list[str]) -> int:

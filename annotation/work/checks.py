@@ -18,6 +18,7 @@ from annotation.studies.references import reference_cell
 from annotation.work.answering import is_asked
 from errors import UserError
 from tabular import read_table
+from tabular.reading import UNSAID, Reading
 from tabular.table import column_name
 
 ATTENTION = "attention-"
@@ -26,9 +27,9 @@ OWN_THREAD = "check:"
 SETTINGS = ("role", "label", "explanation", "id", "prior", "text", "title", "intro", "a", "b")
 
 
-def read_checks(path: Path) -> list[dict[str, Any]]:
+def read_checks(path: Path, reading: Reading = UNSAID) -> list[dict[str, Any]]:
     """Read a table of checks. A column that is none of SETTINGS is an item's field, or a question's answer."""
-    table = read_table(path, SETTINGS)
+    table = read_table(path, SETTINGS, reading)
     header = ["text" if name == "question" and "text" not in table.header else name for name in table.header]
     checks = []
     for row in table.rows:

@@ -1,9 +1,9 @@
 """The usual names of columns, and how one is chosen."""
 
+import re
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
-from errors import UserError
+from tabular.reading import BY_FILE, Unclear, VoteReading
 from tabular.table import Table, column_name
 
 
@@ -37,18 +37,13 @@ ABOUT_VOTE = {
     "confidence": ("confidence", "probability"),
     "score": ("score",),
 }
-
-
-class Wanted(NamedTuple):
-    """The columns that the user named."""
-
-    item: str | None = None
-    worker: str | None = None
-    label: str | None = None
-    # Who gave the labels, for a file that does not say.
-    sole_rater: str | None = None
-    # Whether a list is to stay one, and not be joined into a single label.
-    lists: bool = False
+DESCRIBING = frozenset(name for names in ABOUT_ITEM.values() for name in names)
+PREDICTION = re.compile(r"(?:(.*)_)?(?:preds?|predicted|predictions?|hat)(?:_(.*))?")
+# A column, sheet or file that holds what was made of the votes, and is nobody's.
+DERIVED = re.compile(
+    r"(.*_)?(majority|final|consensus|adjudicat\w*|resolved|resolution|reconciled|agreed|merged|combined|gold"
+    r"|truth|heuristic|total|sum|mean|average|avg|median|agreement|summary|template)(_.*)?"
+)
 
 
 def is_own_export(table: Table) -> bool:
@@ -56,19 +51,38 @@ def is_own_export(table: Table) -> bool:
     return {"item", "worker", "status", "simulated", "seconds", "submitted_at"} <= set(table.header)
 
 
+def is_by_file(reading: VoteReading, names: Collection[str]) -> bool:
+    """Whether the user said that each file or sheet is one worker's. A column of that name comes first."""
+    return (named := column_name(reading.worker)) in (BY_FILE, "sheet") and named not in names
+
+
 def present(table: Table, names: Collection[str]) -> list[str]:
     return [name for name in table.header if name in names]
 
 
-def must_choose(table: Table, role: str, choices: Sequence[str]) -> UserError:
-    listed = ", ".join(choice[:40] for choice in choices[:20] if choice)
-    return UserError(f"It is not clear what holds the {role} in {table.name}: give --{role}, from {listed}.")
+def must_choose(table: Table, role: str, choices: Sequence[str]) -> Unclear:
+    return Unclear(f"It is not clear what holds the {role} in {table.name}", role, choices)
 
 
-def choose(table: Table, role: str, named: str | None, *guesses: Collection[str]) -> str | None:
+def named_among(table: Table, role: str, given: str, names: Collection[str]) -> list[str]:
+    """The one of these names that the user gave, or the several that they gave with commas between them."""
+    known = {column_name(name): name for name in reversed(list(names))}
+    wanted = [given] if column_name(given) in known else given.split(",")
+    if unknown := [name for name in wanted if column_name(name) not in known or not name.strip()]:
+        raise Unclear(f"{table.name} has no column named {unknown[0].strip()}", role, list(names))
+    return list(dict.fromkeys(known[column_name(name)] for name in wanted))
+
+
+def one_named(table: Table, role: str, given: str, names: Collection[str]) -> str:
+    if len(found := named_among(table, role, given, names)) > 1:
+        raise Unclear(f"Only one column of {table.name} can hold the {role}", role, found)
+    return found[0]
+
+
+def choose(table: Table, role: str, named: str, *guesses: Collection[str]) -> str | None:
     """The named column, else the only one in the first group of guesses that has any."""
     if named:
-        return table.require(named)
+        return table.require(one_named(table, role, named, table.header))
     for names in guesses:
         if len(found := present(table, names)) > 1:
             raise must_choose(table, role, found)
@@ -77,20 +91,12 @@ def choose(table: Table, role: str, named: str | None, *guesses: Collection[str]
     return None
 
 
-def pick(table: Table, role: str, named: str | None, choices: Sequence[str]) -> str:
-    """The named one of these questions or fields, or the only one."""
-    found = [choice for choice in choices if not named or column_name(choice) == column_name(named)]
-    if not choices:
-        raise UserError(f"{table.name} holds no votes.")
-    if len(found) != 1:
-        raise must_choose(table, role, choices)
-    return found[0]
-
-
-def extras(table: Table, kinds: dict[str, tuple[str, ...]], taken: Collection[str | None]) -> dict[str, str]:
-    """The file's column for each of these that it has."""
+def extras(
+    names: Collection[str], roles: dict[str, tuple[str, ...]], taken: Collection[str | None]
+) -> dict[str, str]:
+    """Of these names, the one for each role that has any."""
     found = {
-        kind: [name for name in names if name in table.header and (name not in taken or kind == "text")]
-        for kind, names in kinds.items()
+        role: [name for name in usual if name in names and (name not in taken or role == "text")]
+        for role, usual in roles.items()
     }
-    return {kind: names[0] for kind, names in found.items() if names}
+    return {role: each[0] for role, each in found.items() if each}

@@ -4,69 +4,74 @@ import ast
 import json
 import math
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import pandas as pd
 
-from errors import UserError
 from tabular.json_rows import DECODER, as_typed
+from tabular.labels import with_decimal_point
+from tabular.reading import Unmatched
 from tabular.table import Table
-from tabular.votes.answers import NOTHING_CHOSEN
-from tabular.votes.cleaning import DECIMAL_COMMA, tidied, tidy_label
+from tabular.votes.tidying import tidy_label
+from tabular.votes.tools.answers import NOTHING_CHOSEN
+
+# What stands between the options in a cell, the likeliest first.
+SEPARATORS = ("|", ";", ",")
 
 
-def holds_lists(cells: pd.Series) -> bool:
-    """Whether every filled cell is a JSON list of options."""
-    filled = [cell for cell in map(tidy_label, cells.dropna().unique()) if cell]
-    return bool(filled) and all(
-        cell[0] == "[" and _listed(cell, DECODER.decode) is not None for cell in filled
-    )
+def lists_in(cells: Iterable[str]) -> dict[str, list[str]]:
+    """By cell, its options. Nothing unless every filled cell is a list, as JSON or Python writes one."""
+    lists = {}
+    for cell in filter(None, cells):
+        if not cell.startswith("[") or (options := _options(cell)) is None:
+            return {}
+        lists[cell] = sorted(set(map(tidy_label, options)) - {""})
+    return lists
 
 
-def as_sets(table: Table, cells: pd.Series, separators: tuple[str, ...]) -> pd.Series:
-    """Write each cell as a sorted JSON list. Cells that are no lists are split at the first separator in use."""
-    cells = tidied(table, "label", cells)
-    plain = [cell for cell in cells.unique() if not cell.startswith("[")]
-    separator = next((each for each in separators if any(each in cell for cell in plain)), None)
+def as_sets(table: Table, cells: pd.Series, wanted: Iterable[str]) -> dict[str, list[str]]:
+    """The options in each of the `wanted` cells. One that is no list is split at the first separator in use."""
+    filled = list(filter(None, wanted))
+    plain = [cell for cell in filled if not cell.startswith("[")]
+    separator = next((each for each in SEPARATORS if any(each in cell for cell in plain)), None)
     if separator:
-        table.notes.append(f"The options in a cell were split at {separator.strip()!r}.")
-
-    def written(cell: str) -> str | None:
-        if cell.startswith("["):
-            options = _listed(cell, DECODER.decode)
-            if options is None and (options := _listed(cell, _python_list)) is None:
-                return None
-        elif cell == NOTHING_CHOSEN:
-            options = []
-        else:
-            options = cell.split(separator) if separator else [cell]
-        return json.dumps(sorted(set(map(tidy_label, options)) - {""}), ensure_ascii=False)
-
-    return _rewritten(table, cells, written, 'is not a list of options such as ["a", "b"]')
+        table.notes.append(f"The options in a cell were split at {separator!r}.")
+    sets = {}
+    for cell in filled:
+        if not cell.startswith("["):
+            options = [] if cell == NOTHING_CHOSEN else cell.split(separator) if separator else [cell]
+        elif (options := _options(cell)) is None:  # type: ignore[assignment]
+            problem = f'{cell[:60]!r} is not a list of options such as ["a", "b"]'
+            raise table.mistake(cells.index[cells == cell][0], problem)
+        sets[cell] = sorted(set(map(tidy_label, options)) - {""})
+    return sets
 
 
-def as_numbers(table: Table, cells: pd.Series) -> pd.Series:
-    """Write each cell as a plain number: 2,5 and 2.50 are both 2.5."""
-
-    def written(cell: str) -> str | None:
-        try:
-            number = float(DECIMAL_COMMA.sub(r"\1.\2", cell).replace("−", "-"))
-        except ValueError:
-            return None
-        return repr(number + 0.0) if math.isfinite(number) and "_" not in cell else None
-
-    problem = "is not a number; where it means no vote, empty the cell"
-    return _rewritten(table, tidied(table, "label", cells), written, problem)
+def written(options: Iterable[str]) -> str:
+    return json.dumps(sorted(set(options) - {""}), ensure_ascii=False)
 
 
-def _rewritten(table: Table, cells: pd.Series, write: Callable[[str], str | None], problem: str) -> pd.Series:
-    """Rewrite the filled cells, and refuse the first for which `write` gives None."""
-    written = {cell: write(cell) if cell else "" for cell in cells.unique()}
-    for cell, result in written.items():
-        if result is None:
-            raise UserError(f"{table.name}, row {cells.index[cells == cell][0]}: {cell[:60]!r} {problem}.")
-    return cells.map(written)
+def as_numbers(table: Table, cells: pd.Series) -> dict[str, str]:
+    """By cell, its number, written plainly: 2,5 and 2.50 are both 2.5."""
+    numbers = {cell: _number(cell) for cell in cells.unique().tolist() if cell}
+    if wrong := [cell for cell, number in numbers.items() if not number]:
+        place = table.place(cells.index[cells == wrong[0]][0])
+        raise Unmatched(f"{place}: {wrong[0][:60]!r} is not a number", wrong, may_stay=False)
+    return numbers
+
+
+def _number(cell: str) -> str:
+    try:
+        number = float(with_decimal_point(cell.replace("−", "-")))
+    except ValueError:
+        return ""
+    return tidy_label(repr(number + 0.0)) if math.isfinite(number) and "_" not in cell else ""
+
+
+def _options(cell: str) -> list[str] | None:
+    options = _listed(cell, DECODER.decode)
+    return _listed(cell, _python_list) if options is None else options
 
 
 def _listed(cell: str, parse: Callable[[str], Any]) -> list[str] | None:

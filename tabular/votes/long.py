@@ -2,82 +2,131 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
+from msgspec.structs import replace
 
+from tabular.reading import BY_FILE, VoteReading
 from tabular.table import Table
 from tabular.votes.columns import (
     ABOUT_ITEM,
     ABOUT_VOTE,
     ITEM,
-    LABEL,
     WORKER,
-    Wanted,
     choose,
     extras,
+    is_by_file,
     is_own_export,
     must_choose,
+    named_among,
+    one_named,
     present,
 )
+from tabular.votes.found import Found, frame_of
+from tabular.votes.keys import keys_of
+from tabular.votes.label_column import check_label_column, label_column, predicted_column
+from tabular.votes.purpose import LABEL_KEY, Purpose
 
-OTHER_LABELS = ("category", "class", "sentiment")
 ENDINGS = ("shown", "entry", "text", "chosen_id", "chosen_text", "rejected_id", "rejected_text")
 
 
-def fits(table: Table, wanted: Wanted) -> bool:
-    return True
-
-
-def read(table: Table, wanted: Wanted) -> pd.DataFrame:
-    own = _questions_in(table) if is_own_export(table) else []
-    label = choose(
-        table, "label", wanted.label, *([{"label"} & set(own), own] if own else [LABEL, OTHER_LABELS])
-    )
-    item, worker = item_and_worker(table, wanted, [label] if label else [])
-    if not label:
-        rest = [name for name in table.header if name and name not in (item, worker)]
-        if len(rest) != 1 or rest[0] in ("count", "n", *ABOUT_ITEM["truth"]):
-            raise must_choose(table, "label", rest or table.header)
-        label = rest[0]
-        table.notes.append(f"The labels were read from the column {label}.")
-    kinds = ABOUT_ITEM | ABOUT_VOTE
-    if own and "shown" not in table.header and "entry" not in table.header:
-        # It has several questions, and says these of each apart.
-        kinds |= {name: (f"{label}_{name}",) for name in ("shown", "mirrored", "counted_as", "discards")}
-        kinds["truth"] = ("truth",) if label == "label" else ()
-    columns = {"item": item, "label": label} | extras(table, kinds, (item, worker, label))
-    cells = {role: table.column(name) for role, name in columns.items()}
-    workers = table.column(worker) if worker else wanted.sole_rater
-    return pd.DataFrame({"worker": workers, **cells}, index=table.row_numbers, dtype=object)
-
-
-def _questions_in(table: Table) -> list[str]:
-    """The answers' columns in Turnout's own export. An item's column, which comes later, may be named `label` too."""
-    between = table.header[table.header.index("worker") + 1 : table.header.index("status")] or ["label"]
-    derived = {f"{name}_{ending}" for name in between for ending in ENDINGS}
-    return [name for name in between if name not in derived and name != "not_asked"]
-
-
-def item_and_worker(table: Table, wanted: Wanted, labels: list[str]) -> tuple[str, str | None]:
-    """The columns that say what was judged and by whom. None for a file of one rater's labels."""
+def read(table: Table, reading: VoteReading, purpose: Purpose, is_alone: bool) -> Found:
+    """Unless it `is_alone`, other files or sheets come with it, and so its name can say who voted."""
     is_own = is_own_export(table)
-
-    def others(names: Sequence[str]) -> list[str]:
-        return [name for name in names if name not in labels]
-
-    items = [["item"]] if is_own else [others(ITEM), others(["id"]), others(ABOUT_ITEM["text"])]
-    workers = [["worker"]] if is_own else [others(WORKER), others(["model"])]
-    item, worker = (
-        choose(table, "item", wanted.item, *items),
-        choose(table, "worker", wanted.worker, *workers),
+    answers = _own_answers(table, reading, purpose) if is_own else purpose.in_columns(table.header, reading)
+    if purpose.predictions and not reading.label and not is_own:
+        answers = {key: predicted_column(table, column) for key, column in answers.items()}
+    label = None if answers else label_column(table, reading, purpose)
+    labels = [label] if label else list(answers.values())
+    items, worker = _item_and_worker(
+        table, reading, labels, may_lack_worker=purpose.predictions or not is_alone
     )
-    rest = [name for name in table.header if name and name not in (item, worker, *labels)]
-    if not item:
+    if not answers:
+        answers = {purpose.main_key(table.name): label or _only_other(table, [*items, worker])}
+
+    taken = {*items, worker, *answers.values()}
+    about = extras(table.header, _roles(table, list(answers.values()), is_own), taken)
+    votes = frame_of(table, ({"worker": worker} if worker else {}) | about)
+    votes["item"] = keys_of(table, frame_of(table, {name: name for name in items}))
+    found = Found(
+        table,
+        votes if worker else votes.assign(worker=""),
+        frame_of(table, answers),
+        frame_of(
+            table, {name: name for name in table.header if name and name not in taken - {about.get("text")}}
+        ),
+        replace(
+            reading,
+            rows_are="votes",
+            item=",".join(items),
+            worker=worker or "",
+            label=",".join(answers.values()),
+        ),
+        is_own=is_own,
+    )
+    if len(answers) == 1 and not reading.label and not is_own:
+        check_label_column(found, purpose)
+    return found
+
+
+def _own_answers(table: Table, reading: VoteReading, purpose: Purpose) -> dict[str, str]:
+    """By key, the answers' columns in Turnout's own export. An item's column, which comes later, may be `label` too."""
+    between = range(table.header.index("worker") + 1, table.header.index("status"))
+    keys = {table.header[place]: table.headings[place].strip() for place in between} or {LABEL_KEY: LABEL_KEY}
+    derived = {f"{name}_{ending}" for name in keys for ending in ENDINGS}
+    names = [name for name in keys if name not in derived and name != "not_asked" and name in table.header]
+    if purpose.questions is None and not reading.label:
+        return {keys[name]: name for name in names}
+    # A question's key may end as a derived column does.
+    if found := purpose.in_columns([name for name in keys if name in table.header], reading, is_own=True):
+        return found
+    if not reading.label and len(names) != 1:
+        raise must_choose(table, "label", names)
+    label = one_named(table, "label", reading.label, table.header) if reading.label else names[0]
+    return {purpose.main_key(table.name): label}
+
+
+def _roles(table: Table, labels: list[str], is_own: bool) -> dict[str, tuple[str, ...]]:
+    """By role, the columns that may say more of a vote and its item."""
+    roles = ABOUT_ITEM | ABOUT_VOTE
+    if is_own and len(labels) == 1 and not present(table, ("shown", "entry")):
+        # It has several questions, and says these of each apart.
+        roles |= {name: (f"{labels[0]}_{name}",) for name in ("shown", "mirrored", "counted_as", "discards")}
+        roles["truth"] = ("truth",) if labels == [LABEL_KEY] else ()
+    return roles
+
+
+def _only_other(table: Table, taken: Sequence[str | None]) -> str:
+    """The one column that is left to hold the labels."""
+    rest = [name for name in table.header if name and name not in taken]
+    likely = [name for name in rest if name not in ABOUT_ITEM["text"]] or rest
+    if len(likely) != 1 or likely[0] in ("count", "n", *ABOUT_ITEM["truth"]):
+        raise must_choose(table, "label", rest or table.header)
+    return likely[0]
+
+
+def _item_and_worker(
+    table: Table, reading: VoteReading, labels: list[str], may_lack_worker: bool
+) -> tuple[list[str], str | None]:
+    """The columns that say what was judged and by whom."""
+
+    def others(*groups: Sequence[str], taken: Sequence[str] = ()) -> list[list[str]]:
+        return [[name for name in names if name not in (*labels, *taken)] for names in groups]
+
+    is_own, by_file = is_own_export(table), is_by_file(reading, table.header)
+    if reading.item:
+        items = named_among(table, "item", reading.item, table.header)
+    else:
+        item = "item" if is_own else choose(table, "item", "", *others(ITEM, ["id"], ABOUT_ITEM["text"]))
+        items = [item] if item else []
+    usual = [["worker"]] if is_own else others(WORKER, ["model"], taken=items)
+    worker = choose(table, "worker", "" if by_file else reading.worker, *usual)
+    rest = [name for name in table.header if name and name not in (*items, worker, *labels)]
+    if not items:
         raise must_choose(table, "item", rest or table.header)
-    if not worker and not wanted.sole_rater:
-        raise must_choose(table, "worker", rest or table.header)
-    if worker and item == "id" and not wanted.item:
+    if not (worker or by_file or may_lack_worker):
+        raise must_choose(table, "worker", [*rest, BY_FILE])
+    if worker and items == ["id"] and not reading.item:
         _refuse_row_numbers(table)
-    return item, worker
+    return items, worker
 
 
 def _refuse_row_numbers(table: Table) -> None:

@@ -1,89 +1,148 @@
-"""Recognises the format of a file of votes, and reads it."""
+"""Reads files of votes, by what the user said of them and what they leave no doubt about."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
-from types import ModuleType
+
+import numpy as np
+from msgspec.structs import replace
 
 from errors import UserError
-from tabular.loading import read_table
-from tabular.table import Table, column_name
-from tabular.votes import by_question, by_rater, label_studio, label_studio_flat, long, mturk, wide
-from tabular.votes.cleaning import VoteFile, clean
-from tabular.votes.columns import ITEM, LABEL, WORKER, Wanted, is_own_export
-from tabular.votes.keys import add_key
-from tabular.votes.kinds import as_numbers, as_sets, holds_lists
+from tabular.loading import read_parts
+from tabular.reading import ROWS_ARE, VOTES_UNSAID, Unclear, VoteReading
+from tabular.table import Table, column_name, joined, shared_parts
+from tabular.votes import by_rater, long, wide
+from tabular.votes.answers import AnswerReader
+from tabular.votes.columns import ABOUT_ITEM, ABOUT_VOTE, ITEM, LABEL, WORKER, is_own_export
+from tabular.votes.found import Found, combined
+from tabular.votes.from_export import found_in
+from tabular.votes.purpose import LABEL_KEY, Asked, Purpose
+from tabular.votes.repeats import once_each
+from tabular.votes.sources import match_items, name_workers, sources_of, without_derived
+from tabular.votes.tidying import tidied
+from tabular.votes.tools import TOOLS
+from tabular.votes.vote_file import VoteFile
 
-# Each has `fits` and `read`. The first that fits reads the file.
-FORMATS = (
-    label_studio,
-    label_studio_flat,
-    by_rater,
-    mturk,
-    wide,
-    long,
-)
-# What stands between the options in a cell, the likeliest first. The tools' readers join them with a plus.
-SEPARATORS = ("|", ";", ",")
-TOOL_SEPARATORS = {label_studio: (" + ",), label_studio_flat: (" + ",), mturk: (" + ", *SEPARATORS)}
+Paths = str | Path | Sequence[str | Path]
+EXPECTED = (*ITEM, *WORKER, *LABEL, "id", "hitid", "responseid")
 
 
 def read_votes(
-    path: str | Path,
+    path: Paths,
     item: str | None = None,
     worker: str | None = None,
     label: str | None = None,
-    sole_rater: str | None = None,
     kind: str | None = "choice",
+    reading: VoteReading = VOTES_UNSAID,
 ) -> VoteFile:
-    """`item`, `worker` and `label` name columns, where the usual names do not settle it.
+    """Read one label for each vote, from a file, several, a folder or a zip archive.
 
-    `item` may list several columns, as a,b. With `sole_rater`, a file that names no workers holds the labels
-    of that one. `kind` is choice, multi, scale, number or text; None is multi for JSON lists, and else choice.
+    `item`, `worker` and `label` name columns, where the usual names do not settle it; `reading` has those and
+    every other part. `kind` is choice, multi, scale, number or text; None is multi for JSON lists, and else choice.
     """
-    wanted = Wanted(item, worker, label, sole_rater)
-    return votes_in(table_of_votes(path, wanted), wanted, kind)
+    named = {part: given for part, given in {"item": item, "worker": worker, "label": label}.items() if given}
+    return read_for(Purpose({LABEL_KEY: Asked(kind)}), path, replace(reading, **named))
 
 
-def table_of_votes(path: str | Path, wanted: Wanted, questions: Sequence[str] = ()) -> Table:
-    """Read a file that should hold votes, perhaps in columns with the names of these questions."""
-    named = [name for names in wanted[:3] if names for name in names.split(",")]
-    table = read_table(path, [*ITEM, *WORKER, *LABEL, "id", "hitid", *named, *questions])
-    if not table.rows:
+def read_for(purpose: Purpose, paths: Paths, reading: VoteReading) -> VoteFile:
+    """Read the answers to the questions of a purpose."""
+    return votes_in(tables_of_votes(purpose, paths, reading), purpose, reading)
+
+
+def tables_of_votes(purpose: Purpose, paths: Paths, reading: VoteReading) -> list[Table]:
+    """A table for each file or sheet that may hold votes."""
+    named = ",".join([reading.item, reading.worker, reading.label]).split(",")
+    expected = [*EXPECTED, *filter(None, named), *(purpose.questions or ())]
+    parts = read_parts(
+        [paths] if isinstance(paths, str | Path) else paths, expected, reading, alike_sheets=True
+    )
+    if not any(part.rows for part in parts):
+        raise UserError(f"{parts[0].name} holds no votes.")
+    return without_derived([part for part in parts if part.rows], reading)
+
+
+def votes_in(parts: list[Table], purpose: Purpose, reading: VoteReading) -> VoteFile:
+    if reading.rows_are and reading.rows_are not in ROWS_ARE:
+        raise Unclear(f"A row cannot be {reading.rows_are!r}", "rows_are", ROWS_ARE)
+    found = _find(parts, purpose, reading)
+    for role in found.votes:
+        found.votes[role] = tidied(found.table, str(role), found.votes[role]).to_numpy()
+    sources = sources_of(found, parts)
+    if len(parts) > 1:
+        match_items(found, sources, reading)
+    name_workers(found, sources, reading, purpose)
+    kinds, matches = _read_answers(found, purpose, reading)
+    # In our own export, a vote may have left every question blank.
+    keeps_blanks = found.is_own and any(asked.takes for asked in (purpose.questions or {}).values())
+    is_vote = (found.answers.fillna("") != "").any(axis=1).to_numpy() | keeps_blanks
+    found, conflicts = once_each(_only_votes(found, is_vote), sources[is_vote], reading)
+
+    about = [name for name in (*ABOUT_ITEM, *ABOUT_VOTE) if name in found.votes and found.votes[name].any()]
+    answers = found.answers.fillna("").astype("str").reset_index(drop=True)
+    votes = found.votes[["item", "worker", *about]].astype("str").reset_index(drop=True)
+    if len(kinds) == 1:
+        votes.insert(2, "label", answers.iloc[:, 0])
+    return VoteFile(
+        votes,
+        answers,
+        kinds,
+        found.others.reset_index(drop=True),
+        found.table,
+        replace(found.reading, match=matches, **shared_parts([part.reading for part in parts])),
+        conflicts,
+        found.tool,
+        found.rejected,
+        found.is_own,
+        tuple(map(column_name, found.reading.item.split(","))) if reading.item else (),
+        found.choices,
+    )
+
+
+def _find(parts: list[Table], purpose: Purpose, reading: VoteReading) -> Found:
+    """The votes of all parts. Those with the same columns are read as one table."""
+    alike = defaultdict(list)
+    for part in parts:
+        alike[tuple(part.header)].append(part)
+    return combined([_find_in(joined(each), purpose, reading, len(parts) == 1) for each in alike.values()])
+
+
+def _find_in(table: Table, purpose: Purpose, reading: VoteReading, is_alone: bool) -> Found:
+    is_own = is_own_export(table)
+    if not is_own and not reading.rows_are:
+        for tool in (*TOOLS, by_rater):
+            if tool.fits(table):
+                return found_in(table, tool.NAME, tool.read(table, reading), reading, purpose)
+    by_question = not reading.rows_are and purpose.in_columns(table.header, reading)
+    is_wide = not is_own and not by_question and wide.fits(table, reading, purpose)
+    found = wide.read(table, reading, purpose, is_alone) if is_wide else None
+    return found or long.read(table, reading, purpose, is_alone)
+
+
+def _read_answers(
+    found: Found, purpose: Purpose, reading: VoteReading
+) -> tuple[dict[str, str], dict[str, str]]:
+    """Put the answers in place of the cells. It returns each question's kind, and what labels were taken for."""
+    reader, kinds = AnswerReader(found, reading.match, may_stay=purpose.predictions), {}
+    for key in map(str, found.answers):
+        if purpose.questions is not None:
+            asked = purpose.questions[key]
+        else:
+            # Whoever makes a study of our own export finds the kinds in it.
+            asked = Asked("text" if found.is_own else found.kinds.get(key))
+        cells, kinds[key] = reader.read(key, asked)
+        found.answers[key] = np.where(found.answers[key].isna(), None, cells)
+    return kinds, reader.matches
+
+
+def _only_votes(found: Found, is_vote: np.ndarray) -> Found:
+    """Leave out the rows without an answer. Each of the others must have its item and its worker."""
+    table = found.table
+    if not is_vote.any():
         raise UserError(f"{table.name} holds no votes.")
-    return table
-
-
-def answers_in(table: Table, wanted: Wanted, questions: list[str], beside: list[str]) -> VoteFile:
-    """The votes of a table that has a column for each of these questions. `cells` has those and the others."""
-    columns = _item_columns(table, wanted, long)
-    file = by_question.read(table, wanted, questions, [name for name in beside if name in table.header])
-    return replace(file, item_columns=columns, is_own=is_own_export(table))
-
-
-def votes_in(table: Table, wanted: Wanted, kind: str | None) -> VoteFile:
-    """The votes of a table that has one label for each, in any format."""
-    wanted = wanted._replace(lists=kind == "multi")
-    reader = long if is_own_export(table) else next(each for each in FORMATS if each.fits(table, wanted))
-    columns = _item_columns(table, wanted, reader)
-    raw = reader.read(table, wanted)
-    if kind is None:
-        kind = "multi" if holds_lists(raw["label"]) else "choice"
-        if kind == "multi":
-            table.notes.append("The labels are lists, and were read as the options that were ticked.")
-    if kind == "multi":
-        raw["label"] = as_sets(table, raw["label"], TOOL_SEPARATORS.get(reader, SEPARATORS)).to_numpy()
-    elif kind in ("scale", "number"):
-        raw["label"] = as_numbers(table, raw["label"]).to_numpy()
-    file = clean(table, raw, as_typed=kind == "text")
-    return replace(file, kind=kind, item_columns=columns, is_own=is_own_export(table))
-
-
-def _item_columns(table: Table, wanted: Wanted, reader: ModuleType) -> tuple[str, ...]:
-    """The columns that were named as the item's. Where they are several, the table gets a key made of them."""
-    if not wanted.item or reader in (label_studio, by_rater):
-        return ()
-    if "," not in wanted.item or column_name(wanted.item) in table.header:
-        return (column_name(wanted.item),)
-    add_key(table, wanted.item, replacing=reader in (wide, long))
-    return tuple(map(column_name, wanted.item.split(",")))
+    if not is_vote.all():
+        table.notes.append(f"Empty labels are not votes, and were left out: {(~is_vote).sum():,}.")
+        found = found.only(is_vote)
+    for role in ("item", "worker"):
+        if len(nameless := found.votes.index[found.votes[role] == ""]):
+            raise table.mistake(nameless[0], f"the vote has no {role}")
+    return found

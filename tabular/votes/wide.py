@@ -1,120 +1,194 @@
 """A row for each item and a column for each rater, or the other way round."""
 
-import re
-
+import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
 from errors import UserError
+from tabular.reading import ROWS_ARE, Unclear, VoteReading
 from tabular.table import Table, column_name
-from tabular.votes.cleaning import tidy_label
-from tabular.votes.columns import ABOUT_ITEM, ITEM, LABEL, WORKER, Wanted, choose, extras, present
-
-RATER = re.compile(rf"({'|'.join((*WORKER, *LABEL, 'ann', 'expert'))})(_?\d+|_[a-z])(_label)?|[arw]_?\d+")
-NOT_A_RATER = re.compile(
-    r"|id|index|unnamed:_0|notes?|comments?|split|timestamp|date|url|total|mean|average|agreement|label"
-    r"|(majority|final|consensus|adjudicated)(_.*)?"
+from tabular.votes.columns import (
+    ABOUT_ITEM,
+    DESCRIBING,
+    ITEM,
+    LABEL,
+    WORKER,
+    choose,
+    extras,
+    is_by_file,
+    named_among,
+    present,
 )
-COUNT = re.compile(r"(votes|count|n|num)_.+|.+_(votes|count)")
+from tabular.votes.found import Found, frame_of
+from tabular.votes.keys import keys_of
+from tabular.votes.label_column import OTHER_LABELS, predicted_names
+from tabular.votes.orientation import RESPONDENT, rows_are
+from tabular.votes.purpose import Purpose
+from tabular.votes.raters import RATER, as_keys, check_columns, is_no_vote, refuse_counts, vote_columns
 
 
-def fits(table: Table, wanted: Wanted) -> bool:
-    if wanted.worker and "," in wanted.worker and column_name(wanted.worker) not in table.header:
-        return True
-    if wanted.label:
+def fits(table: Table, reading: VoteReading, purpose: Purpose) -> bool:
+    """Whether the table has a column for each rater or item, as far as its headings say."""
+    if reading.rows_are:
+        return reading.rows_are != "votes"
+    if is_by_file(reading, table.header):
         return False
-    if wanted.worker or present(table, (*WORKER, "model")):
-        return not (wanted.item or present(table, (*ITEM, *LABEL, "id", *ABOUT_ITEM["text"])))
+    if _lists(table, reading.worker) or _lists(table, reading.label):
+        return True
+    if reading.label or (purpose.predictions and predicted_names(table)):
+        return False
+    if reading.worker or present(table, (*WORKER, "model")):
+        named = present(table, (*ITEM, *LABEL, "id", *ABOUT_ITEM["text"]))
+        # A survey tool numbers its respondents too.
+        return not reading.item and (not named or (named == ["id"] and _is_survey(table)))
     return not present(table, LABEL) or sum(bool(RATER.fullmatch(name)) for name in table.header) > 1
 
 
-def read(table: Table, wanted: Wanted) -> pd.DataFrame:
-    listed = wanted.worker.split(",") if wanted.worker and "," in wanted.worker else []
-    worker = None if listed else choose(table, "worker", wanted.worker, WORKER, ["model"])
-    if twice := [name for name in table.header if name and table.header.count(name) > 1]:
+def _lists(table: Table, given: str) -> bool:
+    return "," in given and column_name(given) not in table.header
+
+
+def _is_survey(table: Table) -> bool:
+    """Whether each of the workers has a single row, with many answers."""
+    workers = present(table, WORKER)
+    is_once = len(workers) == 1 and len(set(table.column(workers[0]))) == len(table.rows)
+    return is_once and len(table.header) > 4 and not present(table, OTHER_LABELS)
+
+
+def read(table: Table, reading: VoteReading, purpose: Purpose, is_alone: bool) -> Found | None:
+    """None where the table turns out to have a single column of labels, which is not named for its worker."""
+    if twice := [
+        name for name, count in pd.Series(table.header).value_counts().items() if name and count > 1
+    ]:
         raise UserError(f"{table.name} has two columns named {twice[0]}: rename one.")
-    cells = pd.DataFrame(table.rows, index=table.row_numbers, columns=table.header, dtype=object)
-    cells = cells.loc[:, ~cells.columns.duplicated()]
-    key = worker or choose(table, "item", wanted.item, ITEM, ["id"])
-    about = {} if worker else extras(table, ABOUT_ITEM, [key])
-    if listed:
-        columns = [table.require(name) for name in listed]
-    else:
-        described = {name for names in ABOUT_ITEM.values() for name in names}
-        columns = [name for name in cells if name != key and name not in described]
-        columns = [name for name in columns if not NOT_A_RATER.fullmatch(name)]
-    labels = cells[columns].map(tidy_label)
-    if key is None and (key := _first_as_key(cells, labels)) is not None:
-        labels = labels.drop(columns=key, errors="ignore")
-    keys = cells[key] if key is not None else pd.Series(map(str, range(1, len(cells) + 1)), cells.index)
-    if not listed and not worker:
-        labels = labels[_raters(table, labels, keys, keyed=key is not None)]
-        _refuse_counts(table, labels)
-    if len(labels.columns) < (1 if wanted.sole_rater or listed else 2) or (worker and not keys.is_unique):
-        raise _neither(table)
-
-    typed = {name: heading.strip() for name, heading in zip(table.header, table.headings, strict=True)}
-    row_role, column_role = ("worker", "item") if worker else ("item", "worker")
-    note = f"Each column was read as one {column_role}: {', '.join(typed[n] for n in labels.columns[:12])}"
-    table.notes.append(note + (" and more." if len(labels.columns) > 12 else "."))
-    if unused := [typed[n] for n in cells if n and n != key and n not in labels and n not in about.values()]:
-        table.notes.append(f"These columns were not read as votes: {', '.join(unused[:12])}.")
-    common = {row_role: keys} | {kind: cells[name] for kind, name in about.items()}
-    parts = [
-        pd.DataFrame({**common, column_role: typed[name], "label": cells[name]})[labels[name] != ""]
-        for name in labels
-    ]
-    return pd.concat(parts).sort_index(kind="stable")
+    cells = frame_of(table, {name: name for name in table.header})
+    way = reading.rows_are or _way_by_names(table, reading)
+    listed = _listed(table, reading, way)
+    key = _key_columns(table, reading, way, cells, listed)
+    if not (columns := listed):
+        free = [name for name in cells if name not in key and not is_no_vote(str(name), way == "workers")]
+        columns = vote_columns(cells[free])
+        if not (is_alone or reading.rows_are) and (len(columns) < 2 or _recurs_by_file(table, cells[key])):
+            return None
+        if not way:
+            _check_not_long(table, cells)
+        if way == "workers" and len(columns) < 2:
+            columns = [str(name) for name in free if cells[name].any()]
+        if len(columns) < (1 if purpose.predictions else 2):
+            refuse_counts(table, cells[free])
+            raise _neither(table, cells)
+        way = way or rows_are(table, cells, key, columns)
+        check_columns(table, cells[free], columns, way)
+    if way == "workers" and key and not reading.rows_are and cells.duplicated(key).mean() > 0.2:
+        raise _neither(table, cells)
+    return _melted(table, reading, purpose, cells, way, key, columns)
 
 
-def _first_as_key(cells: pd.DataFrame, labels: pd.DataFrame) -> str | None:
-    """The first column, if its cells all differ and are not labels."""
-    name = str(cells.columns[0])
-    others = set(labels.drop(columns=name, errors="ignore").to_numpy().ravel())
-    is_key = cells[name].is_unique and (name not in labels or not set(labels[name]) <= others | {""})
-    return name if is_key and not RATER.fullmatch(name) else None
-
-
-def _raters(table: Table, labels: pd.DataFrame, keys: pd.Series, keyed: bool) -> list[str]:
-    """The columns that are named as raters are, or that mostly hold labels which another column uses."""
-    filled = {name: labels[name][labels[name] != ""].map(str.casefold) for name in labels}
-    filled = {name: column for name, column in filled.items() if len(column)}
-    users = pd.Series([label for column in filled.values() for label in column.unique()]).value_counts()
-    shared = {name: (column.map(users) > 1).mean() for name, column in filled.items()}
-    named = [name for name in filled if RATER.fullmatch(name)]
-    if len(named) < len(filled):
-        # A long table under unknown names, or with no header, must not pass for a wide one.
-        repeats = keys.duplicated().mean() > 0.2
-        unlike = not keyed and (min(shared.values()) < 0.7 or len(users) > 20)
-        if len(named) < 2 and (repeats or unlike or (not keyed and set(filled) & set(users.index))):
-            raise _neither(table)
-    return [name for name in filled if name in named or shared[name] >= 0.5 or len(filled) == 1]
-
-
-def _refuse_counts(table: Table, labels: pd.DataFrame) -> None:
-    """Raters' numbers rise and fall together. Counts of votes compete, so their sums vary little."""
-    numbers = labels.replace("", "0").apply(pd.to_numeric, errors="coerce")
-    if labels.shape[1] < 2 or any(map(RATER.fullmatch, labels)) or not (numbers >= 0).all(axis=None):
-        return
-    compete = numbers.sum(axis=1).var() < 0.6 * numbers.var().sum() and (labels != "").mean(axis=None) > 0.4
-    if compete or all(map(COUNT.fullmatch, labels)):
-        raise _counts(table)
-
-
-def _counts(table: Table) -> UserError:
-    return UserError(
-        f"{table.name} seems to count the votes for each label, and not to say who cast them: "
-        "give the votes themselves, or if its columns are raters, list them as in --worker A,B,C."
+def _way_by_names(table: Table, reading: VoteReading) -> str:
+    """What a row is, if the user or a heading says."""
+    if _lists(table, reading.worker):
+        return "items"
+    return (
+        "workers"
+        if _lists(table, reading.label) or reading.worker or present(table, (*WORKER, "model"))
+        else ""
     )
 
 
-def _neither(table: Table) -> UserError:
-    rest = [name for name in table.header[1:] if name]
-    if rest and all(cell.strip().isdecimal() for row in table.rows for cell in row[1:]):
-        numbers = pd.DataFrame([row[1:] for row in table.rows]).astype(float)
-        if len(rest) > 1 and numbers.sum(axis=1).nunique() == 1:
-            return _counts(table)
-    listed = ", ".join(name[:40] for name in table.header[:20] if name)
-    return UserError(
-        f"It is not clear where {table.name} holds its votes: give --item, --worker and --label, "
-        f"or list the raters' columns as in --worker A,B,C, from {listed}."
+def _listed(table: Table, reading: VoteReading, way: str) -> list[str]:
+    """The columns of votes, where the user named them: as raters, or as the answers of a survey."""
+    part = {"items": "worker", "workers": "label"}.get(way)
+    given = getattr(reading, part) if part else ""
+    return named_among(table, part, given, table.header) if part and given else []
+
+
+def _key_columns(
+    table: Table, reading: VoteReading, way: str, cells: pd.DataFrame, listed: list[str]
+) -> list[str]:
+    """The columns that name each row's item or worker. Without any, the rows are numbered."""
+    if way != "workers" and reading.item:
+        return named_among(table, "item", reading.item, table.header)
+    people = (name for name in RESPONDENT if name in cells and cells[name].is_unique and cells[name].all())
+    if way == "workers":
+        key = choose(table, "worker", reading.worker, WORKER, ["model"]) or next(people, None)
+    else:
+        key = choose(table, "item", "", ITEM, ["id"] if way else []) or (None if way else next(people, None))
+    key = key or ("id" if "id" in cells else _first_as_key(cells))
+    return [] if key is None or key in listed else [key]
+
+
+def _first_as_key(cells: pd.DataFrame) -> str | None:
+    """The first column, if its cells all differ and are not labels."""
+    name = str(cells.columns[0])
+    if RATER.fullmatch(name) or not cells[name].is_unique:
+        return None
+    top = as_keys(cells.iloc[:1000, :200])
+    others = set(top.drop(columns=name).to_numpy().ravel())
+    is_label = not is_no_vote(name, False) and (set(top[name]) <= others | {""} or _is_measure(top[name]))
+    return None if is_label else name
+
+
+def _is_measure(cells: pd.Series) -> bool:
+    """Ratings on a continuous scale all differ too, but ids have no fractions."""
+    numbers = pd.to_numeric(cells[cells != ""], errors="coerce")
+    return bool(numbers.notna().all() and (numbers % 1 != 0).any())
+
+
+def _recurs_by_file(table: Table, keys: pd.DataFrame) -> bool:
+    """Whether the same items come again in the next file, which is then another person's."""
+    return bool(table.row_files) and not keys.columns.empty and keys.duplicated().mean() > 0.05
+
+
+def _check_not_long(table: Table, cells: pd.DataFrame) -> None:
+    """A table of single votes under unknown names, or with no header, must not pass for a wide one."""
+    first = cells.iloc[:, :2]
+    if len(cells.columns) < 3 or sum(bool(RATER.fullmatch(str(name))) for name in cells) > 1:
+        return
+    if all(first[name].duplicated().mean() > 0.3 for name in first) and first.duplicated().mean() < 0.05:
+        raise _neither(table, cells)
+
+
+def _neither(table: Table, cells: pd.DataFrame) -> Unclear:
+    listed = ", ".join(str(name)[:40] for name in cells.columns[:20] if name)
+    return Unclear(
+        f"It is not clear where {table.name} holds its votes, in the columns {listed}", "rows_are", ROWS_ARE
+    )
+
+
+def _melted(
+    table: Table,
+    reading: VoteReading,
+    purpose: Purpose,
+    cells: pd.DataFrame,
+    way: str,
+    key: list[str],
+    columns: list[str],
+) -> Found:
+    """A vote for each filled cell of these columns, row by row."""
+    typed = {name: heading.strip() for name, heading in zip(table.header, table.headings, strict=True)}
+    about = extras(table.header, ABOUT_ITEM, key) if way == "items" else {}
+    keys = keys_of(table, cells[key]) if key else pd.Series(map(str, range(1, len(cells) + 1)), dtype=object)
+    labels = cells[columns].to_numpy()
+    rows, places = np.nonzero(labels != "")
+    headings = np.array([typed[name] for name in columns], dtype=object)[places]
+    row_role, column_role = ("item", "worker") if way == "items" else ("worker", "item")
+    votes = cells.loc[rows, list(about.values())].set_axis(list(about), axis=1)
+    votes[row_role], votes[column_role] = keys.to_numpy()[rows], headings
+
+    rest = [str(name) for name in cells if name and name not in (*key, *columns)]
+    if unused := [typed[name] for name in rest if name not in DESCRIBING]:
+        table.notes.append(f"These columns were not read as votes: {', '.join(unused[:12])}.")
+    # A heading with a comma cannot stand in a list.
+    names = "" if any("," in name for name in columns) else ",".join(columns)
+    parts = (
+        {"item": ",".join(key), "worker": names}
+        if way == "items"
+        else {"worker": ",".join(key), "label": names}
+    )
+    return Found(
+        table,
+        votes,
+        pd.DataFrame({purpose.main_key(table.name): labels[rows, places]}, rows, dtype=object),
+        cells.loc[rows, rest if way == "items" else []],
+        replace(reading, rows_are=way, **parts),
     )

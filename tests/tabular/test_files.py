@@ -70,7 +70,7 @@ def test_windows_1252_is_read_with_a_note_that_shows_the_guess(tmp_path):
     (tmp_path / "a.csv").write_bytes("id,text\r\n1,“Müller’s café” for €5…?\r\n".encode("cp1252"))
     table = read_table(tmp_path / "a.csv")
     assert table.column("text") == ["“Müller’s café” for €5…?"]
-    assert "Windows-1252, giving 1,“Müller’s" in table.notes[0]
+    assert "cp1252, giving '“Müller'" in table.notes[0]
 
 
 POSTS = {

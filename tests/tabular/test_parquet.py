@@ -10,7 +10,7 @@ import pytest
 from annotation.datasets.from_table import import_items
 from errors import UserError
 from pairs.formats import importer_for
-from tabular import limits, read_table, read_tables, reading
+from tabular import limits, loading, read_table, read_tables
 from tabular.votes.reading import read_votes
 from tabular.writing import Sheet, write_table
 
@@ -57,7 +57,7 @@ def test_binary_columns_are_left_out_with_a_note(save):
 
 def test_a_file_past_a_limit_is_refused_before_it_is_read(save, monkeypatch):
     monkeypatch.setattr(pl, "scan_parquet", None)
-    monkeypatch.setattr(reading, "MAX_BYTES", 10**6)
+    monkeypatch.setattr(loading, "MAX_BYTES", 10**6)
     with pytest.raises(UserError, match="unpacks to more than 1 MB"):
         read_table(save({"text": [f"{n}{'a' * 1000}" for n in range(2000)]}))
     monkeypatch.setattr(limits, "MAX_ROWS", 10)
@@ -70,7 +70,7 @@ def test_a_file_past_a_limit_is_refused_before_it_is_read(save, monkeypatch):
 
 @pytest.mark.parametrize("cell", ["a" * 10_000, ["a" * 10_000], {"a" * 10_000: 1}], ids=type)
 def test_a_text_that_is_stored_once_counts_each_time_it_is_used(save, monkeypatch, cell):
-    monkeypatch.setattr(reading, "MAX_BYTES", 10**6)
+    monkeypatch.setattr(loading, "MAX_BYTES", 10**6)
     with pytest.raises(UserError, match="unpacks to more than 1 MB"):
         read_table(save({"text": [cell] * 200}))
 

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from errors import UserError
-from tabular import read_table
+from tabular import Reading, read_table
 
 HEADER = ["id", "text", "label"]
 SWALLOWING = [
@@ -69,7 +69,7 @@ def test_a_tsv_with_quoting_comes_out_as_meant(read, text, quoting):
 def test_excel_quotes_every_cell_with_a_comma(read):
     table = read(bare([HEADER, *with_texts('"a, b"', "Plain", '"c, d"', '"e, f"')]))
     assert table.column("text") == ["a, b", "Plain", "c, d", "e, f"]
-    assert "from row 2" in table.notes[0]
+    assert table.reading.quotes == "wrap"
 
 
 @pytest.mark.parametrize(
@@ -77,16 +77,21 @@ def test_excel_quotes_every_cell_with_a_comma(read):
     [
         (SWALLOWING, 3),
         ([*SWALLOWING, ["6", "A short row"]], 3),
-        ([*SWALLOWING[:2], ["3", "A short row"], SWALLOWING[4], ["6", 'A 5" nail', "neg"]], 3),
+        ([*SWALLOWING[:2], ["3", "A short row"], SWALLOWING[4]], 3),
         ([["2", '"A short row'], *SWALLOWING[2:], ["6", 'A 5" nail', "neg"]], 2),
-        (with_texts("Plain", '"Well, why?"'), 3),
         (with_texts('"One"', '"Two"'), 2),
         (with_texts('"He said ""hi"""', 'A 5" nail'), 2),
     ],
 )
 def test_a_tsv_that_reads_both_ways_is_refused(read, rows, row):
-    with pytest.raises(UserError, match=f"items.tsv, row {row}: .*quote.*each heading.*JSON lines"):
+    with pytest.raises(UserError, match=f"items.tsv, row {row}: .*quote.*--quotes wrap.*--quotes text"):
         read(bare([HEADER, *rows]))
+
+
+@pytest.mark.parametrize(("quotes", "count"), [("text", 5), ("wrap", 2)])
+def test_the_user_settles_it(tmp_path, quotes, count):
+    (tmp_path / "items.tsv").write_text(bare([HEADER, *SWALLOWING]))
+    assert len(read_table(tmp_path / "items.tsv", HEADER, Reading(quotes=quotes)).rows) == count
 
 
 def test_quoted_headings_settle_it(read):
@@ -114,7 +119,7 @@ def same_or_refused(read, content, rows):
     try:
         assert read(content).rows == rows
     except UserError as error:
-        assert "each heading" in str(error)
+        assert "--quotes" in str(error)
 
 
 many = settings(max_examples=200, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -123,8 +128,9 @@ many = settings(max_examples=200, suppress_health_check=[HealthCheck.function_sc
 @many
 @given(tables())
 def test_any_table_without_quoting_comes_back_or_is_refused(read, rows):
-    # A cell such as "a""" is, byte for byte, what a writer that quotes makes of another cell.
-    assume(not any(cell[:1] == cell[-1:] == '"' and '""' in cell[1:-1] for row in rows for cell in row))
+    # A cell such as "a""" or "a, b" is, byte for byte, what a writer that quotes makes of another cell.
+    inner = [cell[1:-1] for row in rows for cell in row if cell[:1] == cell[-1:] == '"']
+    assume(not any('""' in cell or "," in cell for cell in inner))
     same_or_refused(read, bare([HEADER, *rows]), rows)
 
 

@@ -87,8 +87,7 @@ def test_a_table_reads_the_same_however_it_was_saved(read, form, expected):
 
 REFUSED = {
     "is empty": " \n\n",
-    "line 2: the file is not UTF-8 text, and '1,Ïî": "id,text\n1,Почему?\n".encode("cp1251"),
-    "line 2: the file is not UTF-8 text, and '1,CafÃ©": "id,text\n1,Café?\n2,".encode() + b"\xff",
+    "not utf-8 text, or is damaged near byte 19": "id,text\n1,Café?\n2,".encode() + b"\xff",
     "looks like a PDF": b"%PDF-1.7\n\xe2\xe3",
     "row 3: a cell opens with a quote": 'id,text\n1,a\n2,"never closed\n3,c\n',
     "row 3: 3 cells stand under 2 headings": "id,text\n1,a\n2,well, why?\n",

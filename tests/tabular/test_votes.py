@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from errors import UserError
-from tabular.votes import read_votes
+from tabular.votes import VoteReading, read_votes
 from tabular.writing import Sheet, write_table
 
 VOTES = {("i1", "Ann", "1"), ("i1", "Bob", "1"), ("i2", "Ann", "0"), ("i3", "Ann", "0"), ("i3", "Bob", "0")}
@@ -43,14 +43,14 @@ def test_every_shape_gives_the_same_votes(read, content):
 
 
 def test_cells_stay_as_typed(read):
-    file = read("item,worker,label\n007,NA,None\n7,NA,NA\n1.0,w,007\n1.10,w,1.50\n")
+    content = "item,worker,label\n007,NA,None\n7,NA,NA\n1.0,w,007\n1.10,w,1.50\n"
+    file = read(content, reading=VoteReading(match={"NA": "NA"}))
     assert triples(file) == {
         ("007", "NA", "None"),
         ("7", "NA", "NA"),
         ("1.0", "w", "007"),
         ("1.10", "w", "1.50"),
     }
-    assert "None and NA counted as a label" in file.notes[0]
 
 
 def test_a_decimal_comma_is_a_point(read):
@@ -74,7 +74,7 @@ def test_a_repeated_vote_counts_once_and_the_later_row_wins(read):
         ("item,yes,no\n1,3,0\n2,1,2\n3,0,3\n", "count the votes"),
         ("item,yes,no,unsure\n1,5,0,0\n2,1,2,1\n3,0,4,1\n4,4,0,0\n", "count the votes"),
         ("item,yes,no\n1,5,0\n2,4,1\n", "count the votes"),
-        ("doc,who,tag\n1,1,0\n1,2,1\n2,1,1\n2,2,0\n3,1,0\n", "--item, --worker and --label"),
+        ("doc,who,tag\n1,1,0\n1,2,1\n2,1,1\n2,2,0\n3,1,0\n", "--rows-are votes"),
         ("0,0,1\n0,1,1\n1,0,0\n1,1,1\n", "columns"),
         ("item,worker,label\n1,w,a\n2,,a\n", "row 3: the vote has no worker"),
         ("item,worker,label\n1.23E+18,w,a\n", "row 2: a spreadsheet has rounded"),
@@ -128,7 +128,8 @@ def test_what_is_written_is_read_back(tmp_path_factory, votes):
     rows = [(*key, label) for key, label in votes.items()]
     path = tmp_path_factory.getbasetemp() / "written.csv"
     write_table(Sheet(["item", "worker", "label"], rows), path)
-    assert triples(read_votes(path)) == set(rows)
+    as_typed = VoteReading(match={label: label for label in votes.values()})
+    assert triples(read_votes(path, reading=as_typed)) == set(rows)
 
 
 def test_public_crowd_sets(real_data):

@@ -96,7 +96,7 @@ def test_more_answers_than_a_choice_may_have(tmp_path, kind):
 @pytest.mark.parametrize(
     ("label", "flags", "message"),
     [
-        ("NA", ["--type", "scale"], "row 3: 'NA' is not a number"),
+        ("high", ["--type", "scale"], "row 3: 'high' is not a number"),
         ("inf", ["--type", "number"], "row 3: 'inf' is not a number"),
         ("1,500", ["--type", "number"], "row 3: '1,500' is not a number"),
         ('["a"', ["--type", "multi"], "row 3: .* is not a list of options"),

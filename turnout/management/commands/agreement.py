@@ -11,15 +11,17 @@ from reports.render.numbers import percent, with_interval
 from reports.render.text import coefficient_lines
 from tabular.writing import Sheet, write_table
 from turnout.command import Result, TurnoutCommand
-from turnout.vote_columns import add_column_flags
+from turnout.reading_flags import add_vote_flags, reading_lines, vote_reading
 
 
 class Command(TurnoutCommand):
     uses_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path)
-        add_column_flags(parser)
+        parser.add_argument(
+            "files", nargs="+", metavar="FILE", help="files of votes, a folder or a zip archive"
+        )
+        add_vote_flags(parser, into_study=False)
         parser.add_argument(
             "--type",
             choices=("choice", "multi", "scale", "number"),
@@ -36,17 +38,17 @@ class Command(TurnoutCommand):
             "--labels-out", type=Path, metavar="CSV", help="write each item's label, majority set or mean"
         )
 
-    def run(self, file: Path, method: str, labels_out: Path | None, **options: Any) -> Result:
+    def run(self, files: list[str], method: str, labels_out: Path | None, **options: Any) -> Result:
         from annotation.questions.compare import MIRROR
         from tabular.votes import read_votes
         from turnout.vote_figures import FIGURES, Given
 
-        read = read_votes(file, options["item"], options["worker"], options["label"], kind=options["type"])
+        read = read_votes(files, kind=options["type"], reading=vote_reading(options))
         if method != "majority" and read.kind != "choice":
             raise UserError(
                 f"--method is for single choices: leave it out for {read.kind}, or give --type choice."
             )
-        frame = read.votes.query("status == 'counted'") if "status" in read.votes else read.votes
+        frame = read.counted
         recoding = {}
         if "mirrored" in frame:
             recoding = dict.fromkeys(frame.loc[_is_true(frame["mirrored"]), "item"], MIRROR)
@@ -66,13 +68,14 @@ class Command(TurnoutCommand):
             write_table(Sheet.of(labels.rename_axis("item").reset_index()), labels_out)
         counts = {"items": frame["item"].nunique(), "workers": frame["worker"].nunique(), "votes": len(frame)}
         counts |= {"conflicts": read.conflicts, "ties": int((labels["outcome"] == "tie").sum())}
-        return {**counts, "type": read.kind, **figures, "notes": read.notes}
+        how = {"notes": read.notes, "reading": read.reading.parts(), "tool": read.tool}
+        return {**counts, "type": read.kind, **figures, **how}
 
     def describe(self, result: Result) -> str:
         counts = "{votes:,} votes from {workers:,} workers on {items:,} items".format(**result)
         if "mean" not in result:
             counts += f"; {result['ties']:,} tied"
-        lines = [counts, *result["notes"], "", *coefficient_lines(result)]
+        lines = [counts, *reading_lines(result), *result["notes"], "", *coefficient_lines(result)]
         if "label_share" in result:
             lines.append("")
             for option, share in result["label_share"].items():

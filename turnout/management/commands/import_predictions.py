@@ -1,28 +1,26 @@
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
 from annotation.studies.editing import find_study
 from turnout.command import Result, TurnoutCommand
-from turnout.vote_columns import add_column_flags
+from turnout.reading_flags import add_vote_flags, reading_lines, vote_reading
 
 
 class Command(TurnoutCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
-        parser.add_argument("file", type=Path, help="items and labels, in any format that import_votes reads")
+        parser.add_argument(
+            "files", nargs="+", metavar="FILE", help="items and labels, in any format that import_votes reads"
+        )
         parser.add_argument("--name", help="the model's name; of several in the file, the one to import")
-        add_column_flags(parser)
-        parser.add_argument("--question", metavar="KEY", help="the study's question that the labels answer")
+        add_vote_flags(parser)
 
-    def run(self, study: str, file: Path, name: str | None, **options: Any) -> Result:
+    def run(self, study: str, files: list[str], name: str | None, **options: Any) -> Result:
         from modeling.imported import import_file
-        from tabular.votes.columns import Wanted
 
-        wanted = Wanted(options["item"], options["worker"], options["label"])
-        return import_file(find_study(study), file, wanted, name, options["question"])
+        return import_file(find_study(study), files, vote_reading(options), name)
 
     def describe(self, result: Result) -> str:
         lines = ["Run {run}: {predictions:,} predictions by {model}.".format(**run) for run in result["runs"]]
-        return "\n".join([*lines, *result["notes"]])
+        return "\n".join([*lines, *reading_lines(result), *result["notes"]])

@@ -1,0 +1,152 @@
+"""Turns the cells of one question into its answers: by the user's matches, its kind, and its study's options."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+import pandas as pd
+
+from tabular.labels import label_key, means_no_label
+from tabular.reading import ANY_OTHER, Unmatched
+from tabular.votes.found import Found
+from tabular.votes.kinds import as_numbers, as_sets, lists_in, written
+from tabular.votes.purpose import Asked
+from tabular.votes.spellings import check_common_labels, gaps_among, one_spelling_each
+from tabular.votes.tidying import respelled, tidied, tidy_label
+from tabular.votes.tools.answers import NOTHING_CHOSEN
+
+LABELS_NAMED = 8
+
+
+class AnswerReader:
+    """Reads the questions of one file. `matches` collects what labels were taken for, to show in the reading."""
+
+    def __init__(self, found: Found, given: Mapping[str, str], may_stay: bool) -> None:
+        self.found, self.table, self.may_stay = found, found.table, may_stay
+        self.given = {tidy_label(label): tidy_label(meaning) for label, meaning in given.items()}
+        self.by_key = {label_key(label): meaning for label, meaning in self.given.items()}
+        self.matches = dict(given)
+
+    def read(self, key: str, asked: Asked) -> tuple[pd.Series, str]:
+        """The question's answers, and the kind that they were read as."""
+        raw = self.found.answers[key]
+        if asked.kind == "text" or (self.found.is_own and asked.takes):
+            cells = tidied(self.table, "cell", raw)
+            if asked.kind == "text":
+                return cells, "text"
+        else:
+            cells = tidied(self.table, "label", raw)
+        cells, kind = self._unlisted(cells, asked)
+        if kind == "multi":
+            return self._sets(cells, asked), kind
+        labels = [label for label in cells.unique().tolist() if label]
+        cells = respelled(cells, matched := self._matched(labels))
+        if asked.takes:
+            return respelled(cells, self._not_taken(labels, matched, asked, asked.takes)), kind
+        spoken_for = {*matched, *matched.values()}
+        is_number = kind in ("scale", "number")
+        if not self.found.is_own:
+            cells = self._harmonised(cells, spoken_for, is_number)
+        return respelled(cells, as_numbers(self.table, cells)) if is_number else cells, kind
+
+    def _unlisted(self, cells: pd.Series, asked: Asked) -> tuple[pd.Series, str]:
+        """Settle the kind. Where one label is wanted, a list of one is that label, and several make `a + b`."""
+        if asked.kind == "multi":
+            return cells, "multi"
+        distinct = [cell for cell in cells.unique().tolist() if not means_no_label(cell[:9])]
+        is_tools = bool(self.found.tool)
+        lists = lists_in(cell for cell in distinct if not is_tools or cell.startswith("["))
+        if asked.takes and any(map(asked.takes, lists)) and self.found.is_own:
+            lists = {}
+        if asked.kind is None and not is_tools and any(len(options) != 1 for options in lists.values()):
+            self.table.notes.append("The labels are lists, and were read as the options that were ticked.")
+            return cells, "multi"
+        several = any(len(options) > 1 for options in lists.values())
+        joined = {
+            cell: " + ".join(options) or (NOTHING_CHOSEN if several else "")
+            for cell, options in lists.items()
+        }
+        return respelled(cells, joined), asked.kind or "choice"
+
+    def _matched(self, labels: Iterable[str]) -> dict[str, str]:
+        """What the user said of these labels. Their own spelling comes before another."""
+        if not self.given:
+            return {}
+        found = {label: self.given.get(label, self.by_key.get(label_key(label))) for label in labels}
+        return {label: meaning for label, meaning in found.items() if meaning is not None}
+
+    def _not_taken(
+        self, labels: list[str], matched: dict[str, str], asked: Asked, takes: Callable[[str], bool]
+    ) -> dict[str, str]:
+        """What becomes of the labels that are no answers to the study's question: no vote, or the user's say."""
+        for label, meaning in matched.items():
+            if (
+                meaning
+                and not takes(meaning)
+                and not (self.may_stay and label_key(meaning) == label_key(label))
+            ):
+                raise Unmatched(
+                    f"{meaning[:60]!r} is not a label of the study", [label], asked.options, self.may_stay
+                )
+        strange = [label for label in labels if label not in matched and not takes(label)]
+        meanings = {label: "" for label in strange if means_no_label(label)}
+        self.matches |= meanings
+        if not (unknown := [label for label in strange if label not in meanings]):
+            return meanings
+        other = self.given.get(ANY_OTHER)
+        if other is None or (other and not takes(other) and not (self.may_stay and other == ANY_OTHER)):
+            listed = ", ".join(repr(label[:40]) for label in unknown[:LABELS_NAMED])
+            more = f" and {len(unknown) - LABELS_NAMED:,} more" if len(unknown) > LABELS_NAMED else ""
+            verb = "is not a label" if len(unknown) == 1 else "are not labels"
+            raise Unmatched(
+                f"In {self.table.name}, {listed}{more} {verb} of the study",
+                unknown,
+                asked.options,
+                self.may_stay,
+            )
+        return meanings | {label: label if other == ANY_OTHER else other for label in unknown}
+
+    def _harmonised(self, cells: pd.Series, matched: set[str], is_number: bool) -> pd.Series:
+        """The labels without gaps, each in one spelling. A tool's export has no gaps: its NA was an option."""
+        votes, name = self.found.votes[["item", "worker"]].assign(label=cells.to_numpy()), self.table.name
+        spellings = {} if self.found.tool else dict.fromkeys(gaps_among(name, votes, matched, is_number), "")
+        if not is_number:
+            votes["label"] = respelled(cells, spellings).to_numpy()
+            spellings |= (merged := one_spelling_each(votes, matched))
+            check_common_labels(name, votes, merged, matched)
+        self.matches |= {label: new for label, new in spellings.items() if label_key(label) != label_key(new)}
+        return respelled(cells, spellings)
+
+    def _sets(self, cells: pd.Series, asked: Asked) -> pd.Series:
+        """Each cell as a sorted JSON list, unless the study takes it as it is."""
+        labels = [cell for cell in cells.unique().tolist() if cell]
+        whole = {cell: "" for cell, meaning in self._matched(labels).items() if not meaning}
+        rest = [
+            cell
+            for cell in labels
+            if cell not in whole and (self.given or not asked.takes or not asked.takes(cell))
+        ]
+        if not asked.takes and not self.found.tool:
+            votes = self.found.votes[["item"]].assign(label=cells.to_numpy())
+            whole |= dict.fromkeys(self._gaps_beside_lists(votes, rest), "")
+        elif asked.takes:
+            whole |= {cell: "" for cell in rest if means_no_label(cell) and not asked.takes(cell)}
+        sets = as_sets(self.table, cells, (cell for cell in rest if cell not in whole))
+        options = list(dict.fromkeys(option for each in sets.values() for option in each))
+        meanings = self._matched(options)
+        if takes := asked.takes:
+            meanings |= self._not_taken(options, meanings, asked, lambda option: takes(written([option])))
+        elif not self.found.is_own:
+            ticks = pd.DataFrame(
+                {"worker": "", "label": [o for each in sets.values() for o in each]}, dtype=object
+            )
+            meanings = one_spelling_each(ticks, meanings) | meanings
+        lists = {
+            cell: written(meanings.get(option, option) for option in each) for cell, each in sets.items()
+        }
+        return respelled(cells, lists | whole)
+
+    def _gaps_beside_lists(self, votes: pd.DataFrame, cells: list[str]) -> list[str]:
+        """Among lists a bare NA is a gap. Among other cells it may be an option."""
+        gaps = [cell for cell in cells if means_no_label(cell)]
+        if lists_in(cell for cell in cells if cell not in gaps):
+            return gaps
+        return gaps_among(self.table.name, votes, self._matched(cells), is_number=False)

@@ -1,0 +1,152 @@
+"""Where votes come in several files or sheets: who cast them, and which of them are on the same item."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from msgspec.structs import replace
+
+from tabular.reading import BY_FILE, Unclear, VoteReading
+from tabular.table import Table, column_name
+from tabular.votes.columns import DERIVED, is_by_file
+from tabular.votes.found import Found
+from tabular.votes.purpose import Purpose
+
+# Of a file's items, the share that must come again under other ids for its ids to be its own.
+RENUMBERED = 0.05
+
+
+def without_derived(parts: list[Table], reading: VoteReading) -> list[Table]:
+    """The files or sheets, but for any that stands beside the annotators' and is named as a ruling or a total is."""
+    kept = [part for part in parts if not DERIVED.fullmatch(column_name(part.source))]
+    if (
+        reading.sheet
+        or reading.worker
+        or len(kept) in (0, len(parts))
+        or (len(kept) < 2 and not kept[0].sheets)
+    ):
+        return parts
+    left = ", ".join(part.source for part in parts if DERIVED.fullmatch(column_name(part.source)))
+    kept[0].notes.append(f"These were not read as votes: {left}.")
+    for part in kept:
+        part.reading = replace(part.reading, sheet=",".join(each.source for each in kept if each.sheets))
+    return kept
+
+
+def sources_of(found: Found, parts: Sequence[Table]) -> pd.Series:
+    """For each vote, what its file or sheet goes by."""
+    names = {part.name: part.source for part in parts}
+    files = found.table.row_files
+    if not files:
+        return pd.Series(parts[0].source, found.votes.index, dtype=object)
+    by_row = np.array([names[name] for name in files], dtype=object)
+    return pd.Series(by_row[found.votes.index], found.votes.index, dtype=object)
+
+
+def match_items(found: Found, sources: pd.Series, reading: VoteReading) -> None:
+    """Give one key to an item that each file numbers in its own way. For a plain table, ask."""
+    shown = found.others.dropna(axis=1) if found.local_items else found.votes.filter(["text"])
+    if reading.item or shown.columns.empty or found.is_own:
+        return
+    content = shown.groupby(list(shown), sort=False).ngroup().to_numpy()
+    seen = pd.DataFrame(
+        {"source": sources.to_numpy(), "item": found.votes["item"].to_numpy(), "content": content}
+    )
+    distinct = seen[(shown != "").any(axis=1).to_numpy()].drop_duplicates(["source", "item"])
+    if not _is_renumbered(distinct):
+        return
+    if not found.local_items:
+        raise Unclear(
+            f"The same {found.reading.item} stands for different texts in {found.table.name}, or one text has several",
+            "item",
+            {
+                _text_column(found): "to match the items by their text",
+                found.reading.item: "if it is the same in each",
+            },
+        )
+    # A text that a file has twice is two items in each.
+    distinct = seen.drop_duplicates(["source", "item"])
+    distinct = distinct.assign(turn=distinct.groupby(["source", "content"]).cumcount())
+    firsts = distinct.drop_duplicates(["content", "turn"])
+    keys = firsts["item"].where(~firsts["item"].duplicated(), firsts["source"] + ":" + firsts["item"])
+    named = distinct.merge(firsts[["content", "turn"]].assign(key=keys), on=["content", "turn"])
+    found.votes["item"] = seen.merge(named[["source", "item", "key"]], how="left")["key"].to_numpy()
+    found.reading = replace(found.reading, item="")
+    found.table.notes.append(
+        "The files number their items differently, so items were matched by their content."
+    )
+
+
+def _text_column(found: Found) -> str:
+    return next(
+        (str(name) for name in found.others if found.others[name].equals(found.votes["text"])), "text"
+    )
+
+
+def _is_renumbered(items: pd.DataFrame) -> bool:
+    """Whether ids and contents, each once for its file, mostly go apart where files have either in common."""
+    if items.empty:
+        return False
+    fewest = items["source"].value_counts().min()
+    for same, other in (("item", "content"), ("content", "item")):
+        shared = items.drop_duplicates(["source", same]).groupby(same)[other].agg(["size", "nunique"])
+        shared = shared[shared["size"] > 1]
+        if (shared["nunique"] > 1).sum() > max(len(shared) / 2, RENUMBERED * fewest):
+            return True
+    return False
+
+
+def name_workers(found: Found, sources: pd.Series, reading: VoteReading, purpose: Purpose) -> None:
+    """Name the workers after their files, where the files name none, or each numbers its own."""
+    workers, is_alone = found.votes["worker"], sources.nunique() == 1
+    is_nameless = (
+        not found.reading.worker and found.reading.rows_are in ("", "votes") and (workers == "").any()
+    )
+    by_file = is_by_file(reading, [found.reading.worker])
+    if is_nameless and is_alone and not by_file:
+        if not purpose.predictions:
+            raise Unclear(
+                f"{found.table.name} does not say who voted", "worker", {BY_FILE: "if it is one person's"}
+            )
+        found.votes["worker"] = purpose.model or sources
+    elif (
+        by_file or is_nameless or (found.local_workers and not is_alone and _are_other_people(found, sources))
+    ):
+        is_shared = (workers.groupby(sources.to_numpy()).transform("nunique") > 1).to_numpy()
+        is_kept = (workers != "").to_numpy() & (is_nameless and not by_file)
+        found.votes["worker"] = np.where(
+            is_kept, workers, np.where(is_shared, sources + ":" + workers, sources)
+        )
+        found.reading = replace(found.reading, worker=BY_FILE)
+
+
+def _are_other_people(found: Found, sources: pd.Series) -> bool:
+    """Whether an id that stands in several files is another person's in each. It asks where that does not show."""
+    votes = found.votes.reindex(columns=["worker", "item", "stamp"], fill_value="").assign(
+        source=sources.to_numpy()
+    )
+    people = votes.drop_duplicates(["source", "worker"])
+    if not people["worker"].duplicated().any():
+        return False
+    once = votes.drop_duplicates(["source", "worker", "item"])
+    again = once[once.duplicated(["worker", "item"], keep=False)]
+    if len(again) and (again["stamp"] != "").all():
+        # The same vote was exported twice.
+        if again.duplicated(["worker", "item", "stamp"], keep=False).mean() > 0.5:
+            return False
+        if not people["source"].duplicated().any():
+            return True
+    elif len(again) and not people["source"].duplicated().any() and _disagree(found):
+        return True
+    worker = people.loc[people["worker"].duplicated(), "worker"].iloc[0]
+    raise Unclear(
+        f"The user {worker} stands in several files, and {found.tool} numbers the users of each install anew",
+        "worker",
+        {found.reading.worker: "if that is one person", BY_FILE: "if each file has people of its own"},
+    )
+
+
+def _disagree(found: Found) -> bool:
+    """Whether one id has different answers on one item."""
+    distinct = pd.concat([found.votes[["worker", "item"]], found.answers.add_prefix("answer ")], axis=1)
+    return bool(distinct.drop_duplicates().duplicated(["worker", "item"]).any())
