@@ -10,6 +10,7 @@ import pytest
 from errors import UserError
 from tabular.loading import read_tables
 from tabular.reading import Unclear, VoteReading
+from tabular.votes import read_votes
 from tabular.votes.columns import ITEM, WORKER
 from tabular.votes.tools import TOOLS
 from tabular.votes.tools.nested import parsed
@@ -229,9 +230,16 @@ def test_every_shape_of_argilla_gives_the_same_votes(read, content):
         [{"rank": 2, "value": "x"}, {"rank": 1, "value": "y"}],
     ],
 )
-def test_an_argilla_ranking_keeps_its_order(read, second):
-    file = read(lines({"id": "i", "q.responses": [["x", "y"], second], "q.responses.users": ["ann", "bob"]}))
-    assert file.votes == {"q": [("i", "ann", '["x", "y"]'), ("i", "bob", '["y", "x"]')]}
+def test_an_argilla_ranking_keeps_its_order(tmp_path, second):
+    record = {"id": "i", "q.responses": [["x", "y"], second], "q.responses.users": ["ann", "bob"]}
+    (tmp_path / "records").write_text(lines(record))
+    assert list(read_votes(tmp_path / "records").votes["label"]) == ["x|y", "y|x"]
+
+
+def test_argilla_columns_may_be_named_as_they_are_headed(tmp_path):
+    (tmp_path / "records").write_text(argilla_shapes()[0])
+    votes = read_votes(tmp_path / "records", worker="tone.responses.users", label="tone.responses").votes
+    assert votes[["worker", "label"]].to_numpy().tolist() == [["ann", "pos"], ["bob", "neg"]]
 
 
 def test_argilla_responses_without_their_users_are_refused(read):

@@ -109,3 +109,9 @@ def test_ticks_in_one_cell_or_in_a_column_each(tmp_path):
 def test_two_surveys_may_use_one_heading_for_different_items(tmp_path):
     files = {"a.csv": survey(ITEMS[0]), "b.csv": survey(("Q2", "The rug", "QID2", "1", "2"))}
     assert {item for item, *_ in Read(tmp_path, files).votes["answer"]} == {"a.csv:Q2", "b.csv:Q2"}
+
+
+def test_legacy_boxes_in_a_loop_that_one_person_answered(tmp_path):
+    cells = {"Q1_1(1)": "red", "Q1_1(2)": "", "Q1_2(1)": "", "Q1_2(2)": "old"}
+    content = survey(*((heading, "Is it", "", cell, "") for heading, cell in cells.items()), legacy=True)
+    assert Read(tmp_path, content).votes == {"Q1": [("1", "R_a", "red"), ("2", "R_a", "old")]}

@@ -1,6 +1,5 @@
 """Argilla's records, each with its users' responses to each question."""
 
-import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -78,8 +77,19 @@ def read(table: Table, reading: VoteReading) -> Export:
     )
     note_left_out(table, "Suggestions for records", suggested)
     export = export_of(table, votes, kinds | dict.fromkeys(rankings, "choice"))
+    _allow_headings(export, reading)
     # Argilla makes up an id for a record that has none, and another one in each dataset.
     return replace(export, local_items=not key or all(map(UUID.fullmatch, export.items[key])))
+
+
+def _allow_headings(export: Export, reading: VoteReading) -> None:
+    """Let the user name the worker and the question as their flattened columns are headed."""
+    if export.workers and reading.worker.endswith(".responses.users"):
+        export.workers[reading.worker] = export.workers["user_id"]
+    question = reading.label.removesuffix(".responses")
+    if question in export.answers:
+        export.answers[reading.label] = export.answers.pop(question)
+        export.kinds[reading.label] = export.kinds.pop(question)
 
 
 def _responses(table: Table, row: int, record: dict[str, Any]) -> Iterator[Response]:
@@ -146,7 +156,7 @@ def _is_ranking(values: list[Any]) -> bool:
 
 
 def _ranked(value: Any) -> str:
-    """The options as a JSON list, the best first. Those that tie are one entry."""
+    """The options as a|b|c, the best first. A list would be taken for ticks, whose order says nothing."""
     if isinstance(value, dict):
         pairs = list(zip(as_list(value.get("rank")), as_list(value.get("value")), strict=False))
     else:
@@ -155,5 +165,4 @@ def _ranked(value: Any) -> str:
     for rank, option in pairs or enumerate(as_list(value)):
         if as_typed(rank).isdecimal():
             places[int(rank)].append(as_typed(option))
-    ranked = [" = ".join(sorted(places[rank])) for rank in sorted(places)]
-    return json.dumps(ranked, ensure_ascii=False) if ranked else ""
+    return "|".join(" = ".join(sorted(places[rank])) for rank in sorted(places))

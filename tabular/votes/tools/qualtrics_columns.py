@@ -70,9 +70,9 @@ def answer_columns(table: Table, texts: list[str], import_ids: list[str], rows: 
             continue
         cells = [table.rows[row][place].strip() for row in rows]
         answers: list[Answer] = ["" if cell == SEEN_BUT_UNANSWERED else cell for cell in cells]
-        if any(answers):
-            columns.append(Column(heading.strip(), place, text, import_id, answers))
-    return [_with_ticks(column) for column in _marking_texts(_boxes_joined(columns))]
+        columns.append(Column(heading.strip(), place, text, import_id, answers))
+    answered = [column for column in _boxes_joined(columns) if any(column.answers)]
+    return [_with_ticks(column) for column in _marking_texts(answered)]
 
 
 def _marking_texts(columns: list[Column]) -> list[Column]:
@@ -120,7 +120,7 @@ def _boxes_joined(columns: list[Column]) -> list[Column]:
 
 
 def _are_boxes(boxes: list[Column], rounds: list[list[Column]]) -> bool:
-    """Without import ids, a box is known by having one value only, and by being left empty beside another."""
+    """Without import ids, a box is known by having one value of its own, and by being left empty beside another."""
     if boxes[0].import_id:
         return all("choiceId" in box.import_id for box in boxes) and all(
             len(box.options - {"0"}) <= 1 for box in boxes
@@ -129,7 +129,11 @@ def _are_boxes(boxes: list[Column], rounds: list[list[Column]]) -> bool:
     for box in boxes:
         values[box.question] |= box.options
     rows = (row for own in rounds for row in zip(*(box.answers for box in own), strict=True))
-    return all(len(own) == 1 for own in values.values()) and any(any(row) and not all(row) for row in rows)
+    seen = [value for own in values.values() for value in own]
+    is_own = all(len(own) <= 1 for own in values.values()) and (
+        len(set(seen)) == len(seen) or set(seen) == {"1"}
+    )
+    return is_own and any(any(row) and not all(row) for row in rows)
 
 
 def _option(box: Column, answer: Answer) -> str:
