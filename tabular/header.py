@@ -88,7 +88,8 @@ def find_header(name: str, rows: Rows, expected: Collection[str]) -> tuple[range
 
 def _is_survey(rows: Rows) -> bool:
     named = rows[1] if len(rows) > 1 and rows[0][:1] == ["V1"] else rows[0]
-    return SURVEY_ID in map(column_name, named)
+    has_import_ids = len(rows) > 2 and '"ImportId"' in "".join(rows[2][:1])
+    return has_import_ids or SURVEY_ID in map(column_name, named)
 
 
 def _is_without_header(name: str, rows: Rows, start: int) -> bool:

@@ -11,6 +11,8 @@ from tabular.limits import check_size, within_limits
 from tabular.table import Table, column_name
 
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+# A list of labels, or lists of cells.
+LISTS_START = re.compile(r'\s*\[\s*(\[\s*)?(-?[0-9.]+|"[^"\n]*"|true|false|null)\s*[,\]]')
 SPACE = re.compile(r"\s*")
 BETWEEN_ROWS = re.compile(r"[\s,\[\]]*")
 HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
@@ -34,6 +36,17 @@ def read_json_rows(name: str, text: str) -> Table:
     if not within_limits(rows=text.count("{")):
         check_row_count(name, text)
     return table_of_records(name, objects_in(name, text))
+
+
+def json_grid(name: str, text: str) -> list[list[str]] | None:
+    """The rows of a JSON list of labels, a list of lists, or a list on each line. None if the text is not that."""
+    check_size(name, cells=text.count(","))
+    try:
+        values = DECODER.decode("[" + re.sub(r"\]\s*\n\s*\[", "],[", text) + "]")
+    except (ValueError, RecursionError):
+        return None
+    rows = values[0] if len(values) == 1 else values
+    return [list(map(as_typed, row if isinstance(row, list) else [row])) for row in rows]
 
 
 def check_row_count(name: str, text: str) -> None:

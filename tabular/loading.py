@@ -13,9 +13,10 @@ from tabular.class_labels import name_classes
 from tabular.decoding import CODE_PAGES, decode
 from tabular.delimited import header_in, read_delimited
 from tabular.files import gather, open_bytes
+from tabular.grid import from_rows
 from tabular.header import likely_header
 from tabular.hub_layout import add_splits
-from tabular.json_rows import JSON_START, read_json_rows
+from tabular.json_rows import JSON_START, LISTS_START, json_grid, read_json_rows
 from tabular.kinds import first_objects, is_parquet, refuse_other_kinds
 from tabular.parquet import parquet_header, read_parquet
 from tabular.reading import UNSAID, Reading
@@ -136,6 +137,10 @@ def _read_text(path: Path, expected: Collection[str], reading: Reading) -> Table
         # It would pass for a table of one column.
         raise UserError(
             f"{path.name}, line 1: this is not valid JSON; remove what stands before the first row."
+        )
+    elif LISTS_START.match(text) and (rows := json_grid(path.name, text.replace("\\u0000", ""))):
+        table = from_rows(
+            path.name, rows, expected, Reading(header=reading.header, skip_rows=reading.skip_rows)
         )
     else:
         table = read_delimited(path.name, text, expected, replace(reading, sheet=""))

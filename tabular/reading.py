@@ -22,6 +22,8 @@ ROWS_ARE = {
 }
 # As the worker: each file or sheet is one person's.
 BY_FILE = "file"
+# As the item: the rows of each file are the same items in the same order.
+BY_ROW = "row"
 ANY_OTHER = "*"
 CHOICES_NAMED = 20
 
@@ -54,7 +56,7 @@ class VoteReading(Reading, omit_defaults=True, frozen=True, kw_only=True):
 
     # Which way round the table lies: a name in ROWS_ARE.
     rows_are: str = ""
-    # Columns. `item` may list several that make one key, and `worker` a column for each rater or BY_FILE.
+    # Columns. `item` may list several that make one key or be BY_ROW, and `worker` a column for each rater or BY_FILE.
     item: str = ""
     worker: str = ""
     label: str = ""
@@ -62,6 +64,8 @@ class VoteReading(Reading, omit_defaults=True, frozen=True, kw_only=True):
     question: str = ""
     # By label in the file, the one that it stands for. An empty one is no vote, and ANY_OTHER is the rest.
     match: dict[str, str] = {}
+    # Workers, files or sheets whose labels are no votes, with commas between them, or NONE.
+    leave_out: str = ""
     # "last" where a worker's later vote on an item replaces the earlier one, however often that happens.
     repeats: str = ""
 

@@ -45,7 +45,7 @@ def add_vote_flags(parser: ArgumentParser, into_study: bool = True) -> None:
         "--item",
         metavar="COLUMN",
         action=Listed,
-        help="the column that says what was judged, or several as A,B",
+        help="the column that says what was judged, several as A,B, or row",
     )
     flags.add_argument(
         "--worker",
@@ -67,6 +67,12 @@ def add_vote_flags(parser: ArgumentParser, into_study: bool = True) -> None:
         type=_match,
         action="append",
         help="what a label stands for; NA= is no vote, and '*' is any label that the study lacks (repeatable)",
+    )
+    flags.add_argument(
+        "--leave-out",
+        metavar="NAME",
+        action=Listed,
+        help="a worker, file or sheet whose labels are no votes, or none",
     )
     flags.add_argument("--repeats", choices=["last"], help="keep a worker's later vote, however many repeat")
     add_table_flags(parser)
@@ -95,5 +101,5 @@ def vote_reading(options: Mapping[str, Any]) -> VoteReading:
 
 def reading_lines(result: Mapping[str, Any]) -> list[str]:
     """How a command's file was read, as the flags that would say the same."""
-    what = f" as an export of {result['tool']}" if result.get("tool") else ""
+    what = f" as {result['tool']}" if result.get("tool") else ""
     return [f"Read{what} with {as_flags(result['reading'])}"] if result.get("reading") else []

@@ -7,15 +7,43 @@ import pandas as pd
 from annotation.models import Dataset
 from annotation.studies.frames import frame_of
 from errors import UserError
+from tabular.reading import Unclear
 from tabular.votes.keys import key_of
 from tabular.votes.tidying import trimmed
 
 
-def item_ids(dataset: Dataset, keys: pd.Series, columns: Sequence[str] = ()) -> pd.Series:
+def item_ids(
+    dataset: Dataset, keys: pd.Series, columns: Sequence[str] = (), texts: pd.Series | None = None
+) -> pd.Series:
     """The id for each key, or 0 where the dataset has no such item.
 
     `columns` are those that the keys were made of. Where the items have them too, they can match by those.
+    `texts` has the text that the file gives each, which shows when its keys are not the dataset's.
     """
+    ids = _by_keys(dataset, keys, columns)
+    if texts is None or columns or not dataset.columns.text or not texts.any():
+        return ids
+    own = _by_columns(dataset, [dataset.columns.text])
+    pairs = pd.DataFrame({"id": ids.to_numpy(), "text": texts.to_numpy()}).drop_duplicates()
+    known = pairs[pairs["text"].isin(own.index) & (pairs["text"] != "")]
+    is_right = pd.MultiIndex.from_frame(known).isin(list(zip(own.tolist(), own.index, strict=True)))
+    if is_right.all():
+        return ids
+    by_text = texts.map(own[~own.index.duplicated(keep=False)]).fillna(0).astype(int)
+    # Another tool numbers the items in its own way.
+    if by_text.all() and (not is_right.any() or not ids.all()):
+        return by_text
+    wrong = known[~is_right]
+    if not wrong["id"].any():
+        return ids
+    raise Unclear(
+        f"The text {wrong.loc[wrong['id'] > 0, 'text'].iloc[0][:60]!r} has one id in the file and another in {dataset}",
+        "item",
+        {"text": "to match by text", "id": "or the like, to match by that column all the same"},
+    )
+
+
+def _by_keys(dataset: Dataset, keys: pd.Series, columns: Sequence[str]) -> pd.Series:
     stored = frame_of(dataset.items.all(), key="key", id="id")
     by_key = keys.map(stored.set_index("key")["id"]).fillna(0).astype(int)
     if not columns or not set(columns) <= set(dataset.columns.names):
@@ -29,9 +57,9 @@ def item_ids(dataset: Dataset, keys: pd.Series, columns: Sequence[str] = ()) -> 
             "rename the file's column to item if it holds ids, or import the items with it as their --id."
         )
     if len(shared) and not by_key.all():
-        raise UserError(
-            f"Several items of {dataset} have the {named} {shared.iloc[0]!r}: "
-            "give --item for each of the columns that together tell them apart."
+        raise Unclear(
+            f"Several items of {dataset} have the {named} {shared.iloc[0]!r}, and more columns must tell them apart",
+            "item",
         )
     return by_key if (by_key > 0).sum() >= (by_columns > 0).sum() else by_columns
 

@@ -105,9 +105,11 @@ class AnswerReader:
         return meanings | {label: label if other == ANY_OTHER else other for label in unknown}
 
     def _harmonised(self, cells: pd.Series, matched: set[str], is_number: bool) -> pd.Series:
-        """The labels without gaps, each in one spelling. A tool's export has no gaps: its NA was an option."""
+        """The labels without gaps, each in one spelling. In a tool's export, NA was an option."""
         votes, name = self.found.votes[["item", "worker"]].assign(label=cells.to_numpy()), self.table.name
-        spellings = {} if self.found.tool else dict.fromkeys(gaps_among(name, votes, matched, is_number), "")
+        spellings = (
+            {} if self.found.is_from_page else dict.fromkeys(gaps_among(name, votes, matched, is_number), "")
+        )
         if not is_number:
             votes["label"] = respelled(cells, spellings).to_numpy()
             spellings |= (merged := one_spelling_each(votes, matched))
@@ -124,7 +126,7 @@ class AnswerReader:
             for cell in labels
             if cell not in whole and (self.given or not asked.takes or not asked.takes(cell))
         ]
-        if not asked.takes and not self.found.tool:
+        if not asked.takes and not self.found.is_from_page:
             votes = self.found.votes[["item"]].assign(label=cells.to_numpy())
             whole |= dict.fromkeys(self._gaps_beside_lists(votes, rest), "")
         elif asked.takes:

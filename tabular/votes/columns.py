@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from tabular.reading import BY_FILE, Unclear, VoteReading
+from tabular.reading import BY_FILE, BY_ROW, Unclear, VoteReading
 from tabular.table import Table, column_name
 
 
@@ -20,7 +20,7 @@ WORKER = _with_ids(
 )
 LABEL = (
     *("label", "answer", "rating", "annotation", "response", "choice", "vote", "judgment", "judgement"),
-    *("prediction", "predicted_label"),
+    *("prediction", "predicted_label", "winner"),
 )
 # Columns that describe an item, by the names that files give them.
 ABOUT_ITEM = {
@@ -39,11 +39,6 @@ ABOUT_VOTE = {
 }
 DESCRIBING = frozenset(name for names in ABOUT_ITEM.values() for name in names)
 PREDICTION = re.compile(r"(?:(.*)_)?(?:preds?|predicted|predictions?|hat)(?:_(.*))?")
-# A column, sheet or file that holds what was made of the votes, and is nobody's.
-DERIVED = re.compile(
-    r"(.*_)?(majority|final|consensus|adjudicat\w*|resolved|resolution|reconciled|agreed|merged|combined|gold"
-    r"|truth|heuristic|total|sum|mean|average|avg|median|agreement|summary|template)(_.*)?"
-)
 
 
 def is_own_export(table: Table) -> bool:
@@ -71,6 +66,13 @@ def named_among(table: Table, role: str, given: str, names: Collection[str]) -> 
     if unknown := [name for name in wanted if column_name(name) not in known or not name.strip()]:
         raise Unclear(f"{table.name} has no column named {unknown[0].strip()}", role, list(names))
     return list(dict.fromkeys(known[column_name(name)] for name in wanted))
+
+
+def item_columns(table: Table, given: str) -> list[str]:
+    """The columns that the user named as the item's, or none if the rows are to be numbered."""
+    if column_name(given) == BY_ROW and BY_ROW not in table.header:
+        return []
+    return named_among(table, "item", given, table.header)
 
 
 def one_named(table: Table, role: str, given: str, names: Collection[str]) -> str:

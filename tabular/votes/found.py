@@ -30,6 +30,8 @@ class Found:
     local_items: bool = False
     local_workers: bool = False
     rejected: tuple[str, ...] = ()
+    # Whether its labels were chosen on a tool's page, so that none stands for a gap.
+    is_from_page: bool = False
     # Whether Turnout wrote it, so that its cells are answers as they are stored.
     is_own: bool = False
     # What the file offers for each of `item`, `worker` and `label`.
@@ -79,6 +81,7 @@ def combined(parts: Sequence[Found]) -> Found:
         local_items=any(part.local_items for part in parts),
         local_workers=any(part.local_workers for part in parts),
         rejected=tuple(name for part in parts for name in part.rejected),
+        is_from_page=all(part.is_from_page for part in parts),
         is_own=all(part.is_own for part in parts),
         choices=first.choices,
     )

@@ -1,20 +1,18 @@
 """Reads labels that are sets of options, or numbers. Each is written one way, so that equal answers match."""
 
-import ast
 import json
 import math
-import warnings
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
 import pandas as pd
 
-from tabular.json_rows import DECODER, as_typed
+from tabular.json_rows import as_typed
 from tabular.labels import with_decimal_point
 from tabular.reading import Unmatched
 from tabular.table import Table
 from tabular.votes.tidying import tidy_label
 from tabular.votes.tools.answers import NOTHING_CHOSEN
+from tabular.votes.tools.nested import parsed
 
 # What stands between the options in a cell, the likeliest first.
 SEPARATORS = ("|", ";", ",")
@@ -70,25 +68,8 @@ def _number(cell: str) -> str:
 
 
 def _options(cell: str) -> list[str] | None:
-    options = _listed(cell, DECODER.decode)
-    return _listed(cell, _python_list) if options is None else options
-
-
-def _listed(cell: str, parse: Callable[[str], Any]) -> list[str] | None:
     """The options of a list, or None if the cell is no flat list."""
-    try:
-        options = parse(cell)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return None
-    if isinstance(options, list) and all(isinstance(option, str | int | float) for option in options):
+    options = parsed(cell)
+    if isinstance(options, list) and all(isinstance(option, str | bool) for option in options):
         return [as_typed(option) for option in options]
     return None
-
-
-def _python_list(cell: str) -> Any:
-    # NumPy prints ['a' 'b'], which Python would read as the one option "ab".
-    spaced = (
-        cell.replace("' '", "', '").replace('" "', '", "').replace("' \"", "', \"").replace("\" '", "\", '")
-    )
-    with warnings.catch_warnings(action="ignore"):
-        return ast.literal_eval(spaced)

@@ -11,7 +11,7 @@ from tabular.votes.columns import ABOUT_VOTE, DESCRIBING, LABEL, PREDICTION, cho
 from tabular.votes.found import Found
 from tabular.votes.purpose import LABEL_KEY, Purpose
 
-OTHER_LABELS = ("category", "class", "sentiment", "winner", "preference", "labels")
+OTHER_LABELS = ("category", "class", "sentiment", "preference", "labels")
 # What a model says of its prediction, or what was worked out from it.
 ABOUT_PREDICTION = re.compile(
     r"(.*_)?(prob\w*|scores?|conf\w*|logits?|correct|match|time|id|idx|index|text|reason\w*|explanation|fold|true)"
@@ -22,7 +22,7 @@ ROWS_COMPARED = 5000
 def label_column(table: Table, reading: VoteReading, purpose: Purpose) -> str | None:
     """The column that is named, or whose name says that it holds the labels."""
     predicted = predicted_names(table) if purpose.predictions else []
-    return choose(table, "label", reading.label, predicted, LABEL, OTHER_LABELS)
+    return choose(table, "label", reading.label, predicted, set(LABEL) - {"winner"}, ["winner"], OTHER_LABELS)
 
 
 def predicted_names(table: Table) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tabular.reading import BY_FILE, VoteReading
+from tabular.reading import BY_FILE, BY_ROW, VoteReading
 from tabular.table import Table
 from tabular.votes.columns import (
     ABOUT_ITEM,
@@ -15,8 +15,8 @@ from tabular.votes.columns import (
     extras,
     is_by_file,
     is_own_export,
+    item_columns,
     must_choose,
-    named_among,
     one_named,
     present,
 )
@@ -25,6 +25,7 @@ from tabular.votes.keys import keys_of
 from tabular.votes.label_column import check_label_column, label_column, predicted_column
 from tabular.votes.purpose import LABEL_KEY, Purpose
 
+BATTLE = ("model_a", "model_b", "turn")
 ENDINGS = ("shown", "entry", "text", "chosen_id", "chosen_text", "rejected_id", "rejected_text")
 
 
@@ -56,9 +57,9 @@ def read(table: Table, reading: VoteReading, purpose: Purpose, is_alone: bool) -
         replace(
             reading,
             rows_are="votes",
-            item=",".join(items),
+            item=",".join(items) or BY_ROW,
             worker=worker or "",
-            label=",".join(answers.values()),
+            label=next(iter(answers.values())) if len(answers) == 1 else "",
         ),
         is_own=is_own,
     )
@@ -113,20 +114,33 @@ def _item_and_worker(
 
     is_own, by_file = is_own_export(table), is_by_file(reading, table.header)
     if reading.item:
-        items = named_among(table, "item", reading.item, table.header)
+        items = item_columns(table, reading.item)
     else:
         item = "item" if is_own else choose(table, "item", "", *others(ITEM, ["id"], ABOUT_ITEM["text"]))
-        items = [item] if item else []
+        items = _with_parts(table, item) if item and not is_own else [item] if item else []
     usual = [["worker"]] if is_own else others(WORKER, ["model"], taken=items)
     worker = choose(table, "worker", "" if by_file else reading.worker, *usual)
     rest = [name for name in table.header if name and name not in (*items, worker, *labels)]
-    if not items:
-        raise must_choose(table, "item", rest or table.header)
+    if not items and not reading.item and not _are_in_step(table):
+        raise must_choose(table, "item", [*(rest if len(table.header) > 1 else []), BY_ROW])
     if not (worker or by_file or may_lack_worker):
         raise must_choose(table, "worker", [*rest, BY_FILE])
     if worker and items == ["id"] and not reading.item:
         _refuse_row_numbers(table)
     return items, worker
+
+
+def _with_parts(table: Table, item: str) -> list[str]:
+    """The item's column, and in a file of MT-Bench or Chatbot Arena the others that say which battle it was."""
+    parts = present(table, BATTLE) if {"model_a", "model_b"} <= set(table.header) else []
+    battles = set(zip(*map(table.column, [item, *parts]), strict=True)) if parts else set()
+    return [item, *parts] if len(battles) > len(set(table.column(item if parts else None))) else [item]
+
+
+def _are_in_step(table: Table) -> bool:
+    """Whether it is a bare list of labels from each of several files, which all end on the same row."""
+    last_rows = dict(zip(table.row_files, table.row_numbers, strict=False))
+    return len(table.header) == 1 and len(last_rows) > 1 and len(set(last_rows.values())) == 1
 
 
 def _refuse_row_numbers(table: Table) -> None:

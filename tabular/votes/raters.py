@@ -9,7 +9,9 @@ import pandas as pd
 from tabular.labels import TRUTH, label_key, means_no_label
 from tabular.reading import Unclear
 from tabular.table import Table
-from tabular.votes.columns import DERIVED, DESCRIBING, LABEL, WORKER
+from tabular.votes.columns import DESCRIBING, LABEL, WORKER
+from tabular.votes.label_column import OTHER_LABELS
+from tabular.votes.left_out import DERIVED, is_derived, perhaps_derived
 
 RATER = re.compile(
     rf"(({'|'.join((*WORKER, *LABEL, 'ann', 'expert'))})(_?\d+|_[a-z])(_label)?|[arw]_?\d+)(_?\(.*\))?"
@@ -31,7 +33,7 @@ def is_no_vote(name: str, in_survey: bool) -> bool:
     """Whether a heading says that its column holds something else. In a survey, one may be any sentence."""
     if in_survey and name.count("_") > 2:
         return False
-    is_beside = name in DESCRIBING or REMARK.fullmatch(name) or DERIVED.fullmatch(name)
+    is_beside = name in DESCRIBING or REMARK.fullmatch(name) or is_derived(name)
     return bool(is_beside or (in_survey and ABOUT_RESPONDENT.fullmatch(name)))
 
 
@@ -68,7 +70,9 @@ def vote_columns(cells: pd.DataFrame) -> list[str]:
     ]
     # In a numbered series, one may happen to have a label of its own.
     series = set(map(series_of, found))
-    return [name for name in filled if series_of(name) in series]
+    found = [name for name in filled if series_of(name) in series]
+    # As final_intent, which follows the raters. Where all are named so, they are the raters.
+    return [name for name in found if name.split("_")[0] not in DERIVED] or found
 
 
 def series_of(name: str) -> str:
@@ -101,8 +105,9 @@ def check_columns(table: Table, cells: pd.DataFrame, columns: list[str], way: st
     odd = _unlike_in_name(columns, way)
     if way == "items":
         refuse_counts(table, cells[columns])
+        odd = odd or perhaps_derived(columns) or [name for name in columns if name in OTHER_LABELS]
         odd = odd or _derived(as_keys(cells[columns].head(ROWS_COMPARED)))
-    if odd:
+    if odd and len(odd) < len(columns):
         rest = [name for name in columns if name not in odd]
         raise doubt(f"It is not clear whether {odd[0]} is {what}", rest, columns)
     if left := _left_out(cells, columns, way):

@@ -11,14 +11,15 @@ from errors import UserError
 from tabular.loading import read_parts
 from tabular.reading import ROWS_ARE, VOTES_UNSAID, Unclear, VoteReading
 from tabular.table import Table, column_name, joined, shared_parts
-from tabular.votes import by_rater, long, wide
+from tabular.votes import by_rater, listed, long, wide
 from tabular.votes.answers import AnswerReader
 from tabular.votes.columns import ABOUT_ITEM, ABOUT_VOTE, ITEM, LABEL, WORKER, is_own_export
 from tabular.votes.found import Found, combined
 from tabular.votes.from_export import found_in
+from tabular.votes.left_out import parts_with_votes, without_derived
 from tabular.votes.purpose import LABEL_KEY, Asked, Purpose
 from tabular.votes.repeats import once_each
-from tabular.votes.sources import match_items, name_workers, sources_of, without_derived
+from tabular.votes.sources import match_items, name_workers, one_name_each, sources_of
 from tabular.votes.tidying import tidied
 from tabular.votes.tools import TOOLS
 from tabular.votes.vote_file import VoteFile
@@ -58,7 +59,7 @@ def tables_of_votes(purpose: Purpose, paths: Paths, reading: VoteReading) -> lis
     )
     if not any(part.rows for part in parts):
         raise UserError(f"{parts[0].name} holds no votes.")
-    return without_derived([part for part in parts if part.rows], reading)
+    return parts_with_votes([part for part in parts if part.rows], reading)
 
 
 def votes_in(parts: list[Table], purpose: Purpose, reading: VoteReading) -> VoteFile:
@@ -71,11 +72,15 @@ def votes_in(parts: list[Table], purpose: Purpose, reading: VoteReading) -> Vote
     if len(parts) > 1:
         match_items(found, sources, reading)
     name_workers(found, sources, reading, purpose)
+    one_name_each(found)
+    if not purpose.predictions or reading.leave_out:
+        found = without_derived(found, reading, is_listed=found.reading.rows_are == "items")
     kinds, matches = _read_answers(found, purpose, reading)
     # In our own export, a vote may have left every question blank.
     keeps_blanks = found.is_own and any(asked.takes for asked in (purpose.questions or {}).values())
     is_vote = (found.answers.fillna("") != "").any(axis=1).to_numpy() | keeps_blanks
-    found, conflicts = once_each(_only_votes(found, is_vote), sources[is_vote], reading)
+    found = _only_votes(found, is_vote)
+    found, conflicts = once_each(found, sources_of(found, parts), reading)
 
     about = [name for name in (*ABOUT_ITEM, *ABOUT_VOTE) if name in found.votes and found.votes[name].any()]
     answers = found.answers.fillna("").astype("str").reset_index(drop=True)
@@ -93,7 +98,7 @@ def votes_in(parts: list[Table], purpose: Purpose, reading: VoteReading) -> Vote
         found.tool,
         found.rejected,
         found.is_own,
-        tuple(map(column_name, found.reading.item.split(","))) if reading.item else (),
+        tuple(map(column_name, key)) if len(key := found.reading.item.split(",")) > 1 or reading.item else (),
         found.choices,
     )
 
@@ -109,9 +114,11 @@ def _find(parts: list[Table], purpose: Purpose, reading: VoteReading) -> Found:
 def _find_in(table: Table, purpose: Purpose, reading: VoteReading, is_alone: bool) -> Found:
     is_own = is_own_export(table)
     if not is_own and not reading.rows_are:
-        for tool in (*TOOLS, by_rater):
+        for tool in (*TOOLS, by_rater, listed):
             if tool.fits(table):
-                return found_in(table, tool.NAME, tool.read(table, reading), reading, purpose)
+                export = found_in(table, tool.NAME, tool.read(table, reading), reading, purpose)
+                export.is_from_page = tool in TOOLS
+                return export
     by_question = not reading.rows_are and purpose.in_columns(table.header, reading)
     is_wide = not is_own and not by_question and wide.fits(table, reading, purpose)
     found = wide.read(table, reading, purpose, is_alone) if is_wide else None

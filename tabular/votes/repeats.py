@@ -86,7 +86,7 @@ def _parts(found: Found) -> list[str]:
     return [
         name
         for name in names
-        if _is_short(found, name) and _varies(found, name, ["item"] if PART_OF_ITEM.fullmatch(name) else PAIR)
+        if _is_short(found, name) and (PART_OF_ITEM.fullmatch(name) or _varies(found, name, PAIR))
     ]
 
 

@@ -7,30 +7,14 @@ import pandas as pd
 from msgspec.structs import replace
 
 from tabular.reading import BY_FILE, Unclear, VoteReading
-from tabular.table import Table, column_name
-from tabular.votes.columns import DERIVED, is_by_file
+from tabular.table import Table
+from tabular.votes.columns import is_by_file
 from tabular.votes.found import Found
 from tabular.votes.purpose import Purpose
+from tabular.votes.tidying import respelled
 
 # Of a file's items, the share that must come again under other ids for its ids to be its own.
 RENUMBERED = 0.05
-
-
-def without_derived(parts: list[Table], reading: VoteReading) -> list[Table]:
-    """The files or sheets, but for any that stands beside the annotators' and is named as a ruling or a total is."""
-    kept = [part for part in parts if not DERIVED.fullmatch(column_name(part.source))]
-    if (
-        reading.sheet
-        or reading.worker
-        or len(kept) in (0, len(parts))
-        or (len(kept) < 2 and not kept[0].sheets)
-    ):
-        return parts
-    left = ", ".join(part.source for part in parts if DERIVED.fullmatch(column_name(part.source)))
-    kept[0].notes.append(f"These were not read as votes: {left}.")
-    for part in kept:
-        part.reading = replace(part.reading, sheet=",".join(each.source for each in kept if each.sheets))
-    return kept
 
 
 def sources_of(found: Found, parts: Sequence[Table]) -> pd.Series:
@@ -53,7 +37,7 @@ def match_items(found: Found, sources: pd.Series, reading: VoteReading) -> None:
         {"source": sources.to_numpy(), "item": found.votes["item"].to_numpy(), "content": content}
     )
     distinct = seen[(shown != "").any(axis=1).to_numpy()].drop_duplicates(["source", "item"])
-    if not _is_renumbered(distinct):
+    if not _is_renumbered(distinct, found.local_items):
         return
     if not found.local_items:
         raise Unclear(
@@ -83,10 +67,16 @@ def _text_column(found: Found) -> str:
     )
 
 
-def _is_renumbered(items: pd.DataFrame) -> bool:
-    """Whether ids and contents, each once for its file, mostly go apart where files have either in common."""
+def _is_renumbered(items: pd.DataFrame, is_exact: bool) -> bool:
+    """Whether ids and contents, each once for its file, go apart where files have either in common.
+
+    Unless contents are `is_exact`, a person may have edited a few.
+    """
     if items.empty:
         return False
+    clashing = items[items.groupby("item")["content"].transform("nunique") > 1]
+    if len(clashing) and (is_exact or (clashing.groupby("content")["item"].nunique() > 1).any()):
+        return True
     fewest = items["source"].value_counts().min()
     for same, other in (("item", "content"), ("content", "item")):
         shared = items.drop_duplicates(["source", same]).groupby(same)[other].agg(["size", "nunique"])
@@ -117,7 +107,7 @@ def name_workers(found: Found, sources: pd.Series, reading: VoteReading, purpose
         found.votes["worker"] = np.where(
             is_kept, workers, np.where(is_shared, sources + ":" + workers, sources)
         )
-        found.reading = replace(found.reading, worker=BY_FILE)
+        found.reading = replace(found.reading, worker="" if is_kept.any() else BY_FILE)
 
 
 def _are_other_people(found: Found, sources: pd.Series) -> bool:
@@ -150,3 +140,17 @@ def _disagree(found: Found) -> bool:
     """Whether one id has different answers on one item."""
     distinct = pd.concat([found.votes[["worker", "item"]], found.answers.add_prefix("answer ")], axis=1)
     return bool(distinct.drop_duplicates().duplicated(["worker", "item"]).any())
+
+
+def one_name_each(found: Found) -> None:
+    """Take Ann and ann for one person, unless both voted on some item."""
+    names = pd.Series(found.votes["worker"].unique(), dtype=object)
+    alike = names[names.str.casefold().duplicated(keep=False) & (names.str.len() > 1)]
+    if alike.empty or found.is_own or found.tool:
+        return
+    theirs = found.votes.loc[found.votes["worker"].isin(alike), ["item", "worker"]].drop_duplicates()
+    theirs["key"] = theirs["worker"].str.casefold()
+    apart = set(theirs.loc[theirs.duplicated(["item", "key"]), "key"])
+    firsts = alike.groupby(alike.str.casefold()).first()
+    same = {name: firsts[name.casefold()] for name in alike if name.casefold() not in apart}
+    found.votes["worker"] = respelled(found.votes["worker"], same).to_numpy()

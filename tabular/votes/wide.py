@@ -16,6 +16,7 @@ from tabular.votes.columns import (
     choose,
     extras,
     is_by_file,
+    item_columns,
     named_among,
     present,
 )
@@ -26,12 +27,14 @@ from tabular.votes.orientation import RESPONDENT, rows_are
 from tabular.votes.purpose import Purpose
 from tabular.votes.raters import RATER, as_keys, check_columns, is_no_vote, refuse_counts, vote_columns
 
+MOST_LISTED = 8
+
 
 def fits(table: Table, reading: VoteReading, purpose: Purpose) -> bool:
     """Whether the table has a column for each rater or item, as far as its headings say."""
     if reading.rows_are:
         return reading.rows_are != "votes"
-    if is_by_file(reading, table.header):
+    if is_by_file(reading, table.header) or len(table.header) == 1:
         return False
     if _lists(table, reading.worker) or _lists(table, reading.label):
         return True
@@ -40,7 +43,10 @@ def fits(table: Table, reading: VoteReading, purpose: Purpose) -> bool:
     if reading.worker or present(table, (*WORKER, "model")):
         named = present(table, (*ITEM, *LABEL, "id", *ABOUT_ITEM["text"]))
         # A survey tool numbers its respondents too.
-        return not reading.item and (not named or (named == ["id"] and _is_survey(table)))
+        is_unnamed = not named or (
+            named == ["id"] and len(table.header) > 4 and not present(table, OTHER_LABELS)
+        )
+        return not reading.item and is_unnamed and _has_a_row_each(table, reading)
     return not present(table, LABEL) or sum(bool(RATER.fullmatch(name)) for name in table.header) > 1
 
 
@@ -48,11 +54,10 @@ def _lists(table: Table, given: str) -> bool:
     return "," in given and column_name(given) not in table.header
 
 
-def _is_survey(table: Table) -> bool:
-    """Whether each of the workers has a single row, with many answers."""
-    workers = present(table, WORKER)
-    is_once = len(workers) == 1 and len(set(table.column(workers[0]))) == len(table.rows)
-    return is_once and len(table.header) > 4 and not present(table, OTHER_LABELS)
+def _has_a_row_each(table: Table, reading: VoteReading) -> bool:
+    """Whether hardly any of the workers has a second row."""
+    workers = table.column(choose(table, "worker", reading.worker, WORKER, ["model"]))
+    return len(set(workers)) > 0.8 * len(workers)
 
 
 def read(table: Table, reading: VoteReading, purpose: Purpose, is_alone: bool) -> Found | None:
@@ -79,8 +84,6 @@ def read(table: Table, reading: VoteReading, purpose: Purpose, is_alone: bool) -
             raise _neither(table, cells)
         way = way or rows_are(table, cells, key, columns)
         check_columns(table, cells[free], columns, way)
-    if way == "workers" and key and not reading.rows_are and cells.duplicated(key).mean() > 0.2:
-        raise _neither(table, cells)
     return _melted(table, reading, purpose, cells, way, key, columns)
 
 
@@ -107,7 +110,7 @@ def _key_columns(
 ) -> list[str]:
     """The columns that name each row's item or worker. Without any, the rows are numbered."""
     if way != "workers" and reading.item:
-        return named_among(table, "item", reading.item, table.header)
+        return item_columns(table, reading.item)
     people = (name for name in RESPONDENT if name in cells and cells[name].is_unique and cells[name].all())
     if way == "workers":
         key = choose(table, "worker", reading.worker, WORKER, ["model"]) or next(people, None)
@@ -167,7 +170,7 @@ def _melted(
     """A vote for each filled cell of these columns, row by row."""
     typed = {name: heading.strip() for name, heading in zip(table.header, table.headings, strict=True)}
     about = extras(table.header, ABOUT_ITEM, key) if way == "items" else {}
-    keys = keys_of(table, cells[key]) if key else pd.Series(map(str, range(1, len(cells) + 1)), dtype=object)
+    keys = keys_of(table, cells[key])
     labels = cells[columns].to_numpy()
     rows, places = np.nonzero(labels != "")
     headings = np.array([typed[name] for name in columns], dtype=object)[places]
@@ -178,8 +181,9 @@ def _melted(
     rest = [str(name) for name in cells if name and name not in (*key, *columns)]
     if unused := [typed[name] for name in rest if name not in DESCRIBING]:
         table.notes.append(f"These columns were not read as votes: {', '.join(unused[:12])}.")
-    # A heading with a comma cannot stand in a list.
-    names = "" if any("," in name for name in columns) else ",".join(columns)
+    # A heading with a comma cannot stand in a list, and a long list of all of them says nothing.
+    is_listed = not any("," in name for name in columns) and (rest or len(columns) <= MOST_LISTED)
+    names = ",".join(columns) if is_listed else ""
     parts = (
         {"item": ",".join(key), "worker": names}
         if way == "items"
