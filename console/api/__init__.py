@@ -14,6 +14,7 @@ from console.accounts import token_holder
 from console.api import datasets, jobs, studies
 from errors import UserError
 from jobs.current_user import as_user
+from tabular.reading import Unmatched
 
 MAX_BODY_BYTES = 100 * 10**6
 
@@ -53,6 +54,14 @@ def invalid(error: ValidationError) -> str:
     return "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors[:10])
 
 
+def unmatched(request: HttpRequest, error: Any) -> HttpResponse:
+    """Ask what some labels stand for. The reply's `match` is the field to fill in and send back."""
+    advice = 'in `match`, give each one of `choices`, or "" to leave it out, or itself to count it as wrong'
+    asked = {"match": dict.fromkeys(error.labels), "choices": list(error.choices)}
+    return api.create_response(request, {"error": f"{error.problem}: {advice}.", **asked}, status=400)
+
+
+api.add_exception_handler(Unmatched, unmatched)
 api.add_exception_handler(UserError, refusal(400, str))
 api.add_exception_handler(
     AuthenticationError, refusal(401, lambda _: "Send a token, as Authorization: Bearer TOKEN.")

@@ -11,6 +11,7 @@ from annotation.studies.sharing import Role, studies_of
 from console.access import permitted
 from console.api.paging import Paging, Results, page_of, page_of_rows
 from console.views.downloads import table_file
+from errors import UserError
 from modeling.models import Prediction
 from modeling.runs import runs_in
 from operations import lifecycle
@@ -88,6 +89,11 @@ class PredictionIn(Schema):
 class PredictionsIn(Schema):
     model: str
     predictions: list[PredictionIn]
+    replace: bool = Field(False, description="Whether to replace its earlier answers to the same questions")
+    match: dict[str, str] = Field(
+        {},
+        description="By label that is no option: an option, nothing to leave it out, or itself to count as wrong",
+    )
 
 
 class PredictionOut(Schema):
@@ -182,12 +188,17 @@ def list_predictions(request: HttpRequest, name: str, paging: Query[Paging]) -> 
 
 @router.post("/studies/{name}/predictions", response={201: dict[str, Any]})
 def add_predictions(request: HttpRequest, name: str, given: PredictionsIn) -> Any:
-    """Replaces those that were sent for the same questions under the same model's name."""
+    """Stores one model's predictions as a run."""
     import pandas as pd
 
-    from modeling.imported import import_models
+    from modeling.given import with_labels_matched
+    from modeling.imported import RunExists, import_models
 
     study = _study(request, name, Role.COLLABORATOR)
     rows = [(str(p.item), p.question or "", as_typed(p.label), p.confidence) for p in given.predictions]
     frame = pd.DataFrame(rows, columns=["item", "question", "label", "confidence"])
-    return Status(201, import_models(study, {given.model: frame}, "the API"))
+    models = {given.model: with_labels_matched(study, frame, given.match)}
+    try:
+        return Status(201, import_models(study, models, replace=given.replace))
+    except RunExists as exists:
+        raise UserError(f"{exists.problem}: set `replace` to true, or choose another name.") from None

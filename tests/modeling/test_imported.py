@@ -3,8 +3,9 @@ import pytest
 from django.core.management import CommandError
 
 from errors import UserError
-from modeling.imported import import_predictions
+from modeling.imported import RunExists, import_file, import_predictions, runs_in_the_way
 from modeling.models import Prediction, Run
+from tabular.reading import VoteReading
 from tests.support.studies import pair_study, text_study
 
 
@@ -57,3 +58,20 @@ def test_a_refused_import_leaves_the_earlier_one(db, row, message):
     with pytest.raises(UserError, match=message):
         import_predictions(study, "m", pd.DataFrame([row]))
     assert predictions() == [("p0", "A", 0.6)]
+
+
+def test_a_run_is_replaced_only_when_the_user_says_so(turnout, tmp_path):
+    study, file = text_study(), tmp_path / "gpt.csv"
+    file.write_text("id,label\nt0,RQ\nt1,IQ\n")
+    first = turnout("import_predictions", "study", file)
+    again = turnout("import_predictions", "study", file)
+    assert again["runs"] == first["runs"] and "nothing changed" in again["notes"][-1]
+    assert runs_in_the_way(study, ["other", "gpt"], ["label"]) == ["gpt"]
+
+    file.write_text("id,model,label\nt0,new,IQ\nt2,gpt,IQ\n")
+    with pytest.raises(RunExists, match="--replace") as refused:
+        import_file(study, file, VoteReading())
+    assert refused.value.models == ["gpt"] and "--" not in refused.value.problem
+    assert predictions() == [("t0", "RQ", None), ("t1", "IQ", None)]
+    turnout("import_predictions", "study", file, "--replace")
+    assert predictions() == [("t0", "IQ", None), ("t2", "IQ", None)]
