@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from annotation.models.dataset import Item
 from annotation.models.study import Page, Study
+from annotation.models.uploads import Upload
 
 
 def new_link_version() -> int:
@@ -138,6 +139,12 @@ class Vote(models.Model):
     status = models.CharField(max_length=10, choices=Status)
     # Only for a vote imported from a study that stopped early: whether agreement figures may use it.
     sampled = models.BooleanField(null=True)
+    # Only for a vote from a file: the first upload that has it, and when the file says that it was cast.
+    # An index or a constraint would slow every vote. `doctor` checks it instead.
+    upload = models.ForeignKey(
+        Upload, models.DO_NOTHING, related_name="+", null=True, db_index=False, db_constraint=False
+    )
+    cast_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["worker", "item"], name="one_vote_per_item")]
