@@ -15,16 +15,17 @@ from agreement import Votes
 from annotation.models import Dataset, Study
 from annotation.questions.base import Question
 from annotation.questions.compare import SIDES, TIE, is_mirrored
+from annotation.questions.known import KnownReader
 from annotation.questions.showing import Showing
 from annotation.studies.frames import (
-    as_question_labels,
     counted_answers,
     crowd_labels,
     final_labels,
     frame_of,
 )
-from annotation.studies.references import reference_of
+from annotation.studies.references import known_answers
 from annotation.studies.sharing import Role, studies_of
+from annotation.studies.unmatched import how_to_match, listing, unmatched_in
 from errors import UserError
 from jobs.current_user import current_user
 from modeling.holdout import plain
@@ -61,10 +62,19 @@ def examples_of(dataset: Dataset, labelled: bool = True, inputs: Inputs | None =
 
 def examples_of_question(study: Study, question: Question) -> Examples:
     """The fields that a study shows with a question, and its reference or else its final label."""
-    items, columns = _items(study.dataset, inputs_of_question(study, question)), study.dataset.columns
-    rows = items[["key", "fields", "truth"]].to_numpy().tolist()
-    shown = [(Showing(fields, study.task.said, key=key), truth) for key, fields, truth in rows]
-    known = pd.Series([reference_of(question, columns, *each) for each in shown], items.index, object)
+    items = _items(study.dataset, inputs_of_question(study, question))
+    rows = items[["key", "fields"]].to_numpy().tolist()
+    shown = [Showing(fields, study.task.said, key=key) for key, fields in rows]
+    read = known_answers(study, question, set(items["id"].tolist()))
+    if unmatched := unmatched_in(read.values()):
+        raise UserError(
+            f"A model cannot learn {question.key} until these labels of the column {question.reference} are "
+            f"matched to its answers: {listing(study, question, unmatched)}. {how_to_match(study, question)}"
+        )
+    # A score between two points of a scale is no class.
+    options = question.labels()
+    known = items["id"].map({id_: each.answer for id_, each in read.items() if each.answer in options})
+    known = known.astype(object)
     voted = items["id"].map(_final_labels(study, question)).astype(object).where(known.isna())
     labels = known.where(known.notna(), voted).fillna("")
     if not (labels != "").any():
@@ -76,7 +86,7 @@ def examples_of_question(study: Study, question: Question) -> Examples:
         sources.append(f"the crowd's labels{_simulated(study)}")
     # How strongly a text was preferred is not learnt.
     labels = labels.map(question.coarse)
-    items = items.assign(label=labels, truth=labels)[[question.is_about(item) for item, _ in shown]]
+    items = items.assign(label=labels, truth=labels)[[question.is_about(item) for item in shown]]
     taught_by = f"{' and '.join(sources)}, for {question.key} in {study}"
     return _by_text(Examples(items.reset_index(drop=True), taught_by, study))
 
@@ -154,6 +164,14 @@ def _simulated(study: Study) -> str:
     return ", with simulated votes" if study.workers.filter(simulated=True).exists() else ""
 
 
+def _respelled(question: Question, dataset: Dataset, labels: pd.Series) -> pd.Series:
+    """The dataset's labels as a question spells them. Those that are unmatched stay."""
+    is_its_column = question.reference == dataset.columns.label
+    reader = KnownReader(question if is_its_column else msgspec.structs.replace(question, match={}))
+    read = {label: reader.read(label) for label in labels.unique()}
+    return labels.map({label: label if each.unmatched else each.answer or "" for label, each in read.items()})
+
+
 def _with_crowd_labels(dataset: Dataset, items: pd.DataFrame) -> Examples:
     """Fill in missing labels from the study that has most of them, among those that the researcher runs."""
     missing = items["label"] == ""
@@ -165,12 +183,14 @@ def _with_crowd_labels(dataset: Dataset, items: pd.DataFrame) -> Examples:
         panes = question.panes()
         if list(panes.columns if panes else []) != dataset.columns.pair:
             continue
-        known = as_question_labels(question, items["label"])
+        if question.ignore_reference and not missing.all():
+            continue
+        known = _respelled(question, dataset, items["label"])
         # A study that asks something else has labels of another kind. A few odd ones do not make it so.
-        fits = known[~missing].isin([*question.labels(), *([TIE] if panes else [])])
+        fits = known[known != ""].isin([*question.labels(), *([TIE] if panes else [])])
         if 2 * fits.sum() < len(fits):
             continue
-        voted = items["id"].map(_final_labels(study, question).map(question.coarse)).where(missing)
+        voted = items["id"].map(_final_labels(study, question).map(question.coarse)).where(known == "")
         if voted.count() > most:
             own = "" if missing.all() else "the dataset's labels and "
             labelled = items.assign(label=voted.astype(object).fillna(known))

@@ -18,7 +18,7 @@ from reports.render.conclusions import comparable
 
 ON_THE_SPOT = 20_000
 # Raise this when the report changes shape.
-REPORT_VERSION = 3
+REPORT_VERSION = 4
 
 
 def with_stamps(studies: QuerySet[Study]) -> QuerySet[Any]:

@@ -16,6 +16,7 @@ COMMANDS = {
     "create_study": "Put a dataset to a crowd, open at once by link",
     "study_file": "Write a study's design as a file, from which it can be made again",
     "words": "Print the words of the worker's pages, to translate in a study file",
+    "match": "Match a dataset's known labels to a question's options",
     "share": "Give a researcher a role in a study",
     "publish": "Publish a study to a paid crowd, after showing its cost",
     "sync": "Fetch a paid crowd's work, and send what is decided",

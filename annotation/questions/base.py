@@ -17,6 +17,7 @@ from tabular.table import column_name
 # What a form sent for one question. It takes the ending of a field's name, which is "" for the main one.
 Sent = Callable[[str], str]
 Format = Literal["text", "markdown", "code", "chat"]
+MAX_MATCHES = 2000
 FIELD_IN_PROMPT = re.compile(r"\{\{\s*([^{}\n]+?)\s*\}\}")
 
 
@@ -70,12 +71,20 @@ class Question(
     required: bool = True
     when: dict[str, list[str]] = {}
     reference: str = ""
+    # By a label of the data, the option that it stands for. Empty for no label.
+    match: Annotated[dict[str, str], Meta(max_length=MAX_MATCHES)] = {}
+    # The column is not the answer to this question after all. It stays hidden.
+    ignore_reference: bool = False
     # An answer of which one vote discards the item.
     discard: str = ""
 
     @property
     def type(self) -> str:
         return str(self.__struct_config__.tag)
+
+    @property
+    def has_known_answers(self) -> bool:
+        return bool(self.reference) and not self.ignore_reference
 
     # How it is configured
 
@@ -219,6 +228,18 @@ class Question(
     def parse(self, given: Any, item: Showing) -> Any:
         """An answer as a file or a check writes it. Raises ValueError, with what would be right."""
         raise NotImplementedError
+
+    def labels_in(self, given: Any, item: Showing) -> list[str]:
+        """The labels in a cell, each of which can be matched on its own."""
+        return [str(given)]
+
+    def parse_known(self, label: str, item: Showing) -> Any:
+        """What one of those labels stands for among the data's known answers, or ValueError."""
+        return self.parse(label, item)
+
+    def joined(self, values: list[Any], item: Showing) -> Any:
+        """The answer that a cell's labels make together, or ValueError."""
+        return values[0]
 
     def is_right(self, answer: Any, reference: Any) -> bool:
         return bool(answer == reference)

@@ -18,6 +18,7 @@ SHORT_FORM = {
     "labels": "options",
     "tie": "tie",
     "discard_label": "discard",
+    "match": "match",
 }
 # The exports' own columns, which a question's would collide with.
 RESERVED_KEYS = {"item", "worker", "status", "simulated", "thread", "seconds", "submitted_at", "truth"}
@@ -75,6 +76,8 @@ def _question(settings: Any, path: str) -> Any:
             key: list(map(as_text, values if isinstance(values, list) else [values]))
             for key, values in when.items()
         }
+    if isinstance(match := settings.get("match"), dict):
+        settings["match"] = {label: as_text(option) for label, option in match.items()}
     if isinstance(reference := settings.get("reference"), str):
         settings["reference"] = column_name(reference)
     try:
@@ -122,7 +125,7 @@ def _check_question(question: Question, earlier: dict[str, Question], in_survey:
         raise BadDesign(
             "discard", wanted if question.is_categorical() else "it needs a question with one answer"
         )
-    if in_survey and (question.columns() or question.hidden_columns() or question.panes()):
+    if in_survey and (question.columns() or question.hidden_columns() or question.panes() or question.match):
         raise BadDesign("", "a survey has no item, so its questions cannot use columns")
     for key, values in question.when.items():
         if key not in earlier:

@@ -5,6 +5,7 @@ The answer is A for the first column, B for the second, or a tie. Each stronger 
 
 import hashlib
 import random
+import re
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Self
 
@@ -16,8 +17,9 @@ from annotation.fields.rendering import as_words
 from annotation.questions.base import Format, Panes, Sent
 from annotation.questions.options import Offer, WithOptions, lettered
 from annotation.questions.showing import Showing
-from annotation.questions.spelling import as_columns
+from annotation.questions.spelling import as_columns, is_gap, unlisted
 from annotation.validation import BadDesign
+from tabular.table import column_name
 
 SIDES = "AB"
 TIE = "tie"
@@ -25,6 +27,11 @@ MAX_GRADES = 5
 MIRROR = {
     a + "+" * n: b + "+" * n for a, b in zip(SIDES, reversed(SIDES), strict=True) for n in range(MAX_GRADES)
 }
+# As `column_name` spells them. Chatbot Arena has `tie (bothbad)`, and MT-Bench `tie (inconsistent)`.
+SAYS_TIE = re.compile(
+    r"tie(_?\(.*\))?|(tie_?)?(both|equally)_?(are_)?(bad|good)|equal|same|draw|tied|neither"
+)
+SAYS_SIDE = re.compile(r"(?:model_?)?([ab])")
 
 
 class Compare(WithOptions, kw_only=True):
@@ -140,8 +147,17 @@ class Compare(WithOptions, kw_only=True):
         """Numbers are not among them, since some files count from 0 and some from 1."""
         spellings = [*zip(self._ids(item), SIDES, strict=True), *((value, value) for value in self.labels())]
         spellings += [(name, value) for value, name in self.labels().items()]
-        spellings += [*zip(self.fields, SIDES, strict=True), ("model_a", "A"), ("model_b", "B")]
-        return spellings + [(word, TIE) for word in ("equal", "same") if self.tie]
+        return [*spellings, *zip(self.fields, SIDES, strict=True)]
+
+    def option(self, given: Any, item: Showing) -> str:
+        try:
+            return super().option(given, item)
+        except ValueError:
+            # A name that was refused although it is among the spellings fits both sides.
+            is_new = str(given).strip() not in dict(self.spellings(item))
+            if is_new and (winner := winner_named(str(given), self.fields)) and winner in self.labels():
+                return winner
+            raise
 
     def is_right(self, answer: Any, reference: Any) -> bool:
         """The side is what is graded, and not how strongly it was preferred."""
@@ -192,6 +208,22 @@ class Compare(WithOptions, kw_only=True):
 
     def _tie(self, words: dict[str, str]) -> str:
         return self.tie if isinstance(self.tie, str) else words["tie"]
+
+
+def winner_named(label: str, columns: Sequence[str]) -> str | None:
+    """A, B or tie, for a label of the pair in these two columns. Empty for no label, and None for any other.
+
+    Numbers name no side, since some files count from 0 and some from 1.
+    """
+    text = unlisted(label)
+    name = column_name(text)
+    if name and name in columns and text not in list(SIDES):
+        return SIDES[columns.index(name)]
+    if side := SAYS_SIDE.fullmatch(name):
+        return side[1].upper()
+    if SAYS_TIE.fullmatch(name):
+        return TIE
+    return "" if is_gap(text) else None
 
 
 def is_mirrored(key: str, texts: Sequence[str]) -> bool:

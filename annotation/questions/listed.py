@@ -125,9 +125,9 @@ class Listed(WithOptions, kw_only=True):
         numbers = set(self._names_from_item()) if self.longest_list else set()
         return [*own, *(pair for pair in super().spellings(item) if pair[0] not in numbers)]
 
-    def parse(self, given: Any, item: Showing) -> Any:
+    def option(self, given: Any, item: Showing) -> str:
         try:
-            return super().parse(given, item)
+            return super().option(given, item)
         except ValueError:
             if self.options_from and str(given).strip().isdecimal():
                 raise ValueError("the option's text, since a number may count from 0 or from 1") from None

@@ -9,7 +9,7 @@ from annotation.questions.base import BadAnswer, Sent
 from annotation.questions.listed import Listed
 from annotation.questions.options import lettered, listed_by_letter
 from annotation.questions.showing import Showing
-from annotation.questions.spelling import as_list
+from annotation.questions.spelling import unlisted
 from annotation.validation import BadDesign
 
 NONE = "none"
@@ -84,11 +84,16 @@ class Multi(Listed, kw_only=True):
         return any(value in values for value in answer or [])
 
     def parse(self, given: Any, item: Showing) -> Any:
-        names = as_list(given)
-        says_none = {NONE, self._none(item).casefold()} - {value.casefold() for value in self.labels()}
-        if len(names) == 1 and names[0].casefold() in says_none:
+        return self.joined([self.option(label, item) for label in self.labels_in(given, item)], item)
+
+    def labels_in(self, given: Any, item: Showing) -> list[str]:
+        says_none = {NONE, self._none(item).casefold()}
+        if (label := unlisted(given)).casefold() in says_none and not self.is_option(label, item):
             return []
-        return self._in_order([super(Multi, self).parse(name, item) for name in names])
+        return self.listed_in(given, item)
+
+    def joined(self, values: list[Any], item: Showing) -> Any:
+        return self._in_order(values)
 
     def in_words(self, answer: Any, item: Showing) -> str:
         return ", ".join(offer.text for offer in self.offers(item) if offer.value in answer) or self._none(

@@ -9,7 +9,9 @@ from msgspec import Meta
 
 from annotation.questions.base import BadAnswer, Question, Sent
 from annotation.questions.showing import Showing
+from annotation.questions.spelling import unlisted
 from annotation.validation import BadDesign
+from tabular.labels import as_number
 
 LARGEST = 1e15
 Bound = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
@@ -64,7 +66,7 @@ class Number(Question, kw_only=True):
 
     def parse(self, given: Any, item: Showing) -> Any:
         try:
-            return self._checked(str(given).strip(), on_step=False)
+            return self._checked(as_number(text := unlisted(given)) or text, on_step=False)
         except BadAnswer:
             raise ValueError(self._wanted()) from None
 

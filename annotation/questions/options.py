@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from annotation.questions.base import BadAnswer, Question, Sent
 from annotation.questions.showing import Showing
-from annotation.questions.spelling import find_spelling
+from annotation.questions.spelling import as_list, find_spelling, unlisted
 from annotation.validation import BadDesign
 from tabular.table import column_name
 
@@ -79,14 +79,50 @@ class WithOptions(Question, kw_only=True):
 
     def spellings(self, item: Showing) -> list[tuple[str, str]]:
         """Each way that a file may name an option, and its value."""
-        offers = self.offers(item)
+        offers, names = self.offers(item), self.labels()
         return [
             *((offer.value, offer.value) for offer in offers),
-            *((self.labels()[offer.value], offer.value) for offer in offers),
+            *((names[offer.value], offer.value) for offer in offers),
             *((offer.text, offer.value) for offer in offers),
         ]
 
     def parse(self, given: Any, item: Showing) -> Any:
+        return self.option(self.labels_in(given, item)[0], item)
+
+    def labels_in(self, given: Any, item: Showing) -> list[str]:
+        """A list of one label is that label, unless an option is itself written so."""
+        label = unlisted(given)
+        return [label if label and label != given and not self.is_option(given, item) else str(given)]
+
+    def parse_known(self, label: str, item: Showing) -> Any:
+        return self.option(label, item)
+
+    def is_option(self, given: Any, item: Showing) -> bool:
+        try:
+            self.option(given, item)
+        except ValueError:
+            return False
+        return True
+
+    def listed_in(self, given: Any, item: Showing) -> list[str]:
+        """The labels in a list. A separator that is part of an option's name separates nothing."""
+        if isinstance(given, list):
+            return as_list(given)
+        if self.is_option(given, item):
+            return [str(given).strip()]
+        if str(given).lstrip().startswith("[") or re.search("[|;]", str(given)):
+            return as_list(given)
+        parts, labels = str(given).split(","), []
+        most = 1 + max((spelling.count(",") for spelling, _ in self.spellings(item)), default=0)
+        while parts:
+            sizes = range(min(most, len(parts)), 1, -1)
+            size = next((n for n in sizes if self.is_option(",".join(parts[:n]), item)), 1)
+            labels.append(",".join(parts[:size]))
+            del parts[:size]
+        return as_list(labels)
+
+    def option(self, given: Any, item: Showing) -> str:
+        """The value of the option that one label names, or ValueError."""
         name, spellings = str(given).strip(), self.spellings(item)
         if (
             self.has_own_texts()

@@ -19,7 +19,7 @@ from annotation.questions.options import (
     written_options,
 )
 from annotation.questions.showing import Showing
-from annotation.questions.spelling import as_columns, as_list
+from annotation.questions.spelling import as_columns
 from annotation.validation import BadDesign
 
 MAX_RANKED = 26
@@ -119,7 +119,10 @@ class Rank(WithOptions, kw_only=True):
         return {column: column for column in self.fields} | {o.value: o.name for o in self.options}
 
     def parse(self, given: Any, item: Showing) -> Any:
-        return self._whole([super(Rank, self).parse(name, item) for name in as_list(given)], item)
+        return self.joined([self.option(label, item) for label in self.labels_in(given, item)], item)
+
+    def labels_in(self, given: Any, item: Showing) -> list[str]:
+        return self.listed_in(given, item)
 
     def in_words(self, answer: Any, item: Showing) -> str:
         texts = {offer.value: offer.text.strip() for offer in self.offers(item)}
@@ -142,14 +145,14 @@ class Rank(WithOptions, kw_only=True):
         )
 
     def read_reply(self, reply: str, item: Showing) -> Any:
-        return self._whole(listed_by_letter(reply, self.offers(item)), item)
+        return self.joined(listed_by_letter(reply, self.offers(item)), item)
 
     def _texts(self, item: Showing) -> dict[str, str]:
         if self.options:
             return {option.value: option.name for option in self.options}
         return {column: text for column, text in item.texts(self.fields).items() if text.strip()}
 
-    def _whole(self, order: list[str], item: Showing) -> list[str]:
-        if sorted(order) != sorted(self._texts(item)):
+    def joined(self, values: list[Any], item: Showing) -> Any:
+        if sorted(values) != sorted(self._texts(item)):
             raise ValueError(f"all of {', '.join(self._texts(item))}, each once")
-        return order
+        return values

@@ -9,6 +9,7 @@ from annotation.questions.number import plain_number
 from annotation.questions.options import Offer, Option, WithOptions, as_text, check_options, spell_options
 from annotation.questions.showing import Showing
 from annotation.validation import BadDesign
+from tabular.labels import as_number
 
 NUMBER = r"[-+−]?\d+(?:\.\d+)?"
 # "0 - not at all", "1: poor", "5 (best)", "25%" and "3+" start with their points. "10-20 years" does not.
@@ -74,8 +75,18 @@ class Scale(WithOptions, kw_only=True):
     def spellings(self, item: Showing) -> list[tuple[str, str]]:
         return [*super().spellings(item), *((f"{o.value} - {o.name}", o.value) for o in self.options)]
 
+    def parse_known(self, label: str, item: Showing) -> Any:
+        """A known score, such as a mean, may lie between two points."""
+        number, points = as_number(label), [float(option.value) for option in self.options]
+        if number and min(points) < float(number) < max(points) and float(number) not in points:
+            return number
+        return super().parse_known(label, item)
+
     def is_right(self, answer: Any, reference: Any) -> bool:
         return abs(float(answer) - float(reference)) <= self.tolerance + 1e-9
+
+    def can_be_met(self, reference: Any, item: Showing) -> bool:
+        return reference in self.labels()
 
     def in_words(self, answer: Any, item: Showing) -> str:
         name = self.labels()[answer]

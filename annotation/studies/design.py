@@ -15,7 +15,7 @@ from errors import UserError
 
 PRESETS = Path(__file__).parents[1] / "presets"
 # The fields that say what to put on the pages, and are not stored as they are.
-DRAWING = ("items", "more_items", "checks", "gold", "attention")
+DRAWING = ("items", "more_items", "checks", "gold", "gold_ids", "attention")
 Method = Literal["majority", "dawid_skene", "best"]
 METHODS = get_args(Method)
 MAX_QUESTIONS_ON_A_PAGE = 1000
@@ -64,6 +64,8 @@ class Design(Task, forbid_unknown_fields=True, kw_only=True, omit_defaults=True)
     # How many of the dataset's labelled items to use as gold, and how many attention checks to write.
     gold: Annotated[int, Meta(ge=0, le=10_000)] = 0
     attention: Annotated[int, Meta(ge=0, le=100)] = 0
+    # The gold items that were drawn, once a change of `match` means that others would be.
+    gold_ids: list[str] = []
     check_every: Annotated[int, Meta(ge=2, le=1000)] = 5
     quiz_pass: Annotated[int, Meta(ge=0, le=100)] = 80
     max_pages: Annotated[int, Meta(ge=1, le=10**9)] | None = None
@@ -77,6 +79,11 @@ class Design(Task, forbid_unknown_fields=True, kw_only=True, omit_defaults=True)
     currency: Annotated[str, Meta(pattern="^[A-Z]{3}$")] = "USD"
     country: Annotated[str, Meta(pattern="^([A-Z]{2})?$")] = ""
     min_approval: Annotated[int, Meta(ge=0, le=100)] = 0
+
+    @property
+    def keeps_gold(self) -> bool:
+        """Whether `gold_ids` stand in for the draw. Asking for another number of gold items draws anew."""
+        return len(self.gold_ids) == self.gold
 
 
 def preset_names() -> list[str]:

@@ -12,8 +12,10 @@ from annotation.studies.design import DRAWING, Design, design_of, study_fields
 from annotation.studies.fitting import fitted
 from annotation.studies.layout import add_pages, empty_items, lay_out
 from annotation.studies.locking import locked
+from annotation.studies.references import asked_items, known_answers
 from annotation.studies.sharing import claim
 from annotation.studies.states import require_not_ended
+from annotation.studies.unmatched import matching_note
 from annotation.work import seats, worker_states
 from errors import UserError
 
@@ -202,4 +204,9 @@ def shortfall(study: Study, design: Design) -> list[str]:
         notes.append(f"{gave} {costliest_filter(study.dataset)}".strip())
     if not design.more_items and study.page_count > -(-study.item_count // study.items_per_page):
         notes.append(f"Some pages hold fewer than {study.items_per_page}, as a page keeps to one thread.")
+    for question in (question for question in study.task.questions if question.has_known_answers):
+        if note := matching_note(
+            study, question, known_answers(study, question, asked_items(study)).values()
+        ):
+            notes.append(note)
     return notes

@@ -9,10 +9,13 @@ from annotation.datasets.columns import Columns
 from annotation.fields.rendering import problem_with
 from annotation.models import Dataset
 from annotation.questions.base import Panes, Question
+from annotation.questions.known import impossible_matches
 from annotation.questions.showing import Showing
 from annotation.questions.shown import RICH_FORMATS, Shown
+from annotation.questions.spelling import unlisted
 from annotation.studies.design import Design
 from annotation.validation import BadDesign
+from tabular.labels import label_key
 
 # The layout is wide if one item in ten has more characters. Several questions push a text out of view sooner.
 WIDE_FROM, WIDE_FOR_SEVERAL_FROM = 900, 300
@@ -40,8 +43,8 @@ def fitted(design: Design, dataset: Dataset, first: int | None = None) -> Design
     )
     _check_leaks(design)
     for number, question in enumerate(design.questions):
-        if problem := _unreadable_reference(question, columns, _items(dataset, design, first)):
-            raise BadDesign(f"questions[{number}].reference", problem)
+        for problem in impossible_matches(question).values():
+            raise BadDesign(f"questions[{number}].match", problem)
     if design.mask_handles is None:
         design.mask_handles = dataset.source == Dataset.Source.POSTS
     return msgspec.structs.replace(design, layout=design.layout or _layout(design, dataset))
@@ -64,22 +67,6 @@ def _require(columns: Columns, names: list[str], dataset: Dataset, setting: str 
         raise BadDesign(
             setting, f"{dataset} has no column {unknown[0]}, only {', '.join(columns.names[:30])}"
         )
-
-
-def _unreadable_reference(question: Question, columns: Columns, items: Iterator[Showing]) -> str:
-    """Why none of a column's known answers can be read, if so. The dataset's label may be another task's."""
-    if question.reference in ("", columns.label):
-        return ""
-    known = (item for item in items if question.reference in item.fields and question.is_about(item))
-    problem = ""
-    for item in islice(known, ITEMS_MEASURED):
-        try:
-            question.parse(cell := item.fields[question.reference].strip(), item)
-        except ValueError as wanted:
-            problem = problem or f"item {item.key} has {cell[:60]!r} there, which is not {wanted}"
-        else:
-            return ""
-    return problem
 
 
 def _usual_show(dataset: Dataset, questions: list[Question]) -> list[Shown]:
@@ -152,8 +139,8 @@ def _with_reference(question: Question, design: Design, dataset: Dataset) -> Que
         return question
     if label in design.columns:
         known = dataset.items.exclude(truth="").values_list("truth", flat=True)[:ITEMS_MEASURED]
-        names = {name.casefold() for pair in question.labels().items() for name in pair}
-        if names.isdisjoint(truth.casefold() for truth in known):
+        names = [*question.labels(), *question.labels().values(), *question.match]
+        if set(map(label_key, names)).isdisjoint(label_key(unlisted(truth)) for truth in known):
             return question
     return msgspec.structs.replace(question, reference=label)
 

@@ -14,8 +14,8 @@ from annotation.models import Dataset, Item, Page
 from annotation.questions.base import Question
 from annotation.questions.showing import Showing
 from annotation.studies.design import Check, Design
-from annotation.studies.references import reference_cell
 from annotation.work.answering import is_asked
+from annotation.work.gold import Gold, drawn_gold
 from errors import UserError
 from tabular import read_table
 from tabular.table import column_name
@@ -43,7 +43,8 @@ def read_checks(path: Path) -> list[dict[str, Any]]:
 def make_checks(dataset: Dataset, design: Design) -> tuple[dict[str, list[Item]], set[int]]:
     """Unsaved items by the purpose of their pages, and the ids of the dataset's items that they use up."""
     draw = random.Random(design.seed)
-    checks = design.checks + _drawn_gold(dataset, design, draw)
+    drawn = dict(enumerate(drawn_gold(dataset, design, draw), len(design.checks) + 1))
+    checks = design.checks + [Check(id=gold.key) for gold in drawn.values()]
     items: dict[str, list[Item]] = defaultdict(list)
     if not (checks or design.attention):
         return items, set()
@@ -52,7 +53,11 @@ def make_checks(dataset: Dataset, design: Design) -> tuple[dict[str, list[Item]]
         if check.id and check.id not in originals:
             raise UserError(f"Check {number} names the item {check.id}, which {dataset} does not have.")
         item = _copy(originals[check.id]) if check.id else _written(check, number, design, dataset.columns)
-        item.references = _references(design, Showing(item.fields, design.said, key=check.id), check, number)
+        shown = Showing(item.fields, design.said, key=check.id)
+        if number in drawn:
+            item.references = _gold_references(design, shown, drawn[number], number)
+        else:
+            item.references = _gradable(design, shown, _answers(design, shown, check, number), number)
         item.key, item.explanation = f"{check.role}-{number}", check.explanation
         items[check.role if check.role in Page.Purpose.values else Page.Purpose.CHECK.value].append(item)
     for number in range(design.attention):
@@ -61,34 +66,22 @@ def make_checks(dataset: Dataset, design: Design) -> tuple[dict[str, list[Item]]
     return items, {item.id for item in originals.values()}
 
 
-def _drawn_gold(dataset: Dataset, design: Design, draw: random.Random) -> list[Check]:
-    """Gold checks drawn from the dataset's items that have a known answer."""
-    if not design.gold:
-        return []
-    if dataset.has_threads:
-        raise UserError(
-            "Careful people guess a host's choice little better than chance, so it cannot serve as gold: "
-            "write gold pairs of your own, or use attention checks."
-        )
-    named, labelled = {check.id for check in design.checks}, []
-    questions = [question for question in design.questions if question.reference]
-    for key, fields, truth in dataset.items.order_by("id").values_list("key", "fields", "truth").iterator():
-        item = Showing(fields, design.said)
-        cells = {
-            q.key: reference_cell(q, dataset.columns, item, truth) for q in questions if q.is_about(item)
-        }
-        if key not in named and (answers := {name: cell for name, cell in cells.items() if cell}):
-            labelled.append((key, answers))
-    if len(labelled) < design.gold:
-        advice = (
-            ""
-            if questions or design.only
-            else " Give a question its column of known answers, as `reference`."
-        )
-        raise UserError(
-            f"{dataset} has {len(labelled):,} labelled items, too few for {design.gold:,} gold ones.{advice}"
-        )
-    return [Check(id=key, answers=answers) for key, answers in draw.sample(labelled, design.gold)]
+def _gold_references(design: Design, item: Showing, gold: Gold, number: int) -> dict[str, Any]:
+    """The answers of a gold item that was drawn. One that was kept through a change of match may have none."""
+    try:
+        for key, known in gold.known.items():
+            if known.unmatched:
+                raise UserError(
+                    f"Check {number} has the {key} {known.unmatched[0][:60]!r}, which is none of its answers. "
+                    "Give the question a `match`, or make the study without gold, match the labels on its "
+                    "report page, and then add gold."
+                )
+        answers = {key: known.answer for key, known in gold.known.items() if known.answer is not None}
+        return _gradable(design, item, answers, number)
+    except UserError:
+        if design.keeps_gold:
+            return {}
+        raise
 
 
 def _copy(item: Item) -> Item:
@@ -122,8 +115,8 @@ def _written(check: Check, number: int, design: Design, columns: Columns) -> Ite
     return Item(thread=OWN_THREAD + check.title if has_own_thread else "", fields=fields)
 
 
-def _references(design: Design, item: Showing, check: Check, number: int) -> dict[str, Any]:
-    """A check's answers as the study spells them. One to a question that would not be asked is left out."""
+def _answers(design: Design, item: Showing, check: Check, number: int) -> dict[str, Any]:
+    """A check's answers as the study spells them."""
     cells = {column_name(name): text for name, text in check.fields.items()}
     given = {
         key: cells[column_name(key)]
@@ -141,23 +134,31 @@ def _references(design: Design, item: Showing, check: Check, number: int) -> dic
         raise UserError(
             f"Check {number} answers {min(unknown)}, but the questions are {', '.join(design.by_key)}."
         )
-    references: dict[str, Any] = {}
+    answers = {}
     for question in (question for question in design.questions if question.key in given):
         if not question.is_about(item):
             raise UserError(f"Check {number} lacks the columns {', '.join(question.columns())}.")
         try:
-            reference = question.parse(given[question.key], item)
+            answers[question.key] = question.parse(given[question.key], item)
         except ValueError as wanted:
             raise UserError(
                 f"Check {number} has the {question.key} {given[question.key]!r}, which is not {wanted}."
             ) from None
+    return answers
+
+
+def _gradable(design: Design, item: Showing, answers: dict[str, Any], number: int) -> dict[str, Any]:
+    """Those of a check's answers whose questions would be asked. Each must be one that a worker can give."""
+    references: dict[str, Any] = {}
+    for question in (question for question in design.questions if question.key in answers):
+        reference = answers[question.key]
         if not question.can_be_met(reference, item):
             raise UserError(
                 f"Check {number} has the {question.key} {reference!r}, which no worker could give."
             )
         if is_asked(question, design.by_key, item, references):
             references[question.key] = reference
-        elif not set(question.when) <= set(given):
+        elif not set(question.when) <= set(answers):
             raise UserError(
                 f"Check {number} answers {question.key}, so it must answer {', '.join(question.when)} too."
             )

@@ -10,6 +10,7 @@ import msgspec
 from annotation.questions import TYPES
 from annotation.questions.base import FIELD_IN_PROMPT, Question
 from annotation.questions.checking import RESERVED_KEYS
+from annotation.questions.known import impossible_matches
 from annotation.validation import BadDesign, convert
 from console.builder.controls import Control, Values
 from console.builder.deriving import controls_of
@@ -20,7 +21,7 @@ FILLERS = re.compile(
 )
 WORDS_IN_A_KEY = 3
 # A setting that is not shown, and the one whose change would make it untrue.
-DESCRIBES = {"names": "fields"}
+DESCRIBES = {"names": "fields", "match": "reference", "ignore_reference": "reference"}
 
 
 class Card(msgspec.Struct, omit_defaults=True):
@@ -68,11 +69,22 @@ class Card(msgspec.Struct, omit_defaults=True):
         card.values |= {
             name: typed for name, typed in self.values.items() if name.partition("-")[0] in shared
         }
+        card.kept = {name: value for name, value in self.kept.items() if name in Question.__struct_fields__}
         card.id, card.is_open = self.id, self.is_open
         return card
 
     def settings(self) -> dict[str, Any]:
         """As a study file would give it, but for an empty key, and ids in place of keys in `when`."""
+        settings = self._settings()
+        # A match has no control here, so one to an option that has gone must go with it.
+        if "match" in settings and (question := self.question()):
+            gone = impossible_matches(question)
+            settings["match"] = {
+                label: option for label, option in question.match.items() if label not in gone
+            }
+        return settings
+
+    def _settings(self) -> dict[str, Any]:
         read = {name: control.read(self.values) for name, control in self.controls.items()}
         untrue = {name for name, other in DESCRIBES.items() if self.kept.get(other) != read.get(other)}
         kept = {name: value for name, value in self.kept.items() if name not in untrue}
@@ -84,7 +96,7 @@ class Card(msgspec.Struct, omit_defaults=True):
         """Enough of it to tell what its answers are. None while its settings cannot be read."""
         kind = TYPES[self.type]
         try:
-            return convert(kind.spelled_out(self.settings() | {"key": "any", "prompt": "Any"}), kind)
+            return convert(kind.spelled_out(self._settings() | {"key": "any", "prompt": "Any"}), kind)
         except BadDesign:
             return None
 

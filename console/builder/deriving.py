@@ -59,7 +59,7 @@ FURTHER = {
     ),
     "show": Setting("Fields right above it"),
 }
-NOT_SHOWN = {"longest_list", "names", "tie_help"}
+NOT_SHOWN = {"longest_list", "names", "tie_help", "ignore_reference"}
 # A survey has no item.
 ABOUT_THE_ITEM = (controls.Column, controls.Columns, controls.Fields, controls.Answer)
 ABOUT_FIELDS = {"as", "language"}

@@ -1,14 +1,20 @@
 """The data card that goes with an export: what the data is, and how it came to be."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from annotation.models import Study
+from annotation.plurals import counted
 from annotation.questions.base import Question
+from annotation.questions.known import KnownReader
 from annotation.questions.showing import Showing
+from annotation.studies.references import asked_items, known_answers
+from annotation.studies.unmatched import for_viewers, matching_note, shortened
 from reports.exports.columns import column_of, sole_label
 from reports.figures.facts import study_facts
 from reports.render.narrative import collection
 
+MATCHES_LISTED = 50
 COLUMNS = {
     "item": "The item's id in its source",
     "worker": "A pseudonym, unless real ids were asked for",
@@ -62,6 +68,7 @@ def data_card(study: Study, columns: Iterable[str] | None = None) -> str:
         ],
         "Collection": [collection(study_facts(study)), f"Items were drawn with the seed {study.seed}."],
         "Questions": [line for question in task.questions for line in _described(question)],
+        "Known labels": [line for question in task.questions for line in _known_labels(study, question)],
         "Surveys": [line for q in [*task.survey_before, *task.survey_after] for line in _described(q)],
         "Columns": [
             f"- `{name}`: {meanings[name]}."
@@ -95,6 +102,27 @@ def _described(question: Question) -> list[str]:
             for value, name in question.labels().items()
         ),
     ]
+
+
+def _known_labels(study: Study, question: Question) -> list[str]:
+    """A list's entries on how a question's known labels were matched, or which of them still need to be."""
+    if question.reference and question.ignore_reference:
+        return [f"- The column `{question.reference}` is not the answer to `{question.key}`."]
+    known = known_answers(study, question, asked_items(study)).values() if question.reference else ()
+    if note := matching_note(study, question, known):
+        return [f"- {note}"]
+    reader, counts = KnownReader(question), Counter(label for each in known for label, _ in each.labels)
+    matched = {label: items for label, items in counts.most_common() if reader.matched_to(label) is not None}
+    lines = [
+        f"- For `{question.key}`, “{shortened(label)}” counts as {reader.matched_to(label) or 'no label'}, "
+        f"on {counted(items, 'item')}."
+        for label, items in list(for_viewers(study, question, matched).items())[:MATCHES_LISTED]
+    ]
+    if more := len(matched) - len(lines):
+        lines.append(
+            f"- For `{question.key}`, the study's file has the match of {counted(more, 'more label')}."
+        )
+    return lines
 
 
 def _meanings(study: Study) -> dict[str, str]:

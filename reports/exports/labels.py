@@ -10,6 +10,7 @@ from annotation.questions.compare import SIDES
 from annotation.questions.showing import Showing
 from annotation.studies.counting import showings
 from annotation.studies.frames import Answers, counted_answers, frame_of, study_item_ids
+from annotation.studies.references import matched_truths
 from reports.exports.columns import Names, cells_of, item_columns, sole_label
 from reports.exports.final import final_answers
 from reports.exports.tables import Reader
@@ -42,7 +43,8 @@ def labels_table(study: Study, reader: Reader) -> Sheet:
     table["simulated"] = stored.index.isin(simulated.values_list("item_id", flat=True)).tolist()
     table |= chosen
     if bare or study.dataset.columns.label:
-        table["truth"] = stored["truth"].tolist()
+        matched = matched_truths(study)
+        table["truth"] = [matched.get(id_, truth) for id_, truth in stored["truth"].to_dict().items()]
     table["thread"] = stored["thread"].tolist()
     roles = _by_role(study, stored, items) if bare else {}
     table |= {names.own(name): cells for name, cells in roles.items()}

@@ -10,10 +10,13 @@ import pandas as pd
 from agreement.votes import thread_numbers
 from annotation.models import Study, Vote, Worker
 from annotation.questions.base import Question
+from annotation.questions.known import Known
 from annotation.questions.showing import Showing
 from annotation.studies.counting import showings
 from annotation.studies.frames import Answers, counted_answers, frame_of, study_item_ids
+from annotation.studies.references import known_answers
 from annotation.work.adaptive import agreement_sample
+from reports.figures.predicted import Predictions, predictions_of
 
 
 class StudyEvidence:
@@ -58,6 +61,17 @@ class Evidence:
         self.frame = self.answers.counted(question)
         usable = whole.usable[self.frame.index.to_numpy(int)]
         self.sample = self.frame if usable.all() else self.frame[usable]
+
+    @cached_property
+    def known(self) -> dict[int, Known]:
+        """By item id, the known answer."""
+        if not self.question.has_known_answers:
+            return {}
+        return known_answers(self.study, self.question, set(self.whole.items.index.tolist()))
+
+    @cached_property
+    def predictions(self) -> list[Predictions]:
+        return list(predictions_of(self.study, self.question, self.whole.items.index))
 
     def basics(self) -> dict[str, Any]:
         """The fields that every `Section` has."""

@@ -1,6 +1,5 @@
 """Everything whose answers to a question can be set against the crowd's."""
 
-import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -9,11 +8,10 @@ import pandas as pd
 
 from annotation.models import Worker
 from annotation.questions.base import Question
-from annotation.studies.frames import as_question_labels, frame_of
-from annotation.studies.references import reference_cell, reference_of
+from annotation.studies.unmatched import unmatched_in
 from modeling.models import Run
-from modeling.runs import runs_in
 from reports.figures.evidence import Evidence
+from reports.figures.predicted import is_applied
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,6 @@ class Rater:
 def label_raters(evidence: Evidence, crowd: pd.Series) -> list[Rater]:
     """The crowd, the reference, each expert and each model's latest run, as the figures count their labels."""
     question = evidence.question
-    # Labels from another task on the same dataset would only show as no agreement at all.
     return [
         _crowd(evidence, crowd),
         *(
@@ -67,77 +64,32 @@ def _crowd(evidence: Evidence, labels: pd.Series) -> Rater:
 
 
 def _others(evidence: Evidence) -> Iterator[Rater]:
-    """Every rater but the crowd, with answers as they are stored."""
+    """Every rater but the crowd, with answers as they are stored. One that has an unmatched label is left out."""
     study, question, whole = evidence.study, evidence.question, evidence.whole
-    if question.reference:
+    is_matched = not unmatched_in(evidence.known.values())
+    if question.has_known_answers and is_matched:
         is_label = question.reference == study.dataset.columns.label
         name = (
             (study.dataset.truth_name or "Dataset label") if is_label else f"Reference ({question.reference})"
         )
-        yield Rater(name, "truth", _references(evidence))
+        answers = {id_: each.answer for id_, each in evidence.known.items() if each.answer is not None}
+        yield Rater(name, "truth", pd.Series(answers, dtype=object))
     given = whole.experts.stored(question)
     for expert in study.workers.filter(crowd=Worker.EXPERTS).order_by("id") if len(given) else []:
         name = f"Expert ({'simulated' if expert.simulated else expert.pseudonym})"
         yield Rater(name, "expert", given[given["worker"] == expert.id].set_index("item")["label"])
-    keys = [question.key, ""] if question is study.task.main else [question.key]
-    runs = runs_in(study).filter(metrics__isnull=False).order_by("id")
-    for run in {
-        run.model: run for run in runs if run.predictions.filter(question__in=keys).exists()
-    }.values():
-        predictions = run.predictions.filter(question__in=keys)
-        rows = frame_of(predictions, item="item_id", key="question", label="label", confidence="confidence")
-        # An answer that names the question counts before one that does not.
-        rows = rows.sort_values("key", kind="stable").drop_duplicates("item", keep="last").set_index("item")
-        rows = rows[rows.index.isin(whole.items.index)]
-        is_label = question.is_categorical()
-        labels = as_question_labels(question, rows["label"]) if is_label else _decoded(rows["label"])
-        yield Rater(run.model, "model", labels, rows["confidence"], _provenance(run))
-
-
-def _references(evidence: Evidence) -> pd.Series:
-    """By item id, the known answer.
-
-    Where the options are fixed, a known label that is none of them stays, as one that the crowd did not give.
-    """
-    question, whole, columns = evidence.question, evidence.whole, evidence.study.dataset.columns
-    truths, is_fixed = whole.items["truth"], question.is_categorical() and not question.reads_fields()
-    plain = pd.Series(dtype=object)
-    if question.reference == columns.label:
-        truths = truths[truths != ""]
-        if is_fixed:
-            # Most are spelled as a label is, and need no item's fields to be read.
-            spelled = as_question_labels(question, truths)
-            is_plain = spelled.isin(list(question.labels()))
-            plain, truths = spelled[is_plain], truths[~is_plain]
-    parsed = {}
-    for (item_id, item), truth in zip(whole.with_fields(truths.index).items(), truths, strict=True):
-        if (answer := reference_of(question, columns, item, truth)) is not None:
-            parsed[item_id] = answer
-        elif is_fixed and (cell := reference_cell(question, columns, item, truth)):
-            parsed[item_id] = cell
-    return pd.concat([plain.astype(object), pd.Series(parsed, dtype=object)]) if parsed else plain
-
-
-def _decoded(labels: pd.Series) -> pd.Series:
-    """Labels that are JSON text, as answers. Any other is from another task, and is None."""
-
-    def decode(label: str) -> Any:
-        try:
-            return json.loads(label)
-        except (ValueError, RecursionError):
-            return None
-
-    return pd.Series(list(map(decode, labels)), labels.index, object)
+    for model in evidence.predictions:
+        if (is_matched or not model.learnt_reference) and not unmatched_in(model.read.values()):
+            labels = model.answers()
+            yield Rater(
+                model.run.model, "model", labels, model.confidence[labels.index], _provenance(model.run)
+            )
 
 
 def _provenance(run: Run) -> str:
     """Where a run's labels came from, and what is known of whether it had seen their items."""
     if not run.metrics:
-        unknown = (
-            ""
-            if run.job_id and run.job and run.job.kind == "apply"
-            else "; Turnout cannot tell whether it had seen these items"
-        )
+        unknown = "" if is_applied(run) else "; Turnout cannot tell whether it had seen these items"
         return f"Run {run.id}, {run.taught_by}{unknown}"
     # Runs of release 0.1.0 were kept from their own items, but not from copies of them.
     echoes = run.metrics.get("repeats_in_other_context")

@@ -8,6 +8,7 @@ from annotation.models import Study
 from reports.figures.evidence import Evidence, StudyEvidence
 from reports.figures.facts import study_facts
 from reports.figures.surveys import survey_figures
+from reports.figures.unmatched import unmatched_figures
 from reports.questions import figures_class
 from reports.questions.base import Section
 from reports.render import narrative
@@ -44,8 +45,9 @@ def build_report(study: Study) -> dict[str, Any]:
 
 def _section(evidence: Evidence, facts: dict[str, Any]) -> Section:
     section = figures_class(evidence.question.FIGURES).of(evidence)
+    section = msgspec.structs.replace(section, **unmatched_figures(evidence))
     section.headline = section.verdict(who_voted(facts))
-    section.conclusions = section.findings()
+    section.conclusions = [*section.waiting(), *section.findings()]
     section.methods = section.for_methods()
     return section
 

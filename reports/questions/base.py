@@ -83,6 +83,12 @@ class Section(msgspec.Struct, kw_only=True):
     # Each two raters, where their answers can be near each other without being the same.
     closeness: list[Row] = []
     disputed: list[Row] = []
+    # Where labels need matching: which figures are left out for that, and what to do.
+    unmatched: str = ""
+    how_to_match: str = ""
+    # The items whose known label is unmatched, and by label how many have it.
+    unmatched_items: int = 0
+    unmatched_labels: dict[str, int] = {}
     headline: str = ""
     conclusions: list[str] = []
     methods: str = ""
@@ -130,6 +136,10 @@ class Section(msgspec.Struct, kw_only=True):
     def verdict(self, who: str) -> str:
         """The headline. `who` is "Workers", or says that they are simulated."""
         raise NotImplementedError
+
+    def waiting(self) -> list[str]:
+        """What stands in place of the figures that wait for labels to be matched."""
+        return [f"{self.unmatched} {self.how_to_match}"] if self.unmatched else []
 
     def findings(self) -> list[str]:
         """A sentence for each comparison between raters."""

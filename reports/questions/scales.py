@@ -99,8 +99,7 @@ class Figures(categories.Figures, kw_only=True):
 
 def _has_scores_between(labels: pd.Series, question: Question) -> bool:
     """Whether a rater gives scores such as 3.4, which are near a rating but never the same label."""
-    others = labels[~labels.isin(list(question.labels()))]
-    return bool((pd.to_numeric(others, errors="coerce") % 1 > 0).any())
+    return not labels.isin(list(question.labels())).all()
 
 
 def _points(question: Question) -> dict[str, str]:

@@ -40,6 +40,7 @@ def as_latex(report: dict[str, Any]) -> str:
         parts.append(table(caption, ["Question", "Answers", "Coefficient", "Value"], rows))
     for section in sections:
         about = f"“{section.question}” " if len(sections) > 1 else ""
+        parts += [said.translate(ESCAPES) for said in section.waiting()]
         parts += [
             table(about + each.caption + simulated, each.header, each.rows) for each in section.tables()
         ]

@@ -139,10 +139,10 @@ def test_a_compared_text_that_is_also_rated_does_not_stand_under_its_columns_nam
     assert "gpt4" not in Visitor(study).reply.text
 
 
-def test_known_answers_that_cannot_be_read_are_refused():
+def test_known_answers_that_cannot_be_read_are_noted():
     question = CHOICE | {"options": [], "options_from": "x", "reference": "y"}
-    with pytest.raises(UserError, match=r"reference is not valid: item t0 has '0' there.* from 0 or from 1"):
-        study_of([{"x": '["a", "b"]', "y": "0"}], question, show=[])
+    study = study_of([{"x": '["a", "b"]', "y": "0"}] * 2, question, show=[])
+    assert "“0” on 2 items" in shortfall(study, design_of(study))[0]
 
 
 def test_a_row_with_nothing_to_ask_about_is_put_to_nobody():

@@ -15,6 +15,7 @@ from annotation.models import Study
 from tests.stateful.base import ITEMS, REWARD, Model
 from tests.stateful.crowds import Crowds
 from tests.stateful.invariants import Invariants
+from tests.stateful.matching import Matching
 from tests.stateful.researcher import Researcher
 from tests.stateful.workers import Workers
 from tests.support.studies import text_study
@@ -35,7 +36,7 @@ SEVERAL = {
 }
 
 
-class Turnout(Researcher, Workers, Crowds, Invariants):
+class Turnout(Researcher, Matching, Workers, Crowds, Invariants):
     @initialize(
         crowd=st.sampled_from(["mturk", "prolific", None, "draft"]),
         size=st.sampled_from([2, 1]),
