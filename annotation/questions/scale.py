@@ -1,6 +1,7 @@
 """Rate on an ordered scale. The answer is the point's number, as the researcher typed it."""
 
 import re
+from itertools import pairwise
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -76,9 +77,11 @@ class Scale(WithOptions, kw_only=True):
         return [*super().spellings(item), *((f"{o.value} - {o.name}", o.value) for o in self.options)]
 
     def parse_known(self, label: str, item: Showing) -> Any:
-        """A known score, such as a mean, may lie between two points."""
+        """A score, such as a mean or a regression's, may lie between two points, or within half a step of an end."""
         number, points = as_number(label), [float(option.value) for option in self.options]
-        if number and min(points) < float(number) < max(points) and float(number) not in points:
+        half_step = min(abs(a - b) for a, b in pairwise(points)) / 2
+        is_near = number and min(points) - half_step < float(number) < max(points) + half_step
+        if number and is_near and float(number) not in points:
             return number
         return super().parse_known(label, item)
 

@@ -46,9 +46,10 @@ def shortened(label: str) -> str:
 
 def known_problem(study: Study, question: Question, counts: Mapping[str, int]) -> str:
     """Say which known labels need matching."""
+    asked = "the question" if study.task.only else f"“{question.key}”"
     return (
-        f"There are no figures against the known labels of {question.key} until these labels of the column "
-        f"{question.reference} are matched to its answers: {listing(study, question, counts)}."
+        f"Nothing is scored against the column “{question.reference}” until these of its labels are matched "
+        f"to answers to {asked}: {listing(study, question, counts)}."
     )
 
 

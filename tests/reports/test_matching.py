@@ -100,7 +100,7 @@ def test_mistakes_are_refused(make, turnout):
     ):
         with pytest.raises(CommandError, match=said):
             turnout("match", "s", pair)
-    assert turnout("match", "s", "<=50K=Yes")["match"] == {"<=50K": "Yes"}
+    assert turnout("match", "s", "--question", "label", "<=50K=Yes")["match"] == {"<=50K": "Yes"}
     assert turnout("match", "s", "--undo", "<=50K")["unmatched"] == {"<=50K": 1}
 
 

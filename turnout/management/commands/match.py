@@ -21,12 +21,15 @@ LABELS_PRINTED = 50
 class Command(TurnoutCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
-        parser.add_argument(
+        pairs = parser.add_argument(
             "pairs",
-            nargs="*",
+            nargs="+",
+            default=[],
             metavar="LABEL=OPTION",
             help="with nothing after the =, it is no label; put -- before a label that starts with a dash",
         )
+        # With nargs="*", argparse would refuse those that follow a flag.
+        pairs.required = False
         parser.add_argument("--question", metavar="KEY", help="default: the one that has known labels")
         parser.add_argument("--undo", action="append", default=[], metavar="LABEL", help="(repeatable)")
         parser.add_argument("--rest", action="store_true", help="take all that are left as no label")
@@ -70,7 +73,7 @@ class Command(TurnoutCommand):
             lines = [f"The column {column} is not the answer to {key}. --use-column undoes that."]
         else:
             lines = [
-                f"The known labels of {key} come from {f'the column {column}' if column else 'no column'}."
+                f"For the question “{key}”, known labels come from {f'the column {column}' if column else 'no column'}."
             ]
         shown = [(shortened(row["label"]), Label(**row)) for row in labels[:LABELS_PRINTED]]
         width = max((len(name) for name, _ in shown), default=0)
