@@ -1,11 +1,14 @@
 """Applies a stored run to a file, or to another dataset."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
+from annotation.datasets.drafts import DatasetDraft
 from annotation.datasets.from_table import draft_dataset
 from annotation.models import Dataset
 from errors import UserError
@@ -13,10 +16,11 @@ from jobs.progress import Progress, silent
 from modeling.base import Classifier
 from modeling.catalogue import model_class, read_settings
 from modeling.examples import examples_of
-from modeling.inputs import inputs_elsewhere
+from modeling.inputs import Inputs, inputs_elsewhere, inputs_of_dataset, inputs_of_run
 from modeling.models import Run
 from modeling.predictions import Predicted, replace_predictions
 from modeling.storing import store_predictions, was_trained_on
+from tabular.reading import UNSAID, Reading, Unclear
 
 
 def load_model(run: Run, progress: Progress = silent) -> Classifier:
@@ -26,15 +30,46 @@ def load_model(run: Run, progress: Progress = silent) -> Classifier:
     return model
 
 
-def predict_file(run: Run, path: Path, progress: Progress = silent) -> tuple[pd.DataFrame, int]:
-    """`id`, `label` and `score`, and how many of the texts the run trained on.
+def predict_file(
+    run: Run,
+    path: Path,
+    progress: Progress = silent,
+    reading: Reading = UNSAID,
+    columns: Mapping[str, str] | None = None,
+    context: Sequence[str] = (),
+) -> tuple[pd.DataFrame, int]:
+    """Label a table, which is read as for `import_items`. It returns what `predict_draft` does."""
+    return predict_draft(run, *read_for(run, path, reading, columns or {}, context), progress)
+
+
+def read_for(
+    run: Run, path: Path, reading: Reading, columns: Mapping[str, str], context: Sequence[str]
+) -> tuple[DatasetDraft, Inputs]:
+    """A table's items, and the columns that a run reads in them, which the draft's recipe then names."""
+    # The known labels are not needed, so they cannot be in the way.
+    draft = draft_dataset([path], {"label": "", **columns}, context, reading)
+    trained = inputs_of_run(run)
+    if not (trained or draft.columns.text):
+        problem = f"{path.name} has no column named question or text, so {run} has nothing to read"
+        raise Unclear(problem, "text", draft.columns.names)
+    inputs = inputs_elsewhere(run, path.name, draft.columns)
+    if columns.get("text") and draft.columns.text and draft.columns.text not in inputs.texts:
+        inputs = inputs_of_dataset(path.name, draft.columns)
+    if inputs.is_pair:
+        raise UserError(f"{run} chooses within pairs: import {path.name}, and apply it to a study of those.")
+    if inputs.question and draft.recipe:
+        roles = {role: name for role, name in draft.recipe.roles.items() if role != "prior"}
+        draft.recipe = replace(draft.recipe, roles=roles | {"text": inputs.texts[0]}, context=inputs.prior)
+    return draft, inputs
+
+
+def predict_draft(
+    run: Run, draft: DatasetDraft, inputs: Inputs, progress: Progress
+) -> tuple[pd.DataFrame, int]:
+    """Each item's `id`, `label` and `score`, and how many of the texts the run trained on.
 
     Of two labels the score is that of the second, and otherwise that of the label given.
     """
-    draft = draft_dataset([path], {})
-    inputs = inputs_elsewhere(run, path.name, draft.columns)
-    if inputs.is_pair:
-        raise UserError(f"{run} chooses within pairs: import {path.name}, and apply it to a study of those.")
     examples = pd.DataFrame(
         [
             (i.key, i.thread, inputs.prior_in(i.fields), inputs.text_in(i.fields, *inputs.texts))
@@ -43,7 +78,7 @@ def predict_file(run: Run, path: Path, progress: Progress = silent) -> tuple[pd.
         columns=["key", "thread", "prior", "text"],
     ).query("text != ''")
     if examples.empty:
-        raise UserError(f"{path.name} has no text to label.")
+        raise UserError(f"{draft.files[0]} has no text to label.")
     scores = load_model(run, progress).scores(examples)
     predictions = {
         "id": examples["key"],

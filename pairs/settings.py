@@ -2,11 +2,25 @@
 
 import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
+
+import msgspec
 
 from errors import UserError
+
+Settings = TypeVar("Settings", "RedditSettings", "TweetSettings")
+
+
+def settings_from(given: Mapping[str, Any], kind: type[Settings]) -> Settings:
+    """An importer's settings from values that a user may have typed into a file."""
+    if unknown := set(given) - {each.name for each in fields(kind)}:
+        raise UserError(f"The import has no setting named {min(unknown)}.")
+    try:
+        return msgspec.convert(given, kind)
+    except msgspec.ValidationError as error:
+        raise UserError(f"A setting of the import is not valid: {error}.") from None
 
 
 def setting(default: object, purpose: str) -> Any:

@@ -12,6 +12,7 @@ from django.db import DatabaseError, IntegrityError, connection, models, transac
 from django.utils import timezone
 
 from annotation.datasets.drafts import DatasetDraft
+from annotation.datasets.recipe import STORED_AS
 from annotation.models import AmaPost, Dataset, Item, Thread
 from annotation.sql import execute, insert_rows
 from errors import UserError
@@ -33,7 +34,7 @@ def store_hidden(name: str, draft: DatasetDraft, fingerprint: str, progress: Pro
         name=f"-{uuid.uuid4().hex}",
         storing_at=timezone.now(),
         kind=draft.kind,
-        columns_json=msgspec.to_builtins(draft.columns),
+        columns_json=msgspec.to_builtins(draft.columns) | {STORED_AS: msgspec.to_builtins(draft.recipe)},
         source=draft.source,
         truth_name=draft.truth_name,
         files=draft.files,

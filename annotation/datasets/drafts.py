@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from annotation.datasets.columns import Columns
+from annotation.datasets.recipe import Recipe
 
 
 class ItemDraft(NamedTuple):
@@ -66,6 +67,8 @@ class DatasetDraft:
     source: str = "table"
     threads: list[ThreadDraft] = field(default_factory=list)
     questions: list[QuestionDraft] = field(default_factory=list)
+    # How its tables were read. It is stored beside the columns.
+    recipe: Recipe | None = None
 
     @property
     def kind(self) -> str:

@@ -3,15 +3,20 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from annotation.datasets.columns import Columns
 from annotation.datasets.drafts import DatasetDraft, FunnelStep, ItemDraft
+from annotation.datasets.known_labels import known_labels
+from annotation.datasets.recipe import ITEMS, Recipe
 from annotation.datasets.storing import check_name, store_dataset
+from annotation.datasets.table_reader import TableReader
 from annotation.models import Dataset
 from annotation.questions.compare import SIDES, TIE, is_mirrored
 from errors import UserError
 from jobs.progress import Progress, silent
-from tabular import Table, read_tables
-from tabular.reading import UNSAID, Reading
+from tabular import Table
+from tabular.reading import NONE, UNSAID, Reading, Unclear
 from tabular.table import column_name
 
 # What each column is for, and the headings that it goes by unless the user names another.
@@ -28,6 +33,18 @@ HEADINGS = {
 PRIOR_NAME = "Before it"
 MAX_SPLIT_LENGTH = 20
 SHORTEST_CONVERSATION = 30
+
+
+class UnfitIds(Unclear):
+    """A row's id cannot stand for its item. The user may name another column, or have the rows numbered."""
+
+    def __init__(self, table: Table, index: int, problem: str) -> None:
+        filled = ({row[place].strip() for row in table.rows} - {""} for place in range(len(table.header)))
+        unique = [name for name, ids in zip(table.header, filled, strict=True) if len(ids) == len(table.rows)]
+        super().__init__(f"{table.place(index)}: {problem}", "id", unique)
+
+    def advice(self) -> str:
+        return "mend it, name another column with --id, or use --number-rows"
 
 
 def import_items(
@@ -61,29 +78,34 @@ def draft_dataset(
     reading: Reading = UNSAID,
 ) -> DatasetDraft:
     """Read tables as a dataset, without storing it."""
-    table = read_tables(
-        [Path(path) for path in paths],
-        [*(name for names in _headings(columns).values() for name in names), *context],
-        splits=True,
-        reading=reading,
-    )
+    reader = TableReader(reading, columns)
+    table = reader.read(map(Path, paths), [*reader.expected(HEADINGS), *context], splits=True)
     return draft_from(table, [Path(path).name for path in paths], columns, context)
 
 
-def _headings(columns: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
-    """By role, the headings to look for: the user's own, or else the usual ones."""
-    return {**HEADINGS, **{role: (heading,) if heading else () for role, heading in columns.items()}}
+def draft_by(recipe: Recipe, paths: Sequence[str | Path], progress: Progress) -> DatasetDraft:
+    """Read tables as a recipe says."""
+    progress(0, "Reading the table")
+    return draft_dataset(paths, recipe.roles, recipe.context, recipe.of_tables())
 
 
 def draft_from(
     table: Table, files: list[str], columns: Mapping[str, str], context: Sequence[str] = ()
 ) -> DatasetDraft:
     """Turn a table into items, with a funnel and notes on what was left out."""
-    found = {role: _find(table, role, names, columns) for role, names in _headings(columns).items()}
+    columns = TableReader(columns=columns).said_of(table)
+    # Where two columns could be the text, neither is: a study then says what to show.
+    has_two_texts = set(HEADINGS["text"]) <= set(table.header)
+    reader = TableReader(columns=({"text": ""} if has_two_texts else {}) | columns)
+    found = reader.roles(table, HEADINGS)
     if not table.rows:
         raise UserError(f"{table.name} has a header and no rows.")
     if found["other"] and not found["text"]:
-        raise UserError("Name the first text of the pair too, with --text.")
+        raise Unclear(
+            "The pair has a second text, but no first",
+            "text",
+            (c for c in table.header if c != found["other"]),
+        )
     shown = [(table.require(heading), heading.replace("_", " ")) for heading in context]
     roles = Columns(
         _names(table),
@@ -94,7 +116,8 @@ def draft_from(
         label=found["label"] or "",
     )
     if roles.label and roles.label in (roles.text, roles.other, *dict(roles.context)):
-        raise UserError(f"The column {roles.label} holds the label, so workers must not be shown it.")
+        problem = f"The column {roles.label} holds the label, so workers must not be shown it"
+        raise Unclear(problem, "label", {NONE: "if it is no known label"})
     items, without_text, varying = items_in(table, found, roles)
     with_text = len(table.rows) - without_text
     funnel = [
@@ -130,14 +153,13 @@ def draft_from(
             if given
         },
         truth_name="Dataset label" if labels else "",
+        recipe=replace(
+            reader.recipe(ITEMS),
+            context=[column for column, _ in shown],
+            columns=roles.names,
+            **table.reading.of_tables().parts(),
+        ),
     )
-
-
-def _find(table: Table, role: str, names: Sequence[str], columns: Mapping[str, str]) -> str | None:
-    """The column that has a role. Where two could be the text, neither is: a study then says what to show."""
-    if columns.get(role):
-        return table.require(*names)
-    return None if role == "text" and len(set(names) & set(table.header)) > 1 else table.find(*names)
 
 
 def _names(table: Table) -> list[str]:
@@ -158,7 +180,8 @@ def items_in(
     """The distinct items in order, how many rows have no text, and the columns in which repeats differ."""
     keys = table.ids(found["id"]) if found["id"] else map(str, range(1, len(table.rows) + 1))
     threads = table.ids(found["thread"]) if found["thread"] else table.column(None)
-    labels, splits = (map(str.strip, table.column(found[role])) for role in ("label", "split"))
+    labels = known_labels(table.column(found["label"]))
+    splits = map(str.strip, table.column(found["split"]))
     texts = [column for column in (roles.text, roles.other) if column]
     items: dict[str, ItemDraft] = {}
     first_with_prior: dict[str, str] = {}
@@ -173,7 +196,7 @@ def items_in(
             without_text += 1
             continue
         if not key:
-            raise table.mistake(index, "the id is empty; fill it in, or use --number-rows")
+            raise UnfitIds(table, index, "the id is empty")
         if len(split) > MAX_SPLIT_LENGTH:
             raise table.mistake(index, f"the split is longer than {MAX_SPLIT_LENGTH} characters")
         if roles.context and not thread:
@@ -196,18 +219,17 @@ def items_in(
                 or differing & {*texts, *dict(roles.context)}
                 or (differing and not texts)
             ):
-                raise table.mistake(
-                    index, f"the id {key} already belongs to another row; change it, or use --number-rows"
-                )
+                raise UnfitIds(table, index, f"the id {key} already belongs to another row")
             varying |= differing
     return list(items.values()), without_text, varying
 
 
 def _winner(table: Table, index: int, label: str, found: Mapping[str, str | None]) -> str:
     """A pair's known label, as A, B or tie. Numbers are refused, since some count from 0 and some from 1."""
-    spellings = {"": "", "tie": TIE, "equal": TIE, "same": TIE}
+    spellings = {"": "", "tie": TIE, "equal": TIE, "same": TIE, "tie_(bothbad)": TIE}
     for value, column in zip(SIDES, (found["text"], found["other"]), strict=True):
         spellings |= dict.fromkeys([value.lower(), f"model_{value.lower()}", column or ""], value)
     if (spelling := column_name(label)) not in spellings:
-        raise table.mistake(index, f"the label {label!r} names neither text; write A, B or tie")
+        problem = f"{table.place(index)}: the label {label[:60]!r} names neither text; write A, B or tie"
+        raise Unclear(problem, "label", {NONE: "if the column does not say which text won"})
     return spellings[spelling]

@@ -1,13 +1,11 @@
 """Stores and finds datasets."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 
-import msgspec
-
 from annotation.datasets.batch_writing import store_hidden
 from annotation.datasets.drafts import DatasetDraft, FunnelStep
+from annotation.datasets.fingerprints import SAME_IMPORT, fingerprints
 from annotation.models import Dataset
 from errors import UserError
 from jobs.progress import Progress, silent
@@ -35,40 +33,11 @@ def store_dataset(name: str, draft: DatasetDraft, progress: Progress = silent) -
     check_name(name)
     if not draft.items and not draft.questions:
         raise UserError(f"Nothing was imported from {', '.join(draft.files)}. {explain_loss(draft.funnel)}")
-    of_roles, fingerprint = _fingerprints(draft)
+    as_told, fingerprint = fingerprints(draft)
     dataset = Dataset.objects.filter(name=name).first() or store_hidden(name, draft, fingerprint, progress)
-    if dataset.fingerprint not in (fingerprint, of_roles):
+    if dataset.fingerprint[SAME_IMPORT] != fingerprint[SAME_IMPORT] and dataset.fingerprint != as_told:
         raise UserError(f"The dataset {name} already holds other data or settings: choose another name.")
     return dataset
-
-
-def _fingerprints(draft: DatasetDraft) -> tuple[str, str]:
-    """A hash of what the columns with a role hold, and the dataset's fingerprint, which starts as that does.
-
-    Release 0.1.0 kept no other columns, so its datasets and study files have the first alone.
-    """
-    columns = draft.columns
-    items = [
-        (
-            key,
-            thread,
-            columns.context_of(f),
-            columns.text_of(f),
-            truth,
-            split,
-            columns.options_of(key, f),
-            gap,
-        )
-        for key, f, thread, truth, split, gap, _ in draft.items
-    ]
-    of_roles = _digest((draft.kind, draft.settings, draft.threads, draft.questions, items))
-    if draft.source != Dataset.Source.TABLE:
-        return of_roles, of_roles
-    return of_roles, of_roles[:16] + _digest([sorted(item.fields.items()) for item in draft.items])[:48]
-
-
-def _digest(content: object) -> str:
-    return hashlib.sha256(msgspec.json.encode(content)).hexdigest()
 
 
 def costliest_filter(dataset: Dataset) -> str:

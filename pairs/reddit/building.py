@@ -1,6 +1,6 @@
 """From Reddit files to a stored dataset of threads, questions and pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from itertools import compress
 from operator import attrgetter
@@ -9,7 +9,9 @@ from pathlib import Path
 import polars as pl
 
 from annotation.datasets.drafts import DatasetDraft, FunnelStep, QuestionDraft, ThreadDraft
+from annotation.datasets.recipe import REDDIT, Recipe
 from annotation.datasets.storing import check_name, store_dataset
+from annotation.datasets.table_reader import TableReader
 from annotation.models import Dataset
 from jobs.progress import Progress, silent
 from pairs.background import in_background
@@ -19,8 +21,9 @@ from pairs.reddit.corpus import Corpus
 from pairs.reddit.questions import Found, find_questions
 from pairs.reddit.sources import read_corpus
 from pairs.reddit.statistics import by_year, ngram_table
-from pairs.settings import RedditSettings
+from pairs.settings import RedditSettings, settings_from
 from tabular.files import gather
+from tabular.reading import UNSAID, Reading
 
 
 def import_reddit(
@@ -28,16 +31,34 @@ def import_reddit(
     paths: Sequence[str | Path],
     settings: RedditSettings | None = None,
     progress: Progress = silent,
+    reading: Reading = UNSAID,
+    columns: Mapping[str, str] | None = None,
 ) -> Dataset:
-    def between(start: float, end: float) -> Progress:
-        return lambda share, step: progress(start + (end - start) * share, step)
-
+    """Store the AMA pairs of some files. `reading` is for tables, and `columns` for those of ready questions."""
     check_name(name)
-    settings = settings or RedditSettings()
+    tables = TableReader(reading, columns or {})
+    draft = draft_reddit(paths, settings or RedditSettings(), _between(0, 0.9, progress), tables)
+    return store_dataset(name, draft, _between(0.9, 1, progress))
+
+
+def draft_by(recipe: Recipe, paths: Sequence[str | Path], progress: Progress) -> DatasetDraft:
+    """Read Reddit's files as a recipe says."""
+    tables = TableReader(recipe.of_tables(), recipe.roles)
+    return draft_reddit(paths, settings_from(recipe.settings, RedditSettings), progress, tables)
+
+
+def draft_reddit(
+    paths: Sequence[str | Path], settings: RedditSettings, progress: Progress, tables: TableReader
+) -> DatasetDraft:
     with gather(paths) as files:
-        corpus = read_corpus(files, settings, between(0, 0.7))
-    draft = draft_pairs(corpus, settings, [path.name for path in files], between(0.7, 0.9))
-    return store_dataset(name, draft, between(0.9, 1))
+        corpus = read_corpus(files, settings, _between(0, 0.8, progress), tables)
+    draft = draft_pairs(corpus, settings, [path.name for path in files], _between(0.8, 1, progress))
+    draft.recipe = tables.recipe(REDDIT)
+    return draft
+
+
+def _between(start: float, end: float, progress: Progress) -> Progress:
+    return lambda share, step: progress(start + (end - start) * share, step)
 
 
 def draft_pairs(

@@ -6,16 +6,18 @@ from pathlib import Path
 
 import msgspec
 
+from annotation.datasets.table_reader import TableReader
 from pairs.reddit.posts import POST, Batch, Post, post_frame
-from tabular import read_table
 from tabular.dates import times
 
 # pandas saves a column of whole numbers as 12.0 if any of its cells is empty.
 NEEDLESS_DECIMAL = re.compile(r"(?<=\d)\.0$")
 
 
-def read_dump_table(path: Path, reading: Callable[[int], None], notes: list[str]) -> Iterator[Batch]:
-    table = read_table(path, POST.names())
+def read_dump_table(
+    path: Path, reading: Callable[[int], None], notes: list[str], tables: TableReader | None = None
+) -> Iterator[Batch]:
+    table = (tables or TableReader()).read([path], POST.names())
     notes += table.notes
     columns: dict[str, list[str] | list[float | None]] = {
         name: table.column(table.find(name)) for name in ("author", "title", "selftext", "body", "permalink")

@@ -1,18 +1,19 @@
 """A table with one question on each row, and whether the host answered it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
 
 from annotation.datasets.drafts import FunnelStep
+from annotation.datasets.table_reader import TableReader
 from errors import UserError
 from jobs.progress import Progress
 from pairs.reddit.corpus import Corpus, Part
 from pairs.reddit.markup import readable, with_readable_headings
 from pairs.text import nul_notes
-from tabular import Table, read_table
+from tabular import Table
 from tabular.dates import times
 
 HEADINGS = {
@@ -20,23 +21,25 @@ HEADINGS = {
     "text": ("question", "text"),
     "answered": ("answered",),
     "id": ("question_id", "id"),
-    "asked_at": ("question_time", "created_utc"),
+    "question_time": ("question_time", "created_utc"),
     "title": ("title",),
     "intro": ("intro",),
-    "started_at": ("thread_time",),
+    "thread_time": ("thread_time",),
 }
+REQUIRED = ("thread", "text", "answered")
+TIMES = {"asked_at": "question_time", "started_at": "thread_time"}
 ANSWERS = dict.fromkeys(["1", "1.0", "true", "yes", "y"], True) | dict.fromkeys(
     ["0", "0.0", "false", "no", "n"], False
 )
 
 
-def read_ready_tables(paths: Sequence[Path], progress: Progress) -> Corpus:
+def read_ready_tables(paths: Sequence[Path], progress: Progress, tables: TableReader) -> Corpus:
     frames, notes = [], []
     unnumbered: Counter[str] = Counter()
     for done, path in enumerate(sorted(paths)):
         progress(done / len(paths), f"Reading {path.name}")
-        table = read_table(path, [name for names in HEADINGS.values() for name in names])
-        frames.append(question_frame(table, unnumbered))
+        table = tables.read([path], tables.expected(HEADINGS))
+        frames.append(question_frame(table, tables.roles(table, HEADINGS, REQUIRED), unnumbered))
         notes += table.notes
     rows = pl.concat(frames)
     posts = rows.select("id", "thread", "text", "answered", "asked_at").unique(maintain_order=True)
@@ -56,14 +59,9 @@ def read_ready_tables(paths: Sequence[Path], progress: Progress) -> Corpus:
     return Corpus([lambda: Part(threads, posts)], [read], notes)
 
 
-def question_frame(table: Table, unnumbered: Counter[str]) -> pl.DataFrame:
+def question_frame(table: Table, found: Mapping[str, str | None], unnumbered: Counter[str]) -> pl.DataFrame:
     """`unnumbered` counts, across files, each thread's questions that came without an id."""
-    required = ("thread", "text", "answered")
-    found = {
-        role: table.require(*names) if role in required else table.find(*names)
-        for role, names in HEADINGS.items()
-    }
-    threads = table.ids(table.require(*HEADINGS["thread"]))
+    threads = table.ids(found["thread"] or "")
     ids = table.ids(found["id"]) if found["id"] else table.column(None)
     answered = []
     for index, (thread, cell) in enumerate(zip(threads, table.column(found["answered"]), strict=True)):
@@ -80,6 +78,6 @@ def question_frame(table: Table, unnumbered: Counter[str]) -> pl.DataFrame:
     }
     return pl.DataFrame(
         [pl.Series(role, cells, pl.String) for role, cells in texts.items()]
-        + [pl.Series(role, times(table, found[role]), pl.Float64) for role in ("asked_at", "started_at")]
+        + [pl.Series(name, times(table, found[role]), pl.Float64) for name, role in TIMES.items()]
         + [pl.Series("answered", answered, pl.Boolean)]
     )

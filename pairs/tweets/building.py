@@ -8,30 +8,54 @@ import polars as pl
 
 from annotation.datasets.columns import Columns
 from annotation.datasets.drafts import DatasetDraft, ItemDraft
+from annotation.datasets.recipe import TWEETS, Recipe
 from annotation.datasets.storing import check_name, store_dataset
+from annotation.datasets.table_reader import TableReader
 from annotation.models import Dataset
 from jobs.progress import Progress, silent
 from pairs.funnel import apply_filters, opening_steps
-from pairs.settings import TweetSettings
+from pairs.settings import TweetSettings, settings_from
 from pairs.text import nul_notes, without_nuls
 from pairs.tweets.filters import tweet_filters
 from pairs.tweets.reading import read_posts
 from tabular.files import gather
+from tabular.reading import UNSAID, Reading
 
 FACTS = {"language": "their language", "verified": "whether the account is verified"}
 COLUMNS = Columns(["prior", "text"], text="text", context=[("prior", "Prior tweet")])
 
 
 def import_tweets(
-    name: str, paths: Sequence[str | Path], settings: TweetSettings | None = None, progress: Progress = silent
+    name: str,
+    paths: Sequence[str | Path],
+    settings: TweetSettings | None = None,
+    progress: Progress = silent,
+    reading: Reading = UNSAID,
+    columns: Mapping[str, str] | None = None,
 ) -> Dataset:
+    """Store the question tweets of some files. `reading` and `columns` are for those that are tables."""
     check_name(name)
-    with gather(paths) as files:
-        records, notes = read_posts(files, lambda share, step: progress(0.8 * share, step))
-    progress(0.8, "Filtering")
-    draft = draft_question_tweets(records, settings or TweetSettings(), [path.name for path in files], notes)
+    tables = TableReader(reading, columns or {})
+    draft = draft_tweets(paths, settings or TweetSettings(), progress, tables)
     progress(0.9, "Storing the question tweets")
     return store_dataset(name, draft)
+
+
+def draft_by(recipe: Recipe, paths: Sequence[str | Path], progress: Progress) -> DatasetDraft:
+    """Read tweets as a recipe says."""
+    tables = TableReader(recipe.of_tables(), recipe.roles)
+    return draft_tweets(paths, settings_from(recipe.settings, TweetSettings), progress, tables)
+
+
+def draft_tweets(
+    paths: Sequence[str | Path], settings: TweetSettings, progress: Progress, tables: TableReader
+) -> DatasetDraft:
+    with gather(paths) as files:
+        records, notes = read_posts(files, lambda share, step: progress(0.8 * share, step), tables)
+    progress(0.8, "Filtering")
+    draft = draft_question_tweets(records, settings, [path.name for path in files], notes)
+    draft.recipe = tables.recipe(TWEETS)
+    return draft
 
 
 def draft_question_tweets(

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 import polars as pl
 
+from annotation.datasets.table_reader import TableReader
 from errors import UserError
 from jobs.progress import Progress
 from pairs.formats import BLUESKY, TABLE, TWEETS_V1, TWEETS_V2, accepted_format
@@ -26,7 +27,9 @@ SHAPES: dict[Any, Any] = {TWEETS_V1: v1.Tweet, TWEETS_V2: v2.Tweet, BLUESKY: blu
 NOT_LINES = re.compile(r"\s*(\[|\{ *\n)")
 
 
-def read_posts(paths: Sequence[Path], progress: Progress) -> tuple[pl.DataFrame, list[str]]:
+def read_posts(
+    paths: Sequence[Path], progress: Progress, tables: TableReader | None = None
+) -> tuple[pl.DataFrame, list[str]]:
     """The posts, with their text as it was typed, and notes on the reading."""
     formats = [accepted_format(path, [*SHAPES, TABLE]) for path in paths]
     frames = [pl.DataFrame(schema=SCHEMA)]
@@ -39,7 +42,7 @@ def read_posts(paths: Sequence[Path], progress: Progress) -> tuple[pl.DataFrame,
             progress((done + share * size) / total, step)
 
         report(0, f"Reading {path.name}")
-        for posts in batches(path, SHAPES.get(found), report, notes):
+        for posts in batches(path, SHAPES.get(found), report, notes, tables or TableReader()):
             frame = pl.DataFrame(posts, schema=SCHEMA, orient="row")
             # Twitter escapes & < and >, and Bluesky does not.
             frames.append(frame if found is BLUESKY else frame.with_columns(text=cleaned(pl.col("text"))))
@@ -47,9 +50,11 @@ def read_posts(paths: Sequence[Path], progress: Progress) -> tuple[pl.DataFrame,
     return pl.concat(frames), notes
 
 
-def batches(path: Path, shape: Any, progress: Progress, notes: list[str]) -> Iterator[list[Post]]:
+def batches(
+    path: Path, shape: Any, progress: Progress, notes: list[str], tables: TableReader
+) -> Iterator[list[Post]]:
     if shape is None:
-        posts, table_notes = read_tweet_table(path)
+        posts, table_notes = read_tweet_table(path, tables)
         notes += table_notes
         yield posts
         return

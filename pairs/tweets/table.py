@@ -3,20 +3,21 @@
 import re
 from pathlib import Path
 
-from errors import UserError
+from annotation.datasets.table_reader import TableReader
 from pairs.signatures import REPLY_TO
 from pairs.tweets.record import Post
-from tabular import Table, read_table
+from tabular import Table
+from tabular.reading import Unclear
 
 # Where a table has several of a column's names, the first wins.
 HEADINGS = {
     "id": ("id_str", "tweet_id", "status_id", "id", "uri"),
     "text": ("full_text", "text", "tweet", "content", "rawcontent"),
-    "parent": ("in_reply_to_status_id_str", *REPLY_TO),
-    "root": ("conversation_id", "thread_id", "thread"),
-    "language": ("lang", "language"),
-    "retweet": ("is_retweet", "retweet", "referenced_tweets.retweeted.id"),
-    "attachment": ("has_media", "attachments.media_keys", "referenced_tweets.quoted.id"),
+    "reply_to": ("in_reply_to_status_id_str", *REPLY_TO),
+    "thread": ("conversation_id", "thread_id", "thread"),
+    "tweet_language": ("lang", "language"),
+    "is_retweet": ("is_retweet", "retweet", "referenced_tweets.retweeted.id"),
+    "has_media": ("has_media", "attachments.media_keys", "referenced_tweets.quoted.id"),
     "verified": ("verified", "user_verified", "user.verified", "author.verified", "is_verified"),
 }
 # How R, pandas and databases write an empty cell.
@@ -28,23 +29,32 @@ FLAGS = dict.fromkeys(["1", "1.0", "true", "t", "yes", "y"], True) | dict.fromke
 AS_A_NUMBER = re.compile(r"(\d+)\.0|(\d{1,3}(?:[,.'\s]\d{3})+)")
 
 
-def read_tweet_table(path: Path) -> tuple[list[Post], list[str]]:
-    table = read_table(path, [name for names in HEADINGS.values() for name in names])
-    found = {role: next((n for n in names if n in table.header), None) for role, names in HEADINGS.items()}
-    if lacking := [role for role in ("id", "text", "parent") if not found[role]]:
-        raise UserError(
-            f"{table.name} looks like a table with no {' or '.join(lacking).replace('parent', 'reply_to')} "
-            "column: tweets need id, text and reply_to, and import_items reads tables of other texts."
+def read_tweet_table(path: Path, reader: TableReader) -> tuple[list[Post], list[str]]:
+    table = reader.read([path], reader.expected(HEADINGS))
+    found = reader.roles(table, HEADINGS, first_wins=True)
+    # Tweets that reply to nothing can be kept, so the user may say that there is no such column.
+    needed = ("id", "text") if "reply_to" in reader.columns else ("id", "text", "reply_to")
+    if lacking := [role for role in needed if not found[role]]:
+        problem = (
+            f"{table.name} looks like a table with no {' or '.join(lacking)} column; "
+            "tweets need id, text and reply_to, and import_items reads tables of other texts"
         )
+        raise Unclear(problem, lacking[0], table.header)
     keys = ids(table, found["id"])
     texts = [cell if cell.strip() else None for cell in table.column(found["text"])]
     for index, (key, text) in enumerate(zip(keys, texts, strict=True)):
         if text and not key:
             raise table.mistake(index, "the tweet has no id")
-    languages = [None if is_missing(cell) else cell.strip() for cell in table.column(found["language"])]
-    facts = [flags(table, found[role]) for role in ("retweet", "attachment", "verified")]
+    languages = [None if is_missing(cell) else cell.strip() for cell in table.column(found["tweet_language"])]
+    facts = [flags(table, found[role]) for role in ("is_retweet", "has_media", "verified")]
     rows = zip(
-        keys, texts, ids(table, found["parent"]), ids(table, found["root"]), languages, *facts, strict=True
+        keys,
+        texts,
+        ids(table, found["reply_to"]),
+        ids(table, found["thread"]),
+        languages,
+        *facts,
+        strict=True,
     )
     return [Post(*row) for row in rows], table.notes
 

@@ -3,17 +3,14 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from turnout.command import Result, TurnoutCommand
-from turnout.management.importing import describe_import, import_result
-
-COLUMNS = {
-    "id": "each item's id (default: id, or else the rows are numbered)",
-    "text": "the text to judge (default: question or text)",
-    "other": "a second text, which makes each item a pair",
-    "prior": "what came before it (default: prior)",
-    "label": "its known label (default: label)",
-    "split": "train, dev or test (default: split)",
-    "thread": "its conversation (default: thread)",
-}
+from turnout.management.importing import (
+    ITEM_ROLES,
+    add_item_flags,
+    chosen_columns,
+    describe_import,
+    import_result,
+)
+from turnout.reading_flags import table_reading
 
 
 class Command(TurnoutCommand):
@@ -22,21 +19,17 @@ class Command(TurnoutCommand):
         parser.add_argument(
             "files", nargs="+", metavar="FILE", help="tables: CSV, TSV, xlsx, Parquet, JSON or JSON lines"
         )
-        parser.add_argument(
-            "--context", action="append", default=[], metavar="COLUMN", help="show this too; may be repeated"
-        )
-        for role, content in COLUMNS.items():
-            parser.add_argument(f"--{role}", metavar="COLUMN", help=f"the column with {content}")
-        parser.add_argument("--number-rows", action="store_true", help="ignore the ids, and number the rows")
+        add_item_flags(parser)
 
     def run(self, dataset: str, files: list[str], context: list[str], **options: Any) -> Result:
-        from annotation.datasets.from_table import import_items
+        from annotation.datasets.from_table import draft_dataset
+        from annotation.datasets.storing import check_name, store_dataset
 
-        columns = {role: options[role] for role in COLUMNS if options[role]}
-        if options["number_rows"]:
-            columns["id"] = ""
-        stored = import_items(dataset, files, columns, context, self.progress)
-        return import_result(stored, items=stored.item_count)
+        check_name(dataset)
+        self.progress(0, "Reading the table")
+        draft = draft_dataset(files, chosen_columns(ITEM_ROLES, options), context, table_reading(options))
+        stored = store_dataset(dataset, draft, self.progress)
+        return import_result(stored, draft, items=stored.item_count)
 
     def describe(self, result: Result) -> str:
         return describe_import(result)
