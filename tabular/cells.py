@@ -35,7 +35,8 @@ def values_in(rows: Sequence[Sequence[str]], place: int) -> list[str]:
 def likeness(row: Sequence[str], others: Sequence[Sequence[str]]) -> Likeness:
     """Compare a row with the columns of the other rows. The first columns are enough to tell."""
     # The header comes again where files were joined end to end.
-    others = [other for other in others[:SAMPLE] if other != row or any(map(as_number, row))]
+    may_recur = 1 < len(set(row)) == len(row) and not any(map(as_number, row))
+    others = [other for other in others[:SAMPLE] if other != row or not may_recur]
     verdicts = [is_like(cell, values_in(others, place)) for place, cell in enumerate(row[:SAMPLE])]
     return Likeness(verdicts.count(True), verdicts.count(False))
 

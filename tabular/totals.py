@@ -4,7 +4,7 @@ import re
 import statistics
 from collections.abc import Sequence
 
-from tabular.cells import FEWEST, SAMPLE, are_ids, as_numbers, values_in
+from tabular.cells import FEWEST, SAMPLE, are_ids, as_numbers, is_like, values_in
 from tabular.labels import as_number
 from tabular.reading import NONE, Unclear, row_ranges
 from tabular.table import Table
@@ -33,8 +33,8 @@ def total_rows(table: Table) -> list[int]:
         end -= 1
     inner = [index for index, row in enumerate(rows) if row[0] in SUBTOTALS]
     named = {*range(end, len(rows)), *(index for index in inner if _is_named_as_total(rows[index]))}
-    if not named:
-        named = {len(rows) - 1} if _is_bare_sum(rows[-1], rows) else set()
+    if not named and _may_be_total(rows[-1], rows):
+        named = {len(rows) - 1}
     if not named:
         return []
     data = [row for index, row in enumerate(rows) if index not in named]
@@ -81,14 +81,13 @@ def _is_a_value(row: Sequence[str], data: Sequence[Sequence[str]]) -> bool:
 
 
 def _is_surely_total(row: Sequence[str], data: Sequence[Sequence[str]]) -> bool:
-    """Whether its name stands among ids or in their place, or its figures are those of its columns."""
+    """Whether two of three hold: it is named so, it has no id as the others have, and its figures add up."""
     place, label = _label_of(row)
     values = values_in(data[:SAMPLE], place)
-    if place and all(other[0].strip() for other in data[:SAMPLE]):
-        return True
-    if not as_number(label) and (are_ids(values) or as_numbers(values)):
-        return True
-    return bool(SUMMARY.fullmatch(label)) and _adds_up(row, data)
+    lacks_id = bool(place) and all(other[0].strip() for other in data[:SAMPLE])
+    among_ids = not as_number(label) and (are_ids(values) or bool(as_numbers(values)))
+    signs = (bool(SUMMARY.fullmatch(label)), lacks_id or among_ids, _adds_up(row, data))
+    return sum(signs) > 1
 
 
 def _adds_up(row: Sequence[str], data: Sequence[Sequence[str]]) -> bool:
@@ -104,13 +103,15 @@ def _adds_up(row: Sequence[str], data: Sequence[Sequence[str]]) -> bool:
     return bool(figures)
 
 
-def _is_bare_sum(row: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
-    """Whether the last row holds the sums of two or more columns, under no name or one in another language."""
+def _may_be_total(row: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the last row may be a total under no name, or under one in another language."""
     figures = _figures_in(row)
-    if len(figures) < 2 or len(rows) <= FEWEST or sum(bool(cell.strip()) for cell in row) > len(figures) + 1:
+    if not figures or len(rows) <= FEWEST or sum(bool(cell.strip()) for cell in row) > len(figures) + 1:
         return False
     sample = rows[: min(SAMPLE, len(rows) - 1)]
     columns = {place: as_numbers(values_in(sample, place)) for place in figures}
-    if not all(numbers and float(figures[place]) > max(numbers) for place, numbers in columns.items()):
-        return False
-    return _adds_up(row, rows[:-1])
+    new = [bool(numbers) and float(figures[place]) not in numbers for place, numbers in columns.items()]
+    ids = values_in(sample, 0)
+    if any(new) and (not row[0].strip() or (are_ids(ids) and is_like(row[0], ids) is False)):
+        return all(other[0].strip() for other in sample)
+    return len(new) > 1 and all(new) and _adds_up(row, rows[:-1])

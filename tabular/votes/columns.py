@@ -38,6 +38,9 @@ ABOUT_VOTE = {
     "score": ("score",),
 }
 DESCRIBING = frozenset(name for names in ABOUT_ITEM.values() for name in names)
+BOOKKEEPING = re.compile(
+    r"|id|index|unnamed:_0|split|timestamp|date|url|label|(.*_)?(notes?|comments?|remarks?)(_.*)?"
+)
 PREDICTION = re.compile(r"(?:(.*)_)?(?:preds?|predicted|predictions?|hat)(?:_(.*))?")
 
 

@@ -9,6 +9,7 @@ from tabular.table import Table
 from tabular.votes.columns import (
     ABOUT_ITEM,
     ABOUT_VOTE,
+    BOOKKEEPING,
     ITEM,
     WORKER,
     choose,
@@ -98,7 +99,9 @@ def _roles(table: Table, labels: list[str], is_own: bool) -> dict[str, tuple[str
 def _only_other(table: Table, taken: Sequence[str | None]) -> str:
     """The one column that is left to hold the labels."""
     rest = [name for name in table.header if name and name not in taken]
-    likely = [name for name in rest if name not in ABOUT_ITEM["text"]] or rest
+    likely = [
+        name for name in rest if name not in ABOUT_ITEM["text"] and not BOOKKEEPING.fullmatch(name)
+    ] or rest
     if len(likely) != 1 or likely[0] in ("count", "n", *ABOUT_ITEM["truth"]):
         raise must_choose(table, "label", rest or table.header)
     return likely[0]

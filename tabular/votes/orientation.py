@@ -25,13 +25,11 @@ def rows_are(table: Table, cells: pd.DataFrame, key: list[str], columns: list[st
     if has_text or len(key) > 1 or set(key) & set(ITEM) or sum(map(_is_rater, columns)) > 1:
         return "items"
     headings = [table.headings[table.header.index(name)] for name in columns]
-    if names and all(map(_is_rater, names)) and not any(len(name) < 4 for name in names):
+    are_raters = names and all(_is_rater(name) and len(name) > 3 for name in names)
+    if are_raters or set(key) & set(RESPONDENT) or are_sentences(headings):
         return "workers"
-    is_series = len(set(map(series_of, columns))) == 1
-    by_names = (
-        set(key) & set(RESPONDENT) or are_sentences(headings) or all(map(ITEM_NUMBER.fullmatch, columns))
-    )
-    way = "workers" if by_names or (is_series and len(columns) > len(cells)) else "items"
+    is_long_series = len(set(map(series_of, columns))) == 1 and len(columns) > len(cells)
+    way = "workers" if is_long_series or all(map(ITEM_NUMBER.fullmatch, columns)) else "items"
     labels = as_keys(cells[columns].iloc[:SAMPLE, :SAMPLE])
     spread = {"items": _disagreement(labels), "workers": _disagreement(labels.T)}
     if min(spread.values()) < spread[way] - MARGIN:

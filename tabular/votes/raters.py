@@ -9,15 +9,12 @@ import pandas as pd
 from tabular.labels import TRUTH, label_key, means_no_label
 from tabular.reading import Unclear
 from tabular.table import Table
-from tabular.votes.columns import DESCRIBING, LABEL, WORKER
+from tabular.votes.columns import BOOKKEEPING, DESCRIBING, LABEL, WORKER
 from tabular.votes.label_column import OTHER_LABELS
 from tabular.votes.left_out import DERIVED, is_derived, perhaps_derived
 
 RATER = re.compile(
     rf"(({'|'.join((*WORKER, *LABEL, 'ann', 'expert'))})(_?\d+|_[a-z])(_label)?|[arw]_?\d+)(_?\(.*\))?"
-)
-REMARK = re.compile(
-    r"|id|index|unnamed:_0|split|timestamp|date|url|label|(.*_)?(notes?|comments?|remarks?)(_.*)?"
 )
 ABOUT_RESPONDENT = re.compile(
     r"name|e_?mail(_address)?|age|gender|sex|country|language|consent|score|ip_address|duration.*"
@@ -33,7 +30,7 @@ def is_no_vote(name: str, in_survey: bool) -> bool:
     """Whether a heading says that its column holds something else. In a survey, one may be any sentence."""
     if in_survey and name.count("_") > 2:
         return False
-    is_beside = name in DESCRIBING or REMARK.fullmatch(name) or is_derived(name)
+    is_beside = name in DESCRIBING or BOOKKEEPING.fullmatch(name) or is_derived(name)
     return bool(is_beside or (in_survey and ABOUT_RESPONDENT.fullmatch(name)))
 
 
@@ -176,6 +173,7 @@ def _left_out(cells: pd.DataFrame, columns: list[str], way: str) -> list[str]:
         name
         for place, name in enumerate(names)
         if name not in columns
+        and name.split("_")[0] not in DERIVED
         and (distinct := filled[name].nunique()) <= min(count, 0.7 * len(filled[name]))
         and (way == "workers" or first < place < last or (place > last and distinct == count))
     ]
