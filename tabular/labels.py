@@ -10,7 +10,7 @@ DECIMAL_COMMA = re.compile(r"^([-+]?(?:0|\d+(?!,\d{3}$))),(\d+)((?:[eE][-+]?\d+)
 # A code such as 007 is no number, and nor is one such as 1e3, whose exponent has no sign.
 NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+][0-9]{1,2})?")
 # What programs write for a gap. No person picks one of these as a label.
-GAPS = frozenset({"nan", "<na>", "#n/a"})
+GAPS = frozenset({"nan", "<na>", "#n/a", "#div/0!", "#ref!", "#value!", "#name?"})
 # What people write for a gap, and sometimes mean as a label.
 PERHAPS_GAPS = frozenset({"na", "n/a", "n.a.", "null", "-", "--", "–", "—", ".", "*", "?", "-1"})
 # Each pair says false and true. Numbers and yes or no are not matched, since 0 may be a list's first option.
@@ -24,7 +24,7 @@ def with_decimal_point(cell: str) -> str:
 
 def as_number(cell: str) -> str | None:
     """A number in its plainest spelling: 2,5 and 2.50 and 2.5E+00 are all 2.5. None for any other cell."""
-    text = with_decimal_point(cell.strip().replace("−", "-"))
+    text = with_decimal_point(unicodedata.normalize("NFKC", cell[:80]).strip().replace("−", "-"))
     if len(text) > 40 or not NUMBER.fullmatch(text):
         return None
     plain = f"{Decimal(text):f}"
@@ -34,7 +34,13 @@ def as_number(cell: str) -> str | None:
 
 def label_key(label: str) -> str:
     """What is the same in all spellings of a label, whatever its capitals, spacing or way of writing a number."""
-    return as_number(label) or unicodedata.normalize("NFC", " ".join(label.split())).casefold()
+    return as_number(label) or " ".join(unicodedata.normalize("NFKC", label).split()).casefold()
+
+
+def typed_key(name: str) -> str:
+    """The same for a label or a name that was typed by hand, and may have got a full stop after it."""
+    key = label_key(name)
+    return key.removesuffix(".") if key[-2:-1].isalpha() else key
 
 
 def same_truth(key: str, keys: Collection[str]) -> str | None:

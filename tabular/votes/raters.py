@@ -1,12 +1,15 @@
 """Tells the columns of a wide table that hold votes from those that stand beside them, or asks."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from functools import cache
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
-from tabular.labels import TRUTH, label_key, means_no_label
+from tabular.labels import TRUTH, as_number, label_key, means_no_label
 from tabular.reading import Unclear
 from tabular.table import Table
 from tabular.votes.columns import BOOKKEEPING, DESCRIBING, LABEL, WORKER
@@ -24,6 +27,7 @@ COUNT = re.compile(r"(votes|count|n|num)_.+|.+_(votes|count)")
 ROWS_COMPARED = 5000
 # A column that never stands alone against the others, while each of them does so this often, follows from them.
 LONE_VOTES = 6
+Counts = dict[str, Counter[str]]
 
 
 def is_no_vote(name: str, in_survey: bool) -> bool:
@@ -35,39 +39,45 @@ def is_no_vote(name: str, in_survey: bool) -> bool:
 
 
 def as_keys(cells: pd.DataFrame) -> pd.DataFrame:
-    """The cells as they are compared: a gap is empty, and true and false are 1 and 0."""
-
-    def key(cell: str) -> str:
-        found = label_key(cell[:200])
-        return (
-            str(TRUTH.index(found))
-            if found in TRUTH
-            else ""
-            if means_no_label(found) and found != "-1"
-            else found
-        )
-
+    """The cells as they are compared."""
     codes, distinct = pd.factorize(cells.to_numpy().ravel())
-    keys = np.array([key(cell) for cell in distinct], dtype=object)[codes]
-    return pd.DataFrame(keys.reshape(cells.shape), cells.index, cells.columns)
+    keys = np.array([_key(cell) for cell in distinct], dtype=object)[codes]
+    return pd.DataFrame(keys.reshape(cells.shape), cells.index, cells.columns, dtype=object)
 
 
-def vote_columns(cells: pd.DataFrame) -> list[str]:
+def _key(cell: str) -> str:
+    """A gap is empty, and true and false are 1 and 0."""
+    key = label_key(cell[:200])
+    if key in TRUTH:
+        return str(TRUTH.index(key))
+    return "" if (means_no_label(key) and key != "-1") or key.lstrip("-") in ("inf", "infinity") else key
+
+
+def label_counts(cells: pd.DataFrame) -> Counts:
+    """By column that holds any, how often each label stands among its first. A rater may come in late."""
+    key, counts = cache(_key), {}
+    for name, column in zip(cells.columns, cells.to_numpy().T, strict=True):
+        labels = Counter(filter(None, map(key, islice(filter(None, column), ROWS_COMPARED))))
+        if labels:
+            counts[str(name)] = labels
+    return counts
+
+
+def vote_columns(counts: Counts) -> list[str]:
     """The columns that are named as raters are, or that mostly hold labels which another column uses."""
-    filled = _filled(cells)
-    users = pd.Series([label for column in filled.values() for label in column.unique()]).value_counts()
-    measures = [name for name, column in filled.items() if _is_measure(column)]
+    users = Counter(label for labels in counts.values() for label in labels)
+    measures = {name for name, labels in counts.items() if is_measure(labels)}
     found = [
         name
-        for name, column in filled.items()
+        for name, labels in counts.items()
         if RATER.fullmatch(name)
-        or len(filled) == 1
-        or (column.map(users) > 1).mean() >= 0.5
+        or len(counts) == 1
+        or 2 * sum(count for label, count in labels.items() if users[label] > 1) >= labels.total()
         or (name in measures and len(measures) > 1)
     ]
     # In a numbered series, one may happen to have a label of its own.
     series = set(map(series_of, found))
-    found = [name for name in filled if series_of(name) in series]
+    found = [name for name in counts if series_of(name) in series]
     # As final_intent, which follows the raters. Where all are named so, they are the raters.
     return [name for name in found if name.split("_")[0] not in DERIVED] or found
 
@@ -77,20 +87,12 @@ def series_of(name: str) -> str:
     return re.sub(r"\d+", "#", name)
 
 
-def _filled(cells: pd.DataFrame) -> dict[str, pd.Series]:
-    """By column, the first of its cells that hold something. A rater may come in late."""
-    tops = {str(name): column[column != ""].head(ROWS_COMPARED) for name, column in cells.items()}
-    keys = {name: as_keys(top.to_frame()).iloc[:, 0] for name, top in tops.items() if len(top)}
-    return {name: column[column != ""] for name, column in keys.items() if (column != "").any()}
+def is_measure(labels: Collection[str]) -> bool:
+    """Whether they are numbers and most have fractions, so that few need come twice."""
+    return all(map(as_number, labels)) and 2 * sum("." in label for label in labels) > len(labels)
 
 
-def _is_measure(column: pd.Series) -> bool:
-    """Whether it holds numbers with fractions, of which few need come twice."""
-    numbers = pd.to_numeric(column, errors="coerce")
-    return bool(numbers.notna().all() and (numbers % 1 != 0).mean() > 0.5)
-
-
-def check_columns(table: Table, cells: pd.DataFrame, columns: list[str], way: str) -> None:
+def check_columns(table: Table, cells: pd.DataFrame, counts: Counts, columns: list[str], way: str) -> None:
     """Ask where more or fewer than these `columns` of the cells could be the votes."""
     part, what = ("worker", "a worker") if way == "items" else ("label", "an item")
 
@@ -107,8 +109,8 @@ def check_columns(table: Table, cells: pd.DataFrame, columns: list[str], way: st
     if odd and len(odd) < len(columns):
         rest = [name for name in columns if name not in odd]
         raise doubt(f"It is not clear whether {odd[0]} is {what}", rest, columns)
-    if left := _left_out(cells, columns, way):
-        more = [str(name) for name in cells if name in (*columns, *left)]
+    if left := _left_out(counts, columns, way):
+        more = [name for name in counts if name in left or name in columns]
         raise doubt(f"It is not clear whether {left[0]}, which has other labels, is {what}", columns, more)
 
 
@@ -137,7 +139,8 @@ def _unlike_in_name(columns: list[str], way: str) -> list[str]:
             series[series_of(name)].append(name)
         family = max(series.values(), key=len)
         family = family if 2 * len(family) > len(columns) else []
-    return [name for name in columns if name not in family] if len(family) > 1 else []
+    members = set(family)
+    return [name for name in columns if name not in members] if len(family) > 1 else []
 
 
 def _derived(labels: pd.DataFrame) -> list[str]:
@@ -163,19 +166,21 @@ def _derived(labels: pd.DataFrame) -> list[str]:
     return never if len(never) == 1 and disputes >= LONE_VOTES * (len(lone) - 1) else []
 
 
-def _left_out(cells: pd.DataFrame, columns: list[str], way: str) -> list[str]:
+def _left_out(counts: Counts, columns: list[str], way: str) -> list[str]:
     """The columns that share no labels with the votes, but stand among them and have as few."""
-    filled = _filled(cells)
-    names = list(filled)
-    count = len({label for name in columns for label in filled[name].unique()})
-    first, last = names.index(columns[0]), names.index(columns[-1])
+    voting = set(columns)
+    places = [place for place, name in enumerate(counts) if name in voting]
+    few = len({label for name in voting.intersection(counts) for label in counts[name]})
     return [
         name
-        for place, name in enumerate(names)
-        if name not in columns
+        for place, (name, labels) in enumerate(counts.items())
+        if places
+        and name not in voting
         and name.split("_")[0] not in DERIVED
-        and (distinct := filled[name].nunique()) <= min(count, 0.7 * len(filled[name]))
-        and (way == "workers" or first < place < last or (place > last and distinct == count))
+        and len(labels) <= min(few, 0.7 * labels.total())
+        and (
+            way == "workers" or places[0] < place < places[-1] or (place > places[-1] and len(labels) == few)
+        )
     ]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
+from tabular.labels import as_number, typed_key
 from tabular.reading import BY_FILE, Unclear, VoteReading
 from tabular.table import Table
 from tabular.votes.columns import is_by_file
@@ -144,13 +145,17 @@ def _disagree(found: Found) -> bool:
 
 def one_name_each(found: Found) -> None:
     """Take Ann and ann for one person, unless both voted on some item."""
-    names = pd.Series(found.votes["worker"].unique(), dtype=object)
-    alike = names[names.str.casefold().duplicated(keep=False) & (names.str.len() > 1)]
+    keys = pd.Series(
+        {name: typed_key(name) for name in found.votes["worker"].unique() if name[1:]}, dtype=object
+    )
+    alike = keys[keys.duplicated(keep=False)]
     if alike.empty or found.is_own or found.tool:
         return
-    theirs = found.votes.loc[found.votes["worker"].isin(alike), ["item", "worker"]].drop_duplicates()
-    theirs["key"] = theirs["worker"].str.casefold()
+    theirs = found.votes.loc[found.votes["worker"].isin(alike.index), ["item", "worker"]].drop_duplicates()
+    theirs["key"] = theirs["worker"].map(alike)
     apart = set(theirs.loc[theirs.duplicated(["item", "key"]), "key"])
-    firsts = alike.groupby(alike.str.casefold()).first()
-    same = {name: firsts[name.casefold()] for name in alike if name.casefold() not in apart}
+    firsts = {key: name for name, key in alike.drop_duplicates().items()}
+    same = {
+        str(name): str(firsts[key]) for name, key in alike.items() if key not in apart and not as_number(key)
+    }
     found.votes["worker"] = respelled(found.votes["worker"], same).to_numpy()

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from tabular.labels import GAPS, LIKE_TRUTH, TRUTH, as_number, label_key, means_no_label
+from tabular.labels import GAPS, LIKE_TRUTH, TRUTH, as_number, label_key, means_no_label, typed_key
 from tabular.reading import Unmatched
 from tabular.votes.tidying import respelled
 
@@ -32,9 +32,17 @@ def gaps_among(name: str, votes: pd.DataFrame, matched: Collection[str], is_numb
         # None is a common class, and a minus is a label beside a plus.
         meant = {"none", *(["-", "–"] if "+" in labels else [])}
         doubtful = [label for label in perhaps if label not in gaps and label_key(label) not in meant]
+        doubtful += [label for label in _slips(votes["label"], rest) if label not in matched]
     if doubtful:
         raise Unmatched(f"In {name}, {' and '.join(doubtful)} may be a label, or stand for no vote", doubtful)
     return gaps
+
+
+def _slips(cells: pd.Series, labels: list[str]) -> list[str]:
+    """Words that stand once each among ratings. As labels they would cost the figures that need numbers."""
+    words = [label for label in labels if not as_number(label)]
+    is_scale = len(labels) - len(words) > max(2, len(words))
+    return words if is_scale and cells.isin(words).sum() == len(words) < len(cells) / 10 else []
 
 
 def _missing_codes(votes: pd.DataFrame, labels: list[str], matched: Collection[str]) -> list[str]:
@@ -69,7 +77,7 @@ def one_spelling_each(votes: pd.DataFrame, matched: Collection[str]) -> dict[str
     """By label, its commonest spelling: of 2,5 and 2.5, Pos and pos, or TRUE and 1."""
     counts = votes["label"].value_counts().drop("", errors="ignore")
     labels = sorted(map(str, counts.index), key=lambda label: (-counts[label], label))
-    keys = {label: label_key(label) for label in labels}
+    keys = {label: typed_key(label) for label in labels}
     for pair in LIKE_TRUTH:
         if set(keys.values()) <= {*TRUTH, *pair} and set(keys.values()) & set(TRUTH):
             same = dict(zip(pair, TRUTH, strict=True))

@@ -25,7 +25,16 @@ from tabular.votes.keys import keys_of
 from tabular.votes.label_column import OTHER_LABELS, predicted_names
 from tabular.votes.orientation import RESPONDENT, rows_are
 from tabular.votes.purpose import Purpose
-from tabular.votes.raters import RATER, as_keys, check_columns, is_no_vote, refuse_counts, vote_columns
+from tabular.votes.raters import (
+    RATER,
+    as_keys,
+    check_columns,
+    is_measure,
+    is_no_vote,
+    label_counts,
+    refuse_counts,
+    vote_columns,
+)
 
 MOST_LISTED = 8
 
@@ -72,18 +81,19 @@ def read(table: Table, reading: VoteReading, purpose: Purpose, is_alone: bool) -
     key = _key_columns(table, reading, way, cells, listed)
     if not (columns := listed):
         free = [name for name in cells if name not in key and not is_no_vote(str(name), way == "workers")]
-        columns = vote_columns(cells[free])
+        counts = label_counts(cells[free])
+        columns = vote_columns(counts)
         if not (is_alone or reading.rows_are) and (len(columns) < 2 or _recurs_by_file(table, cells[key])):
             return None
         if not way:
             _check_not_long(table, cells)
         if way == "workers" and len(columns) < 2:
-            columns = [str(name) for name in free if cells[name].any()]
+            columns = list(counts)
         if len(columns) < (1 if purpose.predictions else 2):
             refuse_counts(table, cells[free])
             raise _neither(table, cells)
         way = way or rows_are(table, cells, key, columns)
-        check_columns(table, cells[free], columns, way)
+        check_columns(table, cells, counts, columns, way)
     return _melted(table, reading, purpose, cells, way, key, columns)
 
 
@@ -127,14 +137,10 @@ def _first_as_key(cells: pd.DataFrame) -> str | None:
         return None
     top = as_keys(cells.iloc[:1000, :200])
     others = set(top.drop(columns=name).to_numpy().ravel())
-    is_label = not is_no_vote(name, False) and (set(top[name]) <= others | {""} or _is_measure(top[name]))
+    is_label = not is_no_vote(name, False) and (
+        set(top[name]) <= others | {""} or is_measure(set(top[name]) - {""})
+    )
     return None if is_label else name
-
-
-def _is_measure(cells: pd.Series) -> bool:
-    """Ratings on a continuous scale all differ too, but ids have no fractions."""
-    numbers = pd.to_numeric(cells[cells != ""], errors="coerce")
-    return bool(numbers.notna().all() and (numbers % 1 != 0).any())
 
 
 def _recurs_by_file(table: Table, keys: pd.DataFrame) -> bool:
@@ -178,7 +184,7 @@ def _melted(
     votes = cells.loc[rows, list(about.values())].set_axis(list(about), axis=1)
     votes[row_role], votes[column_role] = keys.to_numpy()[rows], headings
 
-    rest = [str(name) for name in cells if name and name not in (*key, *columns)]
+    rest = [str(name) for name in cells.columns.drop([*key, *columns]) if name]
     if unused := [typed[name] for name in rest if name not in DESCRIBING]:
         table.notes.append(f"These columns were not read as votes: {', '.join(unused[:12])}.")
     # A heading with a comma cannot stand in a list, and a long list of all of them says nothing.
