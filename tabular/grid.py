@@ -41,10 +41,13 @@ def from_rows(
     check_size(name, len(rows) - start, len(headings))
 
     table = Table(name, list(map(column_name, headings)), [], [], headings=headings)
-    if above and places:
-        table.notes.append(
-            f"The header of {name} is row {places.start + 1}; what stands above it was skipped."
+    if above:
+        where = (
+            f"header of {name} is row {places.start + 1}"
+            if places
+            else f"data of {name} starts in row {start + 1}"
         )
+        table.notes.append(f"The {where}; what stands above it was skipped.")
     _fill_merged(name, rows, merged, start)
     _add_rows(table, rows, start, rows[places.start] if places else None)
     if not reading.skip_rows and (totals := total_rows(table)):

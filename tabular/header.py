@@ -70,7 +70,9 @@ def find_header(name: str, rows: Rows, expected: Collection[str]) -> tuple[range
         # A row whose last cells are empty is narrow, but is no title.
         while start and (above := likeness(rows[start - 1], rows[start:])).like and not above.unlike:
             start -= 1
-        return range(0), start
+        # A header is narrow too where its last column has no name.
+        is_header = start and likeness(rows[start - 1], rows[start:]).unlike > 1
+        return range(start - 1, start) if is_header else range(0), start
     while (second := _next_headings(rows, start)) is not None:
         upper, lower = rows[start], rows[second]
         if _is_group(upper, lower) and second == start + 1:

@@ -5,6 +5,7 @@ import json
 import pytest
 from msgspec.structs import replace
 
+from errors import UserError
 from tabular import Reading, read_table
 from tabular.reading import Unclear, Unmatched, VoteReading
 from tabular.votes import read_votes
@@ -318,3 +319,8 @@ def test_a_part_that_cannot_be_is_refused_by_its_name(save, part):
     with pytest.raises(Unclear) as refused:
         read_votes(save(long()), reading=replace(VoteReading(), **part))
     assert [refused.value.part] == list(part)
+
+
+def test_a_header_whose_last_column_has_no_name_is_no_title(save):
+    with pytest.raises(UserError, match="row 2: 3 cells stand under 2 headings"):
+        read_votes(save([["Ann", "Bob", ""], *zip(ann, bob, ids, strict=True)]))
