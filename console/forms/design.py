@@ -1,8 +1,6 @@
 """A study's design as a form. Design itself does the checking, as it does for a file."""
 
-import tempfile
 from collections.abc import Collection, Iterator
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -14,14 +12,14 @@ from annotation.questions.task import LABEL
 from annotation.studies.design import Design, checked
 from annotation.studies.fitting import fitted
 from annotation.validation import BadDesign
-from annotation.work.checks import read_checks
 from console.builder.outline import PARTS, Outline, sentence
 from console.builder.previewing import ITEMS_PREVIEWED
+from console.uploading.checks import checks_sent
+from console.uploading.doubts import ACTION
+from console.uploading.wording import problem_of
 from crowds.money import as_decimal, from_decimal
 from errors import UserError
 
-# The name of the buttons that change the form and store nothing.
-ACTION = "do"
 # The settings that follow the questions.
 SECTIONS = {
     "Votes and pay": ["items", "votes_per_item", "items_per_page", "reward", "currency", "seconds_per_item"],
@@ -84,6 +82,7 @@ class DesignForm(forms.Form):
         label="Your own gold, practice and quiz items",
         required=False,
         help_text="A table with role, text, label and explanation",
+        widget=forms.FileInput({"data-sends": "checks"}),
     )
     consent = _text("Consent form", "Markdown. If there is any, workers must agree to it first", 4)
 
@@ -130,6 +129,10 @@ class DesignForm(forms.Form):
             self.outline.read(data, self.editable)
             self.outline.act(data.get(ACTION, ""))
         self._offer_questions_to_stop_on()
+        # The table of checks that was sent, now or earlier.
+        self.check_upload = (
+            None if self.fields["check_file"].disabled else checks_sent(data, self.files.get("check_file"))
+        )
 
     def editable_parts(self) -> Collection[str]:
         return PARTS
@@ -142,16 +145,18 @@ class DesignForm(forms.Form):
 
     def edited(self) -> list[str]:
         """The fields and the parts of the outline that stand in for those of the starting design."""
-        return [*(name for name in self.changed_data if name != "name" and name in self.cleaned_data), *PARTS]
+        changed = dict.fromkeys([*self.changed_data, *(["check_file"] if self.check_upload else [])])
+        return [*(name for name in changed if name != "name" and name in self.cleaned_data), *PARTS]
 
     def clean(self) -> None:
         self.cleaned_data |= self.outline.settings()
+        self._take_checks()
         settings, edited = msgspec.to_builtins(self.start), self.edited()
         for name in edited:
             try:
                 settings |= self._read(name, self.cleaned_data[name])
             except UserError as error:
-                self.add_error(name, str(error))
+                self.add_error(name, problem_of(error))
         if "questions" in edited and (id_ := settings.get("stop_on")):
             settings["stop_on"] = self.outline.keys()["questions"].get(id_, id_)
         try:
@@ -160,8 +165,15 @@ class DesignForm(forms.Form):
             self.design, self.previewed = design, fitted(design, self.dataset, ITEMS_PREVIEWED)
         except BadDesign as bad:
             self.refuse(bad)
-        if self.files and not self.is_saving:
-            self.add_error("check_file", "Choose the file again, just before you save.")
+
+    def _take_checks(self) -> None:
+        """A table of checks counts only on saving, and only as it was previewed."""
+        self.cleaned_data.pop("check_file", None)
+        if self.check_upload and self.is_saving:
+            if self.check_upload.was_seen():
+                self.cleaned_data["check_file"] = self.check_upload
+            else:
+                self.add_error(None, "See below how your checks were read, and then save again.")
 
     def refuse(self, error: UserError) -> None:
         """Show why the design cannot be used, at the control that is at fault if there is one."""
@@ -198,9 +210,7 @@ class DesignForm(forms.Form):
         if name == "layout":
             return {name: value or None}
         if name == "check_file":
-            with tempfile.TemporaryDirectory() as folder:
-                (path := Path(folder, Path(value.name).name)).write_bytes(value.read())
-                return {"checks": read_checks(path)}
+            return {"checks": value.checks()}
         if name == "items":
             return {name: value, "more_items": []}
         if name == "reward":

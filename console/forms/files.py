@@ -1,18 +1,21 @@
 """What there is to ask about uploaded files before they are read."""
 
-import re
-from collections.abc import Iterable
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
-from typing import Any
+from typing import Any, Self
 
 from django import forms
+from django.http import QueryDict
 
-from annotation.datasets.from_table import draft_from
 from annotation.models import Dataset, Study
-from console.builder import guessing
+from console.uploading.controls import AS_FOUND, REFRESHES
+from console.uploading.doubts import ACTION
+from console.uploading.guessing import guess_columns
+from console.uploading.wording import without_flags
 from errors import UserError
 from tabular import Table
-from tabular.table import column_name
+from tabular.reading import NONE
 
 
 class NamedForm(forms.Form):
@@ -23,127 +26,132 @@ class NamedForm(forms.Form):
     )
     among: type[Dataset] | type[Study] = Dataset
 
+    @classmethod
+    def continuing(cls, sent: QueryDict, name: str, **keywords: Any) -> Self:
+        """The form as it was sent, or a fresh one that offers this name."""
+        return cls(sent if "name" in sent else None, initial={"name": name}, **keywords)
+
     def clean_name(self) -> str:
         if self.among.objects.filter(name=self.cleaned_data["name"]).exists():
             raise forms.ValidationError("That name is taken.")
         return self.cleaned_data["name"]
 
-    def options(self) -> dict[str, Any]:
-        return self.cleaned_data
+
+class StudyNameForm(NamedForm):
+    among = Study
 
 
 class FiltersForm(NamedForm):
-    """A field for each setting of an importer, as its command has a flag for each."""
+    """A field for each setting of an importer, named as its command's flag is."""
 
     def __init__(self, *arguments: Any, settings: type[Any], **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
         kinds = {bool: forms.BooleanField, int: forms.IntegerField, float: forms.FloatField}
         for setting in sorted(fields(settings), key=lambda setting: setting.type is bool):
-            purpose = setting.metadata["help"][0].upper() + setting.metadata["help"][1:]
             field = kinds.get(setting.type, forms.CharField)(required=setting.type in (int, float))  # type: ignore[arg-type]
             field.initial = "" if setting.default == () else setting.default
-            field.label, field.help_text = (purpose, "") if setting.type is bool else (None, purpose)
+            field.help_text = without_flags(
+                setting.metadata["help"][0].upper() + setting.metadata["help"][1:]
+            )
             self.fields[setting.name] = field
-
-
-class VoteColumns(forms.Form):
-    item = forms.CharField(label="Item column", required=False, empty_value=None)
-    worker = forms.CharField(label="Worker column", required=False, empty_value=None)
-    label = forms.CharField(
-        label="Label column",
-        required=False,
-        empty_value=None,
-        help_text="Leave these empty to have them guessed",
-    )
-
-
-class VotesForm(NamedForm, VoteColumns):
-    among = Study
-
-
-class ColumnsForm(NamedForm):
-    text = forms.ChoiceField(label="Text to judge", required=False, help_text="Rows without it are left out")
-    other = forms.ChoiceField(
-        label="Second text", required=False, help_text="To have workers choose between the two"
-    )
-    label = forms.ChoiceField(label="Known label", required=False, help_text="Never shown to workers")
-    id = forms.ChoiceField(label="Id", required=False, help_text="Without one, the rows are numbered")
-    thread = forms.ChoiceField(label="Conversation", required=False)
-    split = forms.ChoiceField(label="Train or test split", required=False)
-    context = forms.MultipleChoiceField(
-        label="Also show", required=False, widget=forms.CheckboxSelectMultiple
-    )
-
-    def __init__(self, *arguments: Any, table: Table, **keywords: Any) -> None:
-        super().__init__(*arguments, **keywords)
-        self.table = table
-        self.initial.update(guess_columns(table))
-        for name, field in self.fields.items():
-            if isinstance(field, forms.ChoiceField):
-                none = [] if name == "context" else [("", "None")]
-                field.choices = none + [(heading, heading) for heading in table.header if heading]
+        self.settings = settings
 
     def clean(self) -> None:
-        if self.cleaned_data.get("other") and not self.cleaned_data.get("text"):
-            self.add_error("text", "Choose the first text of the pair too, or no second one.")
         if not self.errors:
-            options = self.options()
             try:
-                self.draft = draft_from(self.table, [], options["columns"], options["context"])
+                self.settings(**{name: value for name, value in self.cleaned_data.items() if name != "name"})
             except UserError as error:
-                raise forms.ValidationError(str(error).replace("use --number-rows", "choose no id")) from None
-
-    def options(self) -> dict[str, Any]:
-        columns = dict(self.cleaned_data)
-        return {
-            "name": columns.pop("name"),
-            "context": columns.pop("context"),
-            "columns": columns | {"prior": ""},
-        }
+                raise forms.ValidationError(without_flags(str(error))) from None
 
 
-def guess_columns(table: Table) -> dict[str, Any]:
-    """A first guess, which the researcher sees in the preview. It ticks no context that might be an answer."""
-    rows = table.rows[: guessing.ROWS_LOOKED_AT]
-    sample = {name: [row[at] for row in rows] for at, name in enumerate(table.header) if name}
-    few = [
-        name
-        for name, cells in sample.items()
-        if len(set(cells)) <= max(len(cells) // 4, 3) and sum(map(len, cells)) < 30 * len(cells)
-    ]
+class ModelForm(forms.Form):
+    """The name under which predictions are stored, and leave to replace those that have it."""
 
-    def named(pattern: str, among: Any = sample) -> list[str]:
-        return [name for name in among if re.search(pattern, name)]
+    model = forms.CharField(label="The model's name", required=False, max_length=80)
 
-    label = named(r"^label$") or named(r"label|class|type|category|gold|truth|winner|rating|sentiment", few)
-    free = [name for name in guessing.showable(sample) if name not in label[:1]]
-    text, other = guessing.subject(sample, free), ""
-    if guessing.are_competing(rivals := guessing.rivals(free)):
-        # Three or more are no pair, and none of them is the text.
-        text, other = rivals if len(rivals) == 2 else ("", "")
-    if other and label and not names_winners(table.column(label[0]), text, other):
-        label = []
-    context = [name for name in guessing.lead_ins(sample, free) + named("^question$", free) if name != text]
-    ids = [name for name in named(r"^id$") if len(set(table.column(name)) - {""}) == len(table.rows)]
-    found = {"label": label, "id": ids, "thread": named(r"^thread(_id)?$"), "split": named(r"^split$")}
-    return {
-        "text": text,
-        "other": other,
-        "context": context,
-        **{role: names[0] for role, names in found.items() if names},
-    }
+    def __init__(self, sent: QueryDict) -> None:
+        super().__init__(sent)
+        self.in_the_way: list[str] = []
+
+    def model_name(self) -> str:
+        return self.data.get("model", "").strip()
+
+    def expect(self, in_the_file: Sequence[str], in_the_way: list[str]) -> None:
+        """Say which models the file names, and which of the study's runs they would replace."""
+        self.in_the_way = in_the_way
+        if len(in_the_file) > 1:
+            self.fields["model"].help_text = "Empty for all of the file's models, or the name of one"
+        else:
+            self.fields["model"].widget.attrs["placeholder"] = in_the_file[0]
+
+    def in_the_way_as_text(self) -> str:
+        """The value of the tick, so that it holds for these runs and no others."""
+        return json.dumps(self.in_the_way)
+
+    def clean(self) -> None:
+        if self.in_the_way and not self.replaces() and ACTION not in self.data and self.data:
+            self.add_error(None, "Nothing was stored. Give another name, or tick the box.")
+
+    def replaces(self) -> bool:
+        return bool(self.in_the_way) and self.data.get("replace") == self.in_the_way_as_text()
 
 
-def names_winners(labels: Iterable[str], *pair: str) -> bool:
-    """Whether a column can be read as the known label of a pair."""
-    return set(map(column_name, set(labels))) <= {
-        "",
-        "a",
-        "b",
-        "model_a",
-        "model_b",
-        "tie",
-        "equal",
-        "same",
-        *pair,
-    }
+class ColumnsForm(forms.Form):
+    """The role of each column: as guessed, until a page that showed these very columns says otherwise."""
+
+    text = forms.ChoiceField(label="Text to judge", help_text="Rows without it are left out")
+    other = forms.ChoiceField(label="Second text", help_text="To have workers choose between the two")
+    label = forms.ChoiceField(label="Known label", help_text="Never shown to workers")
+    id = forms.ChoiceField(label="Id", help_text="Without one, the rows are numbered")
+    thread = forms.ChoiceField(label="Conversation")
+    split = forms.ChoiceField(label="Train or test split")
+    context = forms.MultipleChoiceField(label="Also show", widget=forms.CheckboxSelectMultiple)
+    columns = forms.CharField(widget=forms.HiddenInput)
+
+    ROLES = ("text", "other", "label", "id", "thread", "split")
+
+    def __init__(self, table: Table, sent: QueryDict, answer: Mapping[str, Any]) -> None:
+        super().__init__(use_required_attribute=False)
+        names, columns = [name for name in table.header if name], json.dumps(table.header)
+        if sent.get("columns") == columns:
+            given: dict[str, Any] = {role: sent.get(role) for role in self.ROLES}
+            given["context"] = sent.getlist("context")
+        else:
+            given = guess_columns(table)
+        given |= {role: answer[role] for role in self.ROLES if role in answer}
+        self.initial = {role: given[role] if given.get(role) in names else "" for role in self.ROLES}
+        self.initial |= {"context": [name for name in given["context"] if name in names], "columns": columns}
+        for role, field in self.fields.items():
+            if isinstance(field, forms.ChoiceField):
+                none = [] if role == "context" else [("", "None")]
+                field.choices = none + [(name, name) for name in names]
+                field.widget.attrs |= REFRESHES
+
+    def roles(self) -> dict[str, str]:
+        """By role, its column. What stands before the text is among the context."""
+        return {role: self.initial[role] for role in self.ROLES} | {"prior": ""}
+
+    def shown_too(self) -> list[str]:
+        return self.initial["context"]
+
+
+class RolesForm(forms.Form):
+    """A select for each role of an importer that finds its columns by their headings."""
+
+    prefix = "role"
+
+    def __init__(
+        self, table: Table, found: Mapping[str, str], sent: QueryDict, answer: Mapping[str, Any]
+    ) -> None:
+        """`found` has each role, with the column that has it unless the user names another."""
+        super().__init__(use_required_attribute=False)
+        names = [name for name in table.header if name]
+        for role, column in found.items():
+            if (given := answer.get(role, sent.get(self.add_prefix(role)))) in (*names, NONE):
+                self.initial[role] = given
+            choices = [
+                ("", f"{AS_FOUND}: {column or 'none'}"),
+                *((name, name) for name in names),
+                (NONE, "None"),
+            ]
+            self.fields[role] = forms.ChoiceField(choices=choices, widget=forms.Select(REFRESHES))

@@ -20,7 +20,6 @@ from console.builder.gallery import starts_for
 from console.builder.previewing import ITEMS_PREVIEWED, earlier_design, preview
 from console.builder.showing import outline_context
 from console.forms.design import ACTION, DesignForm
-from console.forms.files import VoteColumns
 from console.forms.settings import SettingsForm
 from console.views.downloads import attachment
 from errors import UserError
@@ -66,11 +65,7 @@ def settings_page(request: HttpRequest, study: Study) -> HttpResponse:
             else:
                 messages.success(request, "Saved." if saved else "Nothing had changed.")
                 return redirect("study", name=study.name)
-    context = {
-        "study": study,
-        "asks_about_held_pages": asks_about_held_pages,
-        "columns": VoteColumns(prefix=None, auto_id="column_%s"),
-    }
+    context = {"study": study, "asks_about_held_pages": asks_about_held_pages}
     return render(request, "console/settings.html", context | _builder(request, form))
 
 
@@ -90,6 +85,8 @@ def _builder(request: HttpRequest, form: DesignForm) -> dict[str, Any]:
         except BadDesign as bad:
             form.fault = f"{form.outline.blame(bad, unfold=True) or bad.field}: {bad.problem}."
     number = (read_integer(sent.get("item", "")) or 1) + STEPS.get(sent.get(ACTION, ""), 0)
+    if form.check_upload:
+        form.check_upload.look()
     return {
         "form": form,
         "parts": outline_context(form.outline, dataset, form.editable),

@@ -1,151 +1,146 @@
-"""From files to a dataset, a study of imported votes, or a study from its file."""
+"""From files to a dataset, a study, more votes or predictions. Each is previewed before anything is stored."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
-from annotation.datasets.drafts import DatasetDraft
 from annotation.models import Dataset, Study
 from annotation.studies.editing import create_study, free_name
 from annotation.studies.sharing import Role, datasets_of
-from annotation.studies.study_file import read_study_file
 from console import uploads
 from console.access import jobs_of, page_of, permitted, staff_page
-from console.forms.files import ColumnsForm, FiltersForm, NamedForm, VoteColumns, VotesForm
+from console.uploading.corpora import CorpusPreview
+from console.uploading.grids import raw_file
+from console.uploading.items import ItemsPreview, LabellingPreview
+from console.uploading.preview import Preview
+from console.uploading.stopped import stopped_in
+from console.uploading.study_file import StudyFilePreview
+from console.uploading.wording import problem_of
 from errors import UserError
+from modeling.models import Run
 from modeling.runs import find_run
-from pairs.settings import RedditSettings, TweetSettings
-from tabular import read_tables
-from tabular.files import read_text
+from pairs.formats import importer_for
+from tabular import Reading
 
-ROWS_PREVIEWED, DATASETS_LISTED = 4, 30
-FILTERS = {"import_reddit": ("Reddit AMAs", RedditSettings), "import_tweets": ("tweets", TweetSettings)}
+DATASETS_LISTED = 30
+# What new files can be read as, and what files for a study can hold, by the word in the address.
+READ_AS = {"items": "Items", "votes": "Votes", "reddit": "Reddit", "tweets": "Tweets"}
+HOLDS = {"votes": "People's votes", "predictions": "A model's predictions"}
+# In an address, it says that the files are a plain table, whatever else they look like.
+PLAIN = "plain"
 
 
 @staff_page
 def new_page(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        token = uploads.keep(request.user.pk or 0, request.FILES.getlist("files"))
-        return redirect("read_as", token=token, reader="votes" if "votes" in request.POST else "items")
-    return render(
-        request,
-        "console/new.html",
-        {
-            "datasets": datasets_of(request.user, Role.COLLABORATOR)
-            .only("name", "kind", "item_count")
-            .order_by("-id")[:DATASETS_LISTED]
-        },
-    )
+        token = _keep(request, "files")
+        reader = "votes" if "votes" in request.POST else _likely_reader(_files(request, token))
+        return redirect("read_as", token=token, reader=reader)
+    datasets = datasets_of(request.user, Role.COLLABORATOR).only("name", "kind", "item_count")
+    return render(request, "console/new.html", {"datasets": datasets.order_by("-id")[:DATASETS_LISTED]})
+
+
+def _likely_reader(files: list[Path]) -> str:
+    """It is guessed once, when the files come, since that may take a reading of them."""
+    try:
+        return (
+            "items" if any(map(uploads.is_study_file, files)) else importer_for(files).removeprefix("import_")
+        )
+    except UserError:
+        # The preview says what is wrong.
+        return "items"
 
 
 @staff_page
 def read_page(request: HttpRequest, token: str, reader: str) -> HttpResponse:
-    folder = uploads.folder_of(request.user.pk or 0, token)
-    if not (files := uploads.files_in(folder)):
+    from console.uploading.votes import VotesPreview
+
+    files = _files(request, token)
+    if len(files) == 1 and uploads.is_study_file(files[0]):
+        return _from_study_file(request, files[0])
+    if any(map(uploads.is_study_file, files)):
+        return _previewed(request, token, StudyFilePreview, {"step": 1})
+    kinds: dict[str, Callable[[list[Path], QueryDict], Preview]] = {
+        "items": partial(ItemsPreview, is_plain=PLAIN in request.GET),
+        "votes": VotesPreview,
+        "reddit": partial(CorpusPreview, importer="import_reddit"),
+        "tweets": partial(CorpusPreview, importer="import_tweets"),
+    }
+    if reader not in kinds:
         raise Http404
-    context: dict[str, Any] = {"files": [file.name for file in files], "step": 1}
-    try:
-        if files[0].suffix == ".toml":
-            return _from_study_file(request, files[0])
-        reader, form = _form_for(request, files, reader, context)
-    except UserError as error:
-        return render(request, "console/new.html", {"problem": str(error)})
-    if form.is_valid() and "preview" not in request.POST:
-        options = form.options() | {"is_new": True} if reader == "import_votes" else form.options()
-        return redirect(
-            "job", number=uploads.start_reading(folder, reader, f"Read {files[0].name}", **options).id
-        )
-    if isinstance(form, ColumnsForm):
-        shown = form if form.is_bound else ColumnsForm(form.initial, table=form.table)
-        context["sample"] = _sample_of(shown.draft) if shown.is_valid() else []
-    return render(request, "console/read.html", context | {"form": form})
-
-
-def _sample_of(draft: DatasetDraft) -> list[dict[str, Any]]:
-    """The first items, by the roles that their columns were given."""
-    columns = draft.columns
-    return [
-        {
-            "context": columns.context_of(item.fields),
-            "text": columns.text_of(item.fields),
-            "options": columns.options_of(item.key, item.fields),
-        }
-        for item in (draft.items[:2] if columns.text or columns.context else [])
-    ]
-
-
-def _form_for(
-    request: HttpRequest, files: list[Path], reader: str, context: dict[str, Any]
-) -> tuple[str, NamedForm]:
-    from pairs.formats import importer_for
-
-    posted, stem = request.POST or None, slugify(files[0].name.partition(".")[0])[:60] or "data"
-    if reader == "votes":
-        if len(files) > 1:
-            raise UserError("Send one file of votes at a time.")
-        context["what"] = "votes"
-        return "import_votes", VotesForm(posted, initial={"name": free_name(stem)})
-    reader, initial = importer_for(files), {"name": free_name(stem, Dataset)}
-    if reader in FILTERS:
-        context["what"], settings = FILTERS[reader]
-        return reader, FiltersForm(posted, initial=initial, settings=settings)
-    table = read_tables(files, splits=True)
-    context |= {"table": table, "rows": table.rows[:ROWS_PREVIEWED], "row_count": len(table.rows)}
-    return "import_items", ColumnsForm(posted, initial=initial, table=table)
+    return _previewed(request, token, kinds[reader], {"step": 1, "kinds": READ_AS.items(), "kind": reader})
 
 
 def _from_study_file(request: HttpRequest, file: Path) -> HttpResponse:
-    source, name = read_study_file(read_text(file), file.name), slugify(file.stem)[:60] or "study"
+    try:
+        source, _ = uploads.study_and_data([file])
+    except UserError as error:
+        return render(request, "console/new.html", {"problem": problem_of(error)})
     if request.method != "POST":
         datasets = (
             datasets_of(request.user, Role.COLLABORATOR).order_by("name").values_list("name", flat=True)
         )
         return render(request, "console/from_file.html", {"source": source, "datasets": datasets})
-    dataset, _ = permitted(Dataset, request.POST.get("dataset", ""), request.user, Role.COLLABORATOR)
-    source.check_against(dataset)
-    return redirect("study", name=create_study(free_name(name), dataset, source.design, draft=True).name)
+    dataset, _role = permitted(Dataset, request.POST.get("dataset", ""), request.user, Role.COLLABORATOR)
+    try:
+        source.check_against(dataset)
+    except UserError as error:
+        raise UserError(problem_of(error)) from None
+    name = free_name(slugify(file.stem)[:60] or "study")
+    return redirect("study", name=create_study(name, dataset, source.design, draft=True).name)
 
 
-@page_of(Study)
-@require_POST
+@page_of(Study, see=Role.COLLABORATOR)
 def add_file(request: HttpRequest, study: Study) -> HttpResponse:
-    """More votes for a study, or a model's predictions."""
-    columns = VoteColumns(request.POST)
-    if not columns.is_valid():
-        raise UserError("A column's name cannot be read.")
-    folder = uploads.folder_of(
-        request.user.pk or 0, uploads.keep(request.user.pk or 0, request.FILES.getlist("file")[:1])
-    )
-    if request.POST.get("holds") == "votes":
-        reader, options = "import_votes", {"name": study.name, "is_new": False}
-    else:
-        reader, options = (
-            "import_predictions",
-            {"study": study.name, "name": request.POST.get("model", "").strip()},
-        )
-    options["question"] = request.POST.get("question", "")
-    job = uploads.start_reading(folder, reader, f"Add a file to {study}", **options, **columns.cleaned_data)
-    return redirect("job", number=job.id)
+    """Choose files of more votes for a study, or of a model's predictions."""
+    if request.method != "POST":
+        return render(request, "console/add_file.html", {"study": study})
+    if (holds := request.POST.get("holds")) not in HOLDS:
+        raise UserError("Say whether the files hold people's votes or a model's predictions.")
+    return redirect("read_for_study", name=study.name, token=_keep(request, "files"), holds=holds)
+
+
+@page_of(Study, see=Role.COLLABORATOR)
+def read_for_study(request: HttpRequest, study: Study, token: str, holds: str) -> HttpResponse:
+    from console.uploading.predictions import PredictionsPreview
+    from console.uploading.votes import VotesPreview
+
+    if holds not in HOLDS:
+        raise Http404
+    kind = VotesPreview if holds == "votes" else PredictionsPreview
+    context = {"study": study, "kinds": HOLDS.items(), "kind": holds}
+    return _previewed(request, token, partial(kind, study=study), context)
 
 
 @page_of(Dataset)
 @require_POST
 def predict(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    """Label an uploaded file with one of the dataset's models."""
+    """Take a file for one of the dataset's models to label."""
     if not request.POST.get("run"):
         raise UserError("Train a model first, to label a file with.")
-    if (run := find_run(request.POST["run"])).dataset != dataset:
-        raise Http404
-    folder = uploads.folder_of(
-        request.user.pk or 0, uploads.keep(request.user.pk or 0, request.FILES.getlist("file")[:1])
-    )
-    return redirect(
-        "job", number=uploads.start_reading(folder, "predict", f"Label a file with {run}", run=str(run.id)).id
-    )
+    run = _run_of(dataset, request.POST["run"])
+    token = uploads.keep(request.user.pk or 0, request.FILES.getlist("file")[:1])
+    return redirect("read_to_label", name=dataset.name, token=token, number=run.id)
+
+
+@page_of(Dataset, see=Role.COLLABORATOR)
+def read_to_label(request: HttpRequest, dataset: Dataset, token: str, number: int) -> HttpResponse:
+    run, is_plain = _run_of(dataset, str(number)), PLAIN in request.GET
+    return _previewed(request, token, partial(LabellingPreview, run=run, is_plain=is_plain), {})
+
+
+@staff_page
+def raw_rows(request: HttpRequest, token: str) -> HttpResponse:
+    """The first rows of a workbook that is too large for its preview to open a second time."""
+    said, about = Reading(sheet=request.GET.get("sheet", "")), request.GET.get("about", "")
+    grid = raw_file(_files(request, token), said, about, however_large=True).grid
+    return render(request, "console/uploading/raw_rows.html", {"grid": grid})
 
 
 @staff_page
@@ -155,3 +150,42 @@ def download(request: HttpRequest, number: int) -> HttpResponseBase:
     if not file.exists():
         raise UserError("That file was kept for two days: label yours again.")
     return FileResponse(file.open("rb"), as_attachment=True)
+
+
+def _previewed(
+    request: HttpRequest,
+    token: str,
+    kind: Callable[[list[Path], QueryDict], Preview],
+    context: dict[str, Any],
+) -> HttpResponse:
+    """Show what was understood of an upload, or start storing it if that is what the page showed."""
+    folder, here = uploads.folder_of(request.user.pk or 0, token), request.get_full_path()
+    stopped = stopped_in(folder, here) if request.method != "POST" else None
+    preview = kind(_files(request, token), QueryDict(stopped.sent) if stopped else request.POST)
+    preview.look()
+    if stopped:
+        preview.doubt = preview.doubt or stopped.doubt
+    is_submitted = request.method == "POST" and preview.is_submitted()
+    if is_submitted and preview.was_seen() and preview.is_ready():
+        reader, options = preview.job()
+        title = f"Read {preview.files[0].name}"
+        job = uploads.start_reading(folder, reader, title, options, here, preview.sent_again())
+        return redirect("job", number=job.id)
+    context |= {"upload": preview, "token": token, "is_unseen": is_submitted and not preview.was_seen()}
+    return render(request, "console/read.html", context)
+
+
+def _keep(request: HttpRequest, field: str) -> str:
+    return uploads.keep(request.user.pk or 0, request.FILES.getlist(field))
+
+
+def _files(request: HttpRequest, token: str) -> list[Path]:
+    if not (files := uploads.files_in(uploads.folder_of(request.user.pk or 0, token))):
+        raise Http404(uploads.GONE)
+    return files
+
+
+def _run_of(dataset: Dataset, number: str) -> Run:
+    if (run := find_run(number)).dataset != dataset:
+        raise Http404
+    return run

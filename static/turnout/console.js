@@ -39,3 +39,40 @@ document.addEventListener("submit", (event) => {
   if (event.timeStamp - sentAt < 1000 || (question && !confirm(question))) event.preventDefault();
   else sentAt = event.timeStamp;
 });
+
+// A file with data-sends goes to the server as soon as it is chosen, and the page comes back at the part named.
+document.addEventListener("change", ({ target }) => {
+  if (!target.dataset.sends || !target.files.length) return;
+  target.form.action = `#${target.dataset.sends}`;
+  target.form.requestSubmit(target.form.querySelector("[name=do]"));
+});
+
+// Shows an upload afresh when a control of its reading changes. Only the latest request counts.
+const upload = document.getElementById("upload");
+let uploadEdits = 0, uploadRequest;
+upload?.addEventListener("input", () => { uploadEdits += 1; });
+upload?.addEventListener("submit", () => uploadRequest?.abort());
+upload?.addEventListener("change", async ({ target }) => {
+  if (!("rebuilds" in target.dataset)) return;
+  uploadRequest?.abort();
+  const { signal } = uploadRequest = new AbortController();
+  upload.ariaBusy = "true";
+  try {
+    let page, sent;
+    do {
+      sent = uploadEdits;
+      const body = new URLSearchParams([...new FormData(upload), ["do", "refresh"]]);
+      body.delete("once");
+      const reply = await fetch(location.href, { method: "POST", body, signal });
+      page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    } while (sent !== uploadEdits);
+    const { id, selectionStart, selectionEnd } = document.activeElement;
+    const hadDoubt = upload.querySelector("#doubt");
+    for (const fold of upload.querySelectorAll("details[open]")) page.getElementById(fold.id)?.setAttribute("open", "");
+    upload.replaceChildren(...page.getElementById("upload").childNodes);
+    const focus = (!hadDoubt && upload.querySelector("#doubt")) || document.getElementById(id);
+    focus?.focus();
+    if (focus?.type === "text") focus.setSelectionRange(selectionStart, selectionEnd);
+  } catch {} // The button still works, and nothing is stored by a reading that was not shown.
+  if (uploadRequest.signal === signal) upload.ariaBusy = null;
+});

@@ -14,6 +14,7 @@ from jobs.models import Job
 from jobs.queueing import wait_for
 from modeling.models import Prediction
 from tests.support.every_type import QUESTIONS, answer_all, every_type_study, random_answers
+from tests.support.forms import Tab
 from tests.support.studies import Visitor, study_of
 
 LISTED = {"key": "pick", "type": "choice", "prompt": "Which?", "options_from": ["choices"], "shuffle": True}
@@ -100,8 +101,8 @@ def test_a_file_for_each_question_fills_the_same_votes(run):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("item,worker,label\nt0,a,Food", "several questions: .* --question"),
-        ("item,worker,share\nt0,a,101", "share takes a number from 0 up to 100"),
+        ("item,worker,label\nt0,a,Food", "several questions.* --question"),
+        ("item,worker,share\nt0,a,101", "'101' is not a label"),
         ("item,worker,order\nt0,a,title_1|title_2", "each once"),
         ("item,worker,fluency,faults\nt0,a,2,Untrue", "only where fluency is 0 or 1"),
         ("item,worker,topic,not_asked\nt0,a,Food,topic", "lists it as not asked"),
@@ -147,15 +148,15 @@ def test_summeval_goes_into_four_scales(turnout, real_data):
 def test_predictions_are_stored_and_replaced_by_question(run):
     every_type_study(1)
     run("import_predictions", "item,topic,faults,share\nt0,food,Untrue|Repeats,40\n", "--name", "m")
-    run("import_predictions", "item,label\nt0,Sport\n", "--name", "m", "--question", "topic")
+    run("import_predictions", "item,label\nt0,Sport\n", "--name", "m", "--question", "topic", "--replace")
     found = dict(Prediction.objects.values_list("question", "label"))
     assert found == {"topic": "Sport", "faults": json.dumps(["Repeats", "Untrue"]), "share": "40"}
 
 
 def test_the_console_takes_a_file_for_one_question(staff, transactional_db):
     study = every_type_study(1)
-    assert "Only topic" in staff.get("/studies/study/settings/").text
     file = SimpleUploadedFile("votes.csv", b"item,worker,label\nt0,a,Food\n")
-    staff.post(reverse("add_file", args=["study"]), {"file": file, "holds": "votes", "question": "topic"})
+    tab = Tab(staff, reverse("add_file", args=["study"])).press("Continue", files=file, holds="votes")
+    tab.press("topic").press("Import")
     wait_for(Job.objects.get(kind="upload"))
     assert answers(study) == [{"topic": "Food"}]

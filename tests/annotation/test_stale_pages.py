@@ -130,7 +130,7 @@ def test_a_quiz_that_is_added_is_put_to_those_who_had_started(staff, tmp_path):
     expire_leases()
     (tmp_path / "quiz.csv").write_text("role,text,label\nquiz,Quiz one?,IQ\n")
     with (tmp_path / "quiz.csv").open("rb") as file:
-        save(staff, check_file=file)
+        save(staff, check_file=file).press("Save")
     assert "Quiz one?" in visitor.reload().reply.text
 
 

@@ -9,12 +9,13 @@ from django.test.utils import CaptureQueriesContext
 from annotation.models import Dataset, Event, Study
 from annotation.studies.design import changed, design_of
 from annotation.studies.editing import add_items, redesign
-from console.forms.files import guess_columns
+from console.uploading.guessing import guess_columns
 from errors import UserError
 from jobs.models import Job
 from jobs.queueing import wait_for
 from reports import summaries
 from tabular import read_table
+from tests.support.forms import Tab
 from tests.support.studies import Visitor, text_study
 
 pytestmark = pytest.mark.django_db
@@ -170,11 +171,11 @@ def test_votes_predictions_and_a_study_file_come_in_by_upload(staff):
         file.name = name
         return staff.post(path, {field: file, **more}).url
 
-    staff.post(
-        upload("/new/", "v.csv", "item,worker,label\n1,a,x\n1,b,x\n2,a,y\n2,b,y\n", votes=1), {"name": "mine"}
-    )
+    votes = upload("/new/", "v.csv", "item,worker,label\n1,a,x\n1,b,x\n2,a,y\n2,b,y\n", votes=1)
+    Tab(staff, votes).press("Import", name="mine")
     wait_for(Job.objects.latest("id"))
-    upload("/studies/mine/files/", "p.csv", "id,label\n1,x\n2,x\n", "file", model="guess")
+    predictions = upload("/studies/mine/files/", "p.csv", "id,label\n1,x\n2,x\n", holds="predictions")
+    Tab(staff, predictions).press("Import", model="guess")
     assert "Crowd and guess agree on 50%" in staff.get(wait_for(Job.objects.latest("id"))["next"]).text
     design = 'kind = "scale"\ntitle = "T"\nquestion = "Q"\nlabels = [0, 1, 2]'
     assert staff.post(upload("/new/", "again.toml", design), {"dataset": "mine"}).url == "/studies/again/"

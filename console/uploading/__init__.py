@@ -1,0 +1,1 @@
+"""What was understood of an upload, shown before anything is stored."""

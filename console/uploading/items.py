@@ -1,0 +1,127 @@
+"""The preview of a table of items, and of one that a model is to label."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from django.http import QueryDict
+
+from annotation.datasets.drafts import DatasetDraft
+from annotation.datasets.from_table import HEADINGS, draft_from
+from annotation.models import Dataset
+from annotation.studies.editing import free_name
+from console import uploads
+from console.forms.files import ColumnsForm, NamedForm, RolesForm
+from console.uploading.preview import Preview
+from console.uploading.wording import counted
+from errors import UserError
+from modeling.inputs import inputs_of_dataset, inputs_of_run
+from modeling.models import Run
+from tabular.reading import Unclear
+
+ITEMS_SAMPLED = 2
+ROLES = {
+    "id": "id",
+    "prior": "also shown",
+    "thread": "conversation",
+    "split": "split",
+    "label": "known label",
+    "text": "text",
+    "other": "second text",
+}
+
+
+class ItemsPreview(Preview):
+    title = "Which column is which?"
+
+    def __init__(self, files: Sequence[Path], sent: QueryDict, is_plain: bool = False) -> None:
+        """With `is_plain`, the user has said that they are items, whatever else they look like."""
+        super().__init__(files, sent)
+        self.is_plain = is_plain
+        self.form = NamedForm.continuing(sent, free_name(self.stem(), Dataset))
+        self.sample: list[dict[str, Any]] = []
+
+    def read(self) -> None:
+        table = uploads.table_of_items(self.files, self.said, self.is_plain)
+        self.tables, self.facts = [table], [counted(len(table.rows), "row")]
+        self.columns = ColumnsForm(table, self.sent, self.answer())
+        columns, context = self.columns.roles(), self.columns.shown_too()
+        self.roles = roles_in_words(columns, context)
+        draft = draft_from(table, [], columns, context)
+        if not draft.items:
+            raise UserError(f"No row of {table.name} has a text in that column.")
+        self.facts, self.notes = [counted(len(draft.items), "item")], draft.notes
+        self.labels = {
+            "Known labels": dict(Counter(item.truth for item in draft.items if item.truth).most_common())
+        }
+        self.sample = _sample_of(draft)
+
+    def choices(self) -> Any:
+        return [super().choices(), self.is_plain]
+
+    def job(self) -> tuple[str, dict[str, Any]]:
+        return "import_items", self.form.cleaned_data | {
+            "columns": self.columns.roles(),
+            "context": self.columns.shown_too(),
+            "reading": self.said.parts(),
+            "is_plain": self.is_plain,
+        }
+
+
+def roles_in_words(columns: Mapping[str, str], context: Sequence[str]) -> dict[str, str]:
+    """By column, what it is to the items."""
+    named = {columns[role]: words for role, words in ROLES.items() if columns.get(role)}
+    return dict.fromkeys(context, "also shown") | named
+
+
+def _sample_of(draft: DatasetDraft) -> list[dict[str, Any]]:
+    """The first items, by the roles that their columns were given."""
+    columns = draft.columns
+    return [
+        {
+            "context": columns.context_of(item.fields),
+            "text": columns.text_of(item.fields),
+            "options": columns.options_of(item.key, item.fields),
+        }
+        for item in (draft.items[:ITEMS_SAMPLED] if columns.text or columns.context else [])
+    ]
+
+
+class LabellingPreview(Preview):
+    button = "Label it"
+
+    def __init__(self, files: Sequence[Path], sent: QueryDict, run: Run, is_plain: bool) -> None:
+        super().__init__(files, sent)
+        self.run, self.title, self.is_plain = run, f"Label this with {run}?", is_plain
+
+    def read(self) -> None:
+        table = uploads.table_of_items(self.files, self.said, self.is_plain)
+        self.tables, self.facts = [table], [counted(len(table.rows), "row")]
+        trained = inputs_of_run(self.run)
+        own = trained if trained and {*trained.texts, *trained.prior} <= set(table.header) else None
+        usual = {
+            role: [name for name in HEADINGS[role] if name in table.header]
+            for role in ("text", "prior", "id")
+        }
+        found = {role: names[0] if len(names) == 1 else "" for role, names in usual.items()}
+        self.columns = RolesForm(
+            table, found | ({"text": own.texts[0]} if own else {}), self.sent, self.answer()
+        )
+        draft = draft_from(table, [], {"label": "", **self.columns.initial})
+        if not (own or draft.columns.text):
+            raise Unclear(
+                f"It is not clear which column of {table.name} holds the text", "text", table.header
+            )
+        is_own = own and self.columns.initial.get("text", own.texts[0]) in own.texts
+        inputs = own if own and is_own else inputs_of_dataset(table.name, draft.columns)
+        self.roles = roles_in_words(found | self.columns.initial | {"text": inputs.texts[0]}, inputs.prior)
+        texts = sum(bool(inputs.text_in(item.fields, inputs.texts[0])) for item in draft.items)
+        self.facts, self.notes = [counted(texts, "text")], draft.notes
+
+    def job(self) -> tuple[str, dict[str, Any]]:
+        return "predict", {
+            "run": str(self.run.id),
+            "reading": self.settled(),
+            "columns": self.columns.initial,
+        }

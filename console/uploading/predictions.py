@@ -1,0 +1,62 @@
+"""The preview of a model's predictions, which are read as votes are."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from django.http import QueryDict
+
+from annotation.imports.long_keys import ids_of
+from annotation.imports.reading import AnswerFile, answers_in, purpose_of
+from annotation.models import Study
+from console.forms.files import ModelForm
+from console.uploading.votes import VotesPreview
+from modeling.given import models_in
+from modeling.imported import runs_in_the_way
+from tabular.reading import Unclear
+from tabular.votes.reading import votes_in
+
+
+class PredictionsPreview(VotesPreview):
+    title = "Are these the predictions?"
+    WHO, WHAT = "model", "prediction"
+
+    def __init__(self, files: Sequence[Path], sent: QueryDict, study: Study) -> None:
+        super().__init__(files, sent, study)
+        self.form: ModelForm = ModelForm(sent)
+        self.model = self.form.model_name()
+        self.has_several = False
+
+    def answers(self) -> AnswerFile:
+        purpose = purpose_of(self.task, self.said, self.model)
+        return answers_in(self.task, votes_in(self.tables, purpose, self.said))
+
+    def taken(self, read: AnswerFile) -> pd.DataFrame:
+        """The rows of the model that is named, or of all, on the items that the dataset has."""
+        assert self.study
+        file, dataset = read.file, self.study.dataset
+        names = file.votes["worker"].unique().tolist()
+        self.has_several = len(names) > 1
+        models = models_in(self.study, read, self.model)
+        self.form.expect(names, runs_in_the_way(self.study, models, list(read.questions)))
+        votes = pd.concat(
+            file.votes.loc[rows.index.unique()].assign(worker=name) for name, rows in models.items()
+        )
+        is_known = ids_of(dataset, votes["item"], file.item_columns, votes.get("text")) > 0
+        if not is_known.any():
+            problem = f"The dataset {dataset} has none of the items of {file.name}"
+            raise Unclear(f"{problem}, such as {votes['item'].iloc[0][:80]!r}", "item")
+        if not is_known.all():
+            self.notes.append(
+                f"Predictions on items that {dataset} lacks will be left out: {(~is_known).sum():,}."
+            )
+        return votes[is_known]
+
+    def choices(self) -> Any:
+        return [super().choices(), self.model if self.has_several else ""]
+
+    def job(self) -> tuple[str, dict[str, Any]]:
+        assert self.study
+        options = {"study": self.study.name, "name": self.model, "replace": self.form.replaces()}
+        return "import_predictions", options | self.said.parts()
