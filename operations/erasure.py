@@ -9,7 +9,7 @@ from django.db.models import Value
 from django.db.models.functions import Replace
 
 from annotation import sql
-from annotation.models import Study, Worker
+from annotation.models import Study, VoteVersion, Worker
 from annotation.studies import audit
 from annotation.studies.locking import locked
 from annotation.work import seats, worker_states
@@ -19,6 +19,7 @@ from crowds.submissions import erased_id
 from errors import UserError
 from marketplace.models import Assignment as MarketplaceAssignment
 from marketplace.models import Bonus
+from operations.names_in_uploads import forget_names, uploads_of
 from reports.models import Summary
 
 CHECKPOINT_TRIES = 5
@@ -45,10 +46,13 @@ def _erase(study: Study, worker: Worker) -> None:
     require_no_blocks(study.workers.filter(id=worker.id))
     name, nobody = worker.pseudonym, f"erased-{secrets.token_hex(6)}"
     pages = seats.pages_of(study, [worker])
+    for upload in uploads_of(worker):
+        forget_names(study, upload, [worker.outside_id], nobody)
     if not worker_states.move(
         study, worker, "erase", outside_id=nobody, pseudonym=nobody, arrived_at=study.created_at
     ):
         return
+    VoteVersion.objects.filter(vote__worker=worker).delete()
     for related in (worker.votes, worker.assignments, worker.remarks, worker.edits):
         related.all().delete()
     seats.recount(study, pages)

@@ -61,6 +61,8 @@ def _votes(study: Study) -> Iterator[str]:
     )
     if short := sum(len(json.loads(items)) != votes for items, votes in pages):
         yield f"{short:,} submitted pages lack a vote."
+    if strays := study.votes.exclude(upload=None).exclude(upload__in=study.uploads.all()).count():
+        yield f"{strays:,} votes belong to an upload that is gone."
     if astray := _pages_astray(study):
         yield f"the seats of {astray:,} pages do not add up."
     hits = Hit.objects.filter(page=OuterRef("id"), replaced=False).exclude(state=Hit.State.DELETED)

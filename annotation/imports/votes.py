@@ -1,40 +1,35 @@
 """Stores votes that were collected elsewhere, in a new study or one that exists."""
 
 import hashlib
-import json
-import re
-from collections.abc import Iterable
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
-import msgspec
+import numpy as np
 import pandas as pd
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from annotation import sql
 from annotation.datasets.storing import check_name
 from annotation.imports.answers import answered
-from annotation.imports.completing import complete_votes
-from annotation.imports.matching import item_ids
-from annotation.imports.new_study import make_study, usual_count
-from annotation.imports.reading import AnswerFile, read_answers
-from annotation.models import Assignment, ImportedRejection, Study, Vote, Worker
+from annotation.imports.completing import complete_votes, has_just, insert_said, stored_votes
+from annotation.imports.long_keys import ids_of
+from annotation.imports.new_study import make_study, plan_study, read_for_study
+from annotation.imports.quota import pages_by_item, reseat
+from annotation.imports.reading import AnswerFile, purpose_of
+from annotation.imports.voters import close_pages_to_voters, with_workers
+from annotation.models import ImportedRejection, Study, Upload, Vote, VoteVersion
 from annotation.studies import audit
-from annotation.studies.frames import frame_of
 from annotation.studies.locking import locked
-from annotation.studies.sharing import is_collaborator
-from annotation.studies.states import ENDED
-from annotation.work import leasing, seats
-from annotation.work.workers import pseudonym_for
 from errors import UserError
-from tabular.reading import VoteReading
-from tabular.votes.columns import ABOUT_ITEM, ABOUT_VOTE
-from tabular.votes.reading import Paths
+from jobs.current_user import current_user_name
+from tabular.reading import Unclear, VoteReading
+from tabular.votes import VoteFile
+from tabular.votes.reading import Paths, tables_of_votes
 
-CROWD = "import"
-# One of our own, from an export. Any other name may lead to a person.
-PSEUDONYM = re.compile(r"w-[0-9a-f]{12}|simulated-[0-9a-f]{6}")
+FLAGS = {"true": True, "false": False}
 
 
 @dataclass(frozen=True)
@@ -50,171 +45,139 @@ class Imported:
     # How the file was read, and the tool whose export it is.
     reading: dict[str, Any]
     tool: str
+    # The number by which it can be removed. None where it has only votes that were cast here.
+    upload: int | None
 
 
 def import_votes(name: str, paths: Paths, reading: VoteReading) -> Imported:
     """Store a file's votes, all or none, in the study of this name, which is made if need be."""
     check_name(name)
     known = Study.objects.filter(name=name).first()
-    read = read_answers(known.task if known else None, paths, reading)
-    file, file_name = read.file, read.file.name
-    absent = dict.fromkeys(ABOUT_ITEM | ABOUT_VOTE, "") | {"status": "counted"}
-    votes = file.votes.assign(**{column: cell for column, cell in absent.items() if column not in file.votes})
-    notes = list(file.notes)
+    tables = tables_of_votes(purpose_of(known.task if known else None, reading), paths, reading)
+    files = list(dict.fromkeys(table.name for table in tables))
+    if known:
+        read = read_for_study(known, tables, reading)
+    else:
+        plan = plan_study(tables, reading)
+        read = plan.read
+    file = read.file
+    upload, notes = _unsaved_upload(file, files), list(file.notes)
     try:
-        with transaction.atomic():
-            found = known or make_study(name, votes, file_name)
-            with locked(found.id) as study:
-                added = _add(study, read, votes, notes)
-                _note_rejections(study, file.rejected)
-                audit.record(study, f"Imported {added:,} votes from {file_name}")
+        with transaction.atomic(), locked((known or make_study(name, plan)).id) as study:
+            upload.study = study
+            number = _add(study, upload, read, notes)
+            audit.record(study, f"Imported {upload.added:,} votes from {file.name}")
     except IntegrityError:
         raise UserError(f"{name} was changed during the import, so nothing was stored: try again.") from None
-    workers, items = votes["worker"].nunique(), votes["item"].nunique()
-    return Imported(len(votes), workers, items, file.conflicts, added, notes, file.reading.parts(), file.tool)
+    counts = upload.vote_count, upload.worker_count, upload.item_count
+    return Imported(*counts, file.conflicts, upload.added, notes, upload.reading, file.tool, number)
 
 
-def _add(study: Study, read: AnswerFile, votes: pd.DataFrame, notes: list[str]) -> int:
-    """Store the votes that the study lacks, and return how many."""
-    pages = frame_of(study.work_pages, page_id="id", item_id="item_ids")
-    page_of = pd.Series(
-        {item: page for page, ids in pages.itertuples(index=False) for item in json.loads(ids)}
+def _unsaved_upload(file: VoteFile, files: list[str]) -> Upload:
+    return Upload(
+        by=current_user_name(),
+        at=timezone.now(),
+        files=files,
+        reading=file.reading.parts(),
+        tool=file.tool,
+        vote_count=len(file.votes),
+        worker_count=file.votes["worker"].nunique(),
+        item_count=file.votes["item"].nunique(),
+        # Hashes of the assignments' ids, so that one which comes twice is counted once.
+        rejections=sorted({hashlib.sha256(name.encode()).hexdigest()[:32] for name in file.rejected}),
     )
-    votes = _matched(study, read, votes, page_of)
-    votes = _not_yet_stored(study, _with_workers(study, votes), notes)
-    if votes.empty:
-        return 0
+
+
+def _add(study: Study, upload: Upload, read: AnswerFile, notes: list[str]) -> int | None:
+    """Store the votes that the study lacks, and return the number of the upload that has them."""
+    new, again = _new_and_stored(study, with_workers(study, _matched(study, read)))
+    from_files = again[again["is_from_file"]]
+    if new.empty:
+        alike = study.uploads.filter(files=upload.files, rejections=upload.rejections)
+        earlier = next((each for each in alike if has_just(each, from_files)), None)
+        if earlier or (from_files.empty and not upload.rejections):
+            notes += complete_votes(study, again)
+            return earlier.id if earlier else None
+    upload.added = len(new)
+    upload.save()
+    ImportedRejection.objects.bulk_create(
+        [ImportedRejection(study=study, digest=digest) for digest in upload.rejections], ignore_conflicts=True
+    )
+    if len(again):
+        notes += complete_votes(study, again)
+        insert_said(VoteVersion, from_files.rename(columns={"stored": "vote_id"}), upload, "vote_id")
+    if len(new):
+        notes += _insert(study, upload, new)
+    return upload.id
+
+
+def _insert(study: Study, upload: Upload, votes: pd.DataFrame) -> list[str]:
+    """Store new votes and seat them. It returns notes."""
     if study.stop_early:
         # Its figures rest on knowing which votes were asked for only because of doubt.
         raise UserError(f"{study} stops early, so it cannot take votes from a file: import under a new name.")
-    _close_pages_to_voters(study, votes)
+    close_pages_to_voters(study, votes)
     late = study.votes.filter(status=Vote.Status.LATE)
     expected_late = late.count() + int((votes["status"] == "late").sum())
-
-    seconds = pd.to_numeric(votes["seconds"], errors="coerce")
-    columns = {
-        "study_id": [study.id] * len(votes),
-        **{name: votes[name].tolist() for name in ("item_id", "worker_id", "status")},
-        **{name: _as_json(votes[name].tolist()) for name in ("answers", "traces")},
-        "seconds": seconds.astype(object).where(seconds.between(0, 1e9), None).tolist(),
-        "sampled": [{"true": True, "false": False}.get(flag) for flag in votes["in_sample"].tolist()],
-    }
-    sql.insert_rows(Vote, list(columns), zip(*columns.values(), strict=True))
-    _take_seats(study, votes)
+    insert_said(Vote, votes.assign(study_id=study.id), upload, "study_id", "item_id", "worker_id")
+    reseat(study, votes["page_id"].unique().tolist())
     if (beyond := late.count() - expected_late) > 0:
-        notes.append(f"Votes beyond an item's quota were kept as late, in no statistic: {beyond:,}.")
-    return len(votes)
+        return [f"Votes beyond an item's quota were kept as late, in no statistic: {beyond:,}."]
+    return []
 
 
-def _as_json(values: list[object]) -> list[str]:
-    """Votes that are alike share one object, and so one text."""
-    distinct = {id(value): value for value in values}
-    texts = {key: msgspec.json.encode(value).decode() for key, value in distinct.items()}
-    return [texts[id(value)] for value in values]
-
-
-def _matched(study: Study, read: AnswerFile, votes: pd.DataFrame, page_of: pd.Series) -> pd.DataFrame:
-    """Add each vote's item, page, answers and traces. What the study does not know is refused."""
-    ids = item_ids(study.dataset, votes["item"], read.file.item_columns)
-    if len(unknown := votes.loc[~ids.isin(page_of.index), "item"].unique()):
-        raise UserError(
-            f"{study} does not ask about {len(unknown):,} of the file's items, such as {unknown[0]!r}: "
-            "check the column with --item, or import under a new name."
+def _matched(study: Study, read: AnswerFile) -> pd.DataFrame:
+    """Each vote with its item, its page, and the fields of Vote. What the study does not know is refused."""
+    file, page_of = read.file, pd.Series(pages_by_item(study))
+    ids = ids_of(study.dataset, file.votes["item"], file.item_columns, file.votes.get("text"))
+    if len(unknown := file.votes.loc[~ids.isin(page_of.index), "item"].unique()):
+        raise Unclear(
+            f"{study} does not ask about {len(unknown):,} of the file's items, such as {unknown[0][:80]!r}, "
+            "so either another column names them or the file needs a study of its own",
+            "item",
         )
     given = answered(study, read, ids)
-    answers, traces = [each.answers for each in given], [each.traces for each in given]
-    return votes.assign(item_id=ids, page_id=ids.map(page_of), answers=answers, traces=traces)
-
-
-def _with_workers(study: Study, votes: pd.DataFrame) -> pd.DataFrame:
-    """Add each vote's worker, storing the new ones.
-
-    A name that the study knows, as a pseudonym or as an id in a crowd, is that same worker.
-    """
-
-    def known() -> dict[str, int]:
-        rows = list(
-            study.workers.filter(erased=False).order_by("-id").values_list("outside_id", "pseudonym", "id")
-        )
-        return {outside: id_ for outside, _, id_ in rows} | {name: id_ for _, name, id_ in rows}
-
-    def having(column: str, cell: str) -> set[str]:
-        return set(votes.loc[votes[column] == cell, "worker"].unique())
-
-    names, simulated = known(), having("simulated", "true")
-    experts, excluded = having("status", "expert"), having("status", "excluded") - having("status", "counted")
-    Worker.objects.bulk_create(
-        Worker(
-            study=study,
-            crowd=Worker.EXPERTS if name in experts else CROWD,
-            outside_id=name,
-            pseudonym=name if PSEUDONYM.fullmatch(name) else pseudonym_for(CROWD, name),
-            simulated=name in simulated,
-            excluded=name in excluded,
-        )
-        for name in votes["worker"].unique()
-        if name not in names
+    votes = file.votes[["item", "worker"]].assign(
+        item_id=ids,
+        page_id=ids.map(page_of),
+        answers=[each.answers for each in given],
+        traces=[each.traces for each in given],
+        status=file.votes.get("status", "counted"),
+        simulated=file.votes.get("simulated", ""),
     )
-    votes = votes.assign(worker_id=votes["worker"].map(known()))
-    standing = {
-        "expert": study.workers.filter(crowd=Worker.EXPERTS),
-        "excluded": study.workers.filter(excluded=True),
+    optional: dict[str, tuple[pd.Series | None, Callable[[str], object]]] = {
+        "seconds": (file.votes.get("seconds"), _seconds),
+        "sampled": (file.votes.get("in_sample"), FLAGS.get),
+        "cast_at": (file.column("submitted_at") if file.is_own else None, _time),
     }
-    for status, workers in standing.items():
-        theirs = votes["worker_id"].isin(list(workers.values_list("id", flat=True)))
-        votes.loc[theirs & (votes["status"] == "counted"), "status"] = status
+    for name, (cells, parse) in optional.items():
+        if cells is not None:
+            codes, distinct = pd.factorize(cells)
+            values = np.array(list(map(parse, distinct.tolist())), object)
+            votes[name] = pd.Series(values[codes], votes.index, object)
     return votes
 
 
-def _not_yet_stored(study: Study, votes: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """Leave out the votes that the study already has, and say so."""
+def _seconds(cell: str) -> float | None:
+    with suppress(ValueError):
+        return seconds if 0 <= (seconds := float(cell)) <= 1e9 else None
+    return None
+
+
+def _time(cell: str) -> str | None:
+    """A time in UTC, as both databases take it."""
+    with suppress(ValueError, OverflowError):
+        time = datetime.fromisoformat(cell)
+        return str(time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time)
+    return None
+
+
+def _new_and_stored(study: Study, votes: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The votes that the study lacks, and those that it has, with what `stored_votes` says of them."""
     pair = ["worker_id", "item_id"]
-    stored = frame_of(study.votes.all(), worker_id="worker_id", item_id="item_id", stored="id")
-    votes = votes.drop_duplicates(pair, keep="last")
+    votes, stored = votes.drop_duplicates(pair, keep="last"), stored_votes(study)
     if stored.empty:
-        return votes
+        return votes, votes[:0].assign(is_from_file=False)
     votes = votes.merge(stored, how="left", on=pair)
-    if len(again := votes[votes["stored"].notna()]):
-        notes += complete_votes(study, again.astype({"stored": int}))
-    return votes[votes["stored"].isna()]
-
-
-def _close_pages_to_voters(study: Study, votes: pd.DataFrame) -> None:
-    """Someone who also works here must not be handed a page on which the file has their vote."""
-    now = timezone.now()
-    for worker in study.workers.exclude(crowd=CROWD):
-        # An expert who is known only from a file never gets a page.
-        if worker.is_expert and not is_collaborator(study, worker.outside_id):
-            continue
-        pages = set(votes.loc[votes["worker_id"] == worker.id, "page_id"].tolist())
-        if pages.intersection(
-            worker.assignments.filter(state=Assignment.State.LEASED).values_list("page_id", flat=True)
-        ):
-            leasing.give_up(study, worker)
-        done = {"state": Assignment.State.IMPORTED}
-        new = {"seated": False, "draws": [], "leased_at": now, "expires_at": now, **done}
-        for page in pages:
-            study.assignments.update_or_create(
-                worker=worker, page_id=page, defaults=done, create_defaults=new
-            )
-
-
-def _take_seats(study: Study, votes: pd.DataFrame) -> None:
-    """Seat the votes that were just stored. While a study only holds files, its quota follows them."""
-    quota = study.votes_per_item
-    has_own_work = study.assignments.filter(seated=True).exists() or study.publications.exists()
-    if study.imported and study.state in ENDED and not has_own_work:
-        counted = frame_of(study.votes.filter(status=Vote.Status.COUNTED), item="item_id")
-        quota = usual_count(counted["item"].value_counts())
-    if quota == study.votes_per_item:
-        seats.recount(study, votes["page_id"].unique().tolist())
-    else:
-        seats.set_quota(study, quota)
-
-
-def _note_rejections(study: Study, assignment_ids: Iterable[str]) -> None:
-    """Keep count of what the file has as rejected, for the methods paragraph."""
-    digests = (hashlib.sha256(name.encode()).hexdigest()[:32] for name in assignment_ids)
-    ImportedRejection.objects.bulk_create(
-        [ImportedRejection(study=study, digest=digest) for digest in digests], ignore_conflicts=True
-    )
+    again = votes[votes["stored"].notna()].astype({"stored": int})
+    return votes[votes["stored"].isna()], again.assign(is_from_file=again["stored_upload"].notna())

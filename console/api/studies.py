@@ -144,11 +144,12 @@ def list_votes(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
         "worker": "worker__pseudonym",
         "simulated": "worker__simulated",
     }
-    fields = ("answers", "traces", "status", "seconds")
+    fields = ("answers", "traces", "status", "seconds", "cast_at")
     page = page_of_rows(request, votes, paging, *fields, submitted_at="assignment__submitted_at", **related)
     main = study.task.main
     key = main.key if main else ""
     for vote in page["results"]:
+        vote["submitted_at"] = vote["submitted_at"] or vote["cast_at"]
         label = vote["answers"].get(key)
         vote["label"] = label if isinstance(label, str) else None
         vote["shown"] = vote["traces"].get(key, "") if main and main.TRACE == "shown" else ""

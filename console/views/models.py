@@ -19,6 +19,7 @@ from modeling.catalogue import split_settings
 from modeling.inputs import why_not_learnable
 from modeling.models import Run
 from modeling.papers import fits_a_paper, start_tables
+from modeling.removing import removable
 from modeling.runs import (
     MAX_CALLS,
     find_run,
@@ -35,9 +36,7 @@ RUNS_SHOWN, CURVES_SHOWN = 50, 6
 
 @page_of(Dataset)
 def models_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    runs = list(
-        runs_of(request.user).filter(dataset=dataset).select_related("job").order_by("-id")[:RUNS_SHOWN]
-    )
+    runs = removable(runs_of(request.user).filter(dataset=dataset).order_by("-id")[:RUNS_SHOWN])
     others = (
         runs_of(request.user)
         .exclude(dataset=dataset)

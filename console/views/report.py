@@ -10,6 +10,8 @@ from annotation.studies.sharing import Role, role_in
 from annotation.work.workers import admit, work_path
 from console.access import page_of
 from jobs.queueing import is_served
+from modeling.removing import removable
+from modeling.runs import runs_in
 from reports.exports.tables import NOT_FOR_VIEWERS, TABLES
 from reports.render.charts import chart_context
 from reports.summaries import stored
@@ -36,6 +38,8 @@ def report_page(request: HttpRequest, study: Study) -> HttpResponse:
         if can_rule and any(rater["kind"] == "expert" for each in questions for rater in each["raters"])
         else [],
         "formats": FORMATS,
+        "uploads": study.uploads.defer("rejections").order_by("id") if can_rule else [],
+        "runs": removable(runs_in(study).order_by("id")) if can_rule else [],
     }
     return render(request, "console/report.html", context | (chart_context(report) if report else {}))
 

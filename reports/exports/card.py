@@ -25,6 +25,7 @@ COLUMNS = {
     "seconds": "The time on the page, divided by its items",
     "truth": "The label that came with the data, which workers did not see",
     "in_sample": "Whether agreement figures may use this vote, as the study stopped early",
+    "turnout_design": "On the first row, the study's questions, by which importing this table makes it again",
 }
 # By their endings, the columns that a question may have.
 OF_QUESTION = {

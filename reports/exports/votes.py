@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from annotation.models import Study, Vote
+from annotation.imports.exported_design import COLUMN, design_cells
+from annotation.models import Dataset, Study, Vote
 from annotation.questions.compare import MIRROR
 from annotation.questions.showing import Showing
 from annotation.sql import plain_values
@@ -20,7 +21,7 @@ LABEL_FIRST = (
     *("item", "worker", "label", "status", "simulated", "thread", "shown", "seconds", "submitted_at"),
     *("truth", "truth_name", "discards", "chosen_id", "chosen_text", "text", "in_sample", "mirrored"),
 )
-VOTE_FIELDS = ("item_id", "worker_id", "status", "sampled", "answers", "traces", "seconds")
+VOTE_FIELDS = ("item_id", "worker_id", "status", "sampled", "answers", "traces", "seconds", "cast_at")
 
 
 class ItemCells(NamedTuple):
@@ -28,13 +29,16 @@ class ItemCells(NamedTuple):
     # By item id: its key and then the cells under the header; and its fields.
     cells: dict[int, tuple[Any, ...]]
     fields: dict[int, dict[str, str]]
+    # By the name of each of the dataset's columns, its heading; and the heading for `Item.mirrored`.
+    headings: dict[str, str]
+    mirrored: str
 
 
 def votes_table(study: Study, reader: Reader) -> Sheet:
     questions, bare = study.task.questions, bool(sole_label(study.task))
     cast = study.votes.exclude(status__in=["check", "practice", "quiz"]).order_by("id")
     votes = plain_values(cast, *VOTE_FIELDS, "assignment__submitted_at")
-    item_ids, worker_ids, statuses, sampled, answers, traces, seconds, times = columns_of(votes, 8)
+    item_ids, worker_ids, statuses, sampled, answers, traces, seconds, cast_at, times = columns_of(votes, 9)
     words = study.task.said
     nothing = Showing({}, words)
     # Most votes say what some other says.
@@ -45,6 +49,7 @@ def votes_table(study: Study, reader: Reader) -> Sheet:
     in_sample = _in_sample(study, item_ids, statuses, sampled)
     marks = [names.of_answer(question, "_discards", bare) for question in discarding]
     sample = {names.own("in_sample"): in_sample} if in_sample else {}
+    design_column = names.own(COLUMN)
     items = _item_cells(study, names, reader, shows_text="chosen_text" not in columns.header)
     workers = {
         id_: (name, bool(simulated))
@@ -68,16 +73,27 @@ def votes_table(study: Study, reader: Reader) -> Sheet:
         **{
             "status": statuses,
             "seconds": seconds,
-            "submitted_at": [time and iso(time) for time in times],
+            "submitted_at": [
+                iso(time) if (time := here or there) else None
+                for here, there in zip(times, cast_at, strict=True)
+            ],
+            design_column: _on_first_rows(
+                design_cells(study, items.headings, items.mirrored, reader.withheld), len(votes)
+            ),
             **sample,
         },
     }
-    header = [*OF_VOTE, *columns.header, *marks, *sample, *items.header]
+    header = [*OF_VOTE, *columns.header, *marks, *sample, *items.header, design_column]
     first = LABEL_FIRST if bare else ("item", "worker", *columns.header)
     if "chosen_text" in header and bare:
         first = tuple(name for name in first if name != "text")
     order = [*(name for name in first if name in header), *(name for name in header if name not in first)]
     return Sheet(order, list(zip(*(table[name] for name in order), strict=True)))
+
+
+def _on_first_rows(cells: list[str], count: int) -> list[str | None]:
+    """A column of so many rows that starts with these cells."""
+    return [*cells[:count], *[None] * (count - len(cells))]
 
 
 def _spread(
@@ -94,10 +110,15 @@ def _item_cells(study: Study, names: Names, reader: Reader, shows_text: bool) ->
     has_truth, has_text = bare or bool(roles.label), bare and shows_text and bool(roles.text)
     # By column, what each item that is counted in an order of its own says of that, and what the others say.
     recoded: dict[str, tuple[dict[int, Any], Any]] = {}
+    mirrored = ""
     for question in study.task.questions:
         recoding = recoding_of(study, question)
         if MIRROR in recoding.values():
-            recoded[names.of_answer(question, "_mirrored", bare)] = dict.fromkeys(recoding, True), False
+            heading = names.of_answer(question, "_mirrored", bare)
+            recoded[heading] = dict.fromkeys(recoding, True), False
+            panes = question.panes()
+            if dataset.source == Dataset.Source.VOTES or (panes and list(panes.columns) == roles.pair):
+                mirrored = heading
         elif recoding:
             codes = {id_: msgspec.json.encode(each).decode() for id_, each in recoding.items()}
             recoded[names.of_answer(question, "_counted_as", bare)] = codes, ""
@@ -116,6 +137,8 @@ def _item_cells(study: Study, names: Names, reader: Reader, shows_text: bool) ->
         [*header, *own],
         dict(zip(ids, zip(*cells, strict=True), strict=True)),
         dict(zip(ids, fields, strict=True)),
+        {name: heading for heading, name in own.items()},
+        mirrored,
     )
 
 

@@ -30,6 +30,8 @@ def build_report(study: Study) -> dict[str, Any]:
     if only := study.task.only:
         report |= questions[only.key]
     else:
+        if (main := study.task.main) and all(q.is_written() for q in study.task.questions if q is not main):
+            report |= questions[main.key]  # Boxes for remarks do not move it from where scripts look.
         least = least_agreement(sections, facts)
         report |= {
             "headline": least.sentence,

@@ -33,6 +33,8 @@ class Model:
     quota: int
     # By (who, the item's text), the label that they were told is saved. `who` is a worker's id, or a name.
     answers: dict = field(default_factory=dict)
+    # By the number of each upload, the answers in it that were not cast here.
+    uploads: dict = field(default_factory=dict)
     # Each (who, the item's text, label) that an edit has replaced, and by (who, survey) the answer that was saved.
     replaced: list = field(default_factory=list)
     surveys: dict = field(default_factory=dict)

@@ -116,6 +116,9 @@ class Researcher(Install):
             if "Erased" in self.press(asked, way, "Erase").text:
                 theirs = (worker.id, worker.outside_id)
                 self.model.answers = {k: v for k, v in self.model.answers.items() if k[0] not in theirs}
+                for given in self.model.uploads.values():
+                    for key in [key for key in given if key[0] in theirs]:
+                        del given[key]
                 self.model.replaced = [old for old in self.model.replaced if old[0] not in theirs]
                 self.model.surveys = {k: v for k, v in self.model.surveys.items() if k[0] not in theirs}
 
@@ -128,10 +131,35 @@ class Researcher(Install):
         asked = [item for page in study.work_pages.order_by("id") for item in page.item_ids]
         items = study.dataset.items.filter(id__in=(asked * 9)[first : first + count])
         file.write_text("item,worker,label\n" + "".join(f"{item.key},{name},{label}\n" for item in items))
-        if self.command("import_votes", "study", file, "--question", "label"):
-            self.model.synced = False
-            for item in items:
-                self.model.answers.setdefault((who, item.fields["text"]), label)
+        if result := self.command("import_votes", "study", file, "--question", "label"):
+            model, keys = self.model, [(who, item.fields["text"]) for item in items]
+            from_files = {key for given in model.uploads.values() for key in given}
+            given = {key: label for key in keys if key in from_files or key not in model.answers}
+            assert bool(given) <= bool(result["upload"])
+            if result["upload"]:
+                assert model.uploads.setdefault(result["upload"], given) == given
+            model.answers, model.synced = given | model.answers, False
+
+    @rule(number=picks, way=ways)
+    def remove_an_upload(self, number, way):
+        """Each of its votes goes, or becomes what the earliest of the other uploads says."""
+        if not (upload := pick(self.model.uploads, number)):
+            return
+        assert "Removed" in self.press(self.tab(f"uploads/{upload}/remove/"), way, "Remove").text
+        for key in self.model.uploads.pop(upload):
+            del self.model.answers[key]
+            if others := [given[key] for given in self.model.uploads.values() if key in given]:
+                self.model.answers[key] = others[0]
+        assert not self.study.workers.filter(crowd="import", erased=False, votes=None).exists()
+
+    @rule(number=picks, first=st.integers(0, ITEMS - 1), gone=picks)
+    def correct_an_upload(self, number, first, gone):
+        """Two files overlap and differ. One upload is removed, and the first file comes again."""
+        self.import_votes(number, first, 2, "IQ")
+        self.import_votes(number, first + 1, 2, "RQ")
+        self.remove_an_upload(gone, "fresh")
+        self.no_acknowledged_answer_is_lost_and_none_is_made_up()
+        self.import_votes(number, first, 2, "IQ")
 
     @rule(name=st.sampled_from(["Ada", "Bo"]))
     def invite(self, name):
