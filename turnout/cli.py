@@ -13,6 +13,7 @@ COMMANDS = {
     "import_items": "Read items from a table",
     "import_votes": "Read votes that were collected elsewhere into a study",
     "import_predictions": "Read a model's labels, to set them against a study's votes",
+    "remove": "List a study's uploads of votes and its models' runs, or remove one",
     "create_study": "Put a dataset to a crowd, open at once by link",
     "study_file": "Write a study's design as a file, from which it can be made again",
     "words": "Print the words of the worker's pages, to translate in a study file",
