@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from annotation.datasets.recipe import Recipe
+from errors import UserError
 from tabular import Table, read_tables
 from tabular.reading import NONE, UNSAID, Reading, Unclear
 from tabular.table import shared_parts
@@ -25,6 +26,8 @@ class TableReader:
 
     def expected(self, usual: Headings) -> list[str]:
         """The headings to look for: the user's own, or else the usual ones."""
+        if unknown := set(self.columns) - set(usual):
+            raise UserError(f"There is no role named {min(unknown)}: choose from {', '.join(usual)}.")
         own = [heading for heading in self.columns.values() if heading not in ("", NONE)]
         return own + [name for role, names in usual.items() if role not in self.columns for name in names]
 

@@ -1,4 +1,4 @@
-"""A study as one TOML file: its design, and the dataset that it is drawn from."""
+"""A study as one TOML file: its design, the dataset that it is drawn from, and how that was read."""
 
 import re
 import tomllib
@@ -7,38 +7,61 @@ from typing import Any
 import msgspec
 import tomli_w
 
+from annotation.datasets.differences import differences
+from annotation.datasets.fingerprints import fits, for_study_file
+from annotation.datasets.recipe import IMPORTERS, Recipe, recipe_of
 from annotation.models import Dataset, Study
 from annotation.questions.task import SURVEYS
 from annotation.studies.design import Design, checked, design_of, written
-from annotation.validation import BadDesign
+from annotation.validation import BadDesign, convert
 from errors import UserError
 
-FINGERPRINT_LENGTH = 32
+
+class OtherData(UserError):
+    """Data is not what a study file was made on. `problem` says how it differs, and names no command."""
+
+    def __init__(self, problem: str, command: str) -> None:
+        self.problem = problem
+        how = (
+            f"Import the same files with `{command}`"
+            if command
+            else "Import the same files with the same settings"
+        )
+        super().__init__(f"{problem}. {how}, or delete the line `fingerprint` to use this data.")
 
 
 class StudyFile(msgspec.Struct):
     design: Design
     dataset: str
     fingerprint: str
+    reading: Recipe | None = None
 
     def check_against(self, dataset: Dataset) -> None:
-        if not dataset.fingerprint.startswith(self.fingerprint):
-            raise UserError(
-                f"The dataset {dataset} differs from the one that this file was made on, so the items would too: "
-                "import the same files with the same settings, or delete the line `fingerprint`."
-            )
+        self.check(f"The dataset {dataset}", dataset.fingerprint, recipe_of(dataset))
+
+    def check(self, data: str, fingerprint: str, found: Recipe | None) -> None:
+        """Refuse data that would give another study."""
+        if not fits(self.fingerprint, fingerprint):
+            clauses = differences(found, self.reading) if found and self.reading else []
+            how = f": {'; '.join(clauses)}" if clauses else ", so the items would too"
+            problem = f"{data} differs from the one that this file was made on{how}"
+            raise OtherData(problem, self.reading.command() if self.reading else "")
 
 
 def write_study_file(study: Study) -> str:
     """A study's design as TOML, without the settings that are at their defaults."""
     design = written(design_of(study))
-    # Only a dataset that has all of its file's columns has a fingerprint of them too.
-    length = FINGERPRINT_LENGTH if study.dataset.columns.whole else FINGERPRINT_LENGTH // 2
-    source = {"dataset": study.dataset.name, "fingerprint": study.dataset.fingerprint[:length]}
+    source = {"dataset": study.dataset.name, "fingerprint": for_study_file(study.dataset)}
     parts = {part: design.pop(part, []) for part in ("questions", *SURVEYS)}
     tables = [
-        f"[[{part}]]\n{_as_keys(question)}" for part, questions in parts.items() for question in questions
+        f"[[{part}]]\n{_as_keys({'key': question['key']} | question)}"
+        for part, questions in parts.items()
+        for question in questions
     ]
+    if recipe := recipe_of(study.dataset):
+        reading = recipe.parts()
+        first = {part: reading[part] for part in ("importer", "files") if part in reading}
+        tables.append(f"[reading]\n{_as_keys(first | reading)}")
     return "\n".join([tomli_w.dumps(source | design, multiline_strings=True), *tables])
 
 
@@ -58,8 +81,7 @@ def _as_keys(settings: dict[str, Any]) -> str:
             return "[\n" + "".join(f"    {entry},\n" for entry in entries) + "]"
         return tomli_w.dumps({"v": value}).removeprefix("v = ").rstrip("\n")
 
-    ordered = {"key": settings["key"]} | settings
-    return "".join(f"{name} = {inline(value)}\n" for name, value in ordered.items())
+    return "".join(f"{name} = {inline(value)}\n" for name, value in settings.items())
 
 
 def read_study_file(text: str, name: str) -> StudyFile:
@@ -70,9 +92,20 @@ def read_study_file(text: str, name: str) -> StudyFile:
         raise UserError(f"{name} is not valid TOML: {error}.") from None
     dataset, fingerprint = (str(fields.pop(key, "")) for key in ("dataset", "fingerprint"))
     try:
-        return StudyFile(checked(fields), dataset, fingerprint)
+        reading = _recipe(fields.pop("reading")) if "reading" in fields else None
+        return StudyFile(checked(fields), dataset, fingerprint, reading)
     except BadDesign as bad:
         raise located(bad, text, name) from None
+
+
+def _recipe(table: Any) -> Recipe:
+    try:
+        recipe = convert(table, Recipe)
+    except BadDesign as bad:
+        raise bad.within("reading") from None
+    if recipe.importer not in IMPORTERS:
+        raise BadDesign("reading.importer", f"choose {', '.join(IMPORTERS)}")
+    return recipe
 
 
 def located(bad: BadDesign, text: str, name: str) -> UserError:
@@ -87,7 +120,7 @@ def _line_of(field: str, text: str, fields: dict[str, Any]) -> str:
     plain = re.sub(r'(?s)""".*?"""|\'\'\'.*?\'\'\'', lambda found: "\n" * found[0].count("\n"), text)
     name = re.escape(key)
     places = [
-        found.start(1) for found in re.finditer(rf"(?m)^[ \t]*(\[\[\s*{name}\s*\]\]|\"?{name}\"?\s*=)", plain)
+        found.start(1) for found in re.finditer(rf"(?m)^[ \t]*(\[\[?\s*{name}\s*\]|\"?{name}\"?\s*=)", plain)
     ]
     if not (key and places):
         return ""
@@ -97,7 +130,7 @@ def _line_of(field: str, text: str, fields: dict[str, Any]) -> str:
         place = (
             entries[int(index)] if int(index) < len(entries) and isinstance(fields[key][0], dict) else place
         )
-    if (index and len(places) > 1) or plain.startswith("[[", place):
+    if (index and len(places) > 1) or plain.startswith("[", place):
         # Within its own table, the setting has a line too.
         setting = re.escape(re.sub(r"^[^.]*\.?|[.\[].*", "", field))
         table = re.compile(r"(?m)^[ \t]*\[\[").search(plain, place + 2)

@@ -10,9 +10,9 @@ from textblob.en import sentiment
 from wordfreq import top_n_list
 
 from errors import UserError
-from modeling.tweets.settings import resource_file, resource_lines
+from modeling.tweets.resource_table import resource_table
+from modeling.tweets.settings import resource_lines
 from modeling.vectors import DEFAULT, word_vectors
-from tabular import read_table
 
 # On MRC's scale of 100 to 700. It is the middle, as 3 is on Brysbaert's scale of 1 to 5.
 MRC_THRESHOLD, BRYSBAERT_THRESHOLD = 400, 3
@@ -92,7 +92,7 @@ def _read_norms(path: str) -> dict[str, frozenset[str]]:
             name: frozenset(line["word"].lower() for line in lines if int(line[name]) >= MRC_THRESHOLD)
             for name in ("familiarity", "concreteness")
         }
-    table = read_table(resource_file(path), ["word"])
+    table = resource_table(path, ["word"])
     words = [word.strip().lower() for word in table.column(table.require("word"))]
     rated = {}
     for name, headings, threshold in [

@@ -9,9 +9,8 @@ from urllib.parse import urlsplit
 from errors import UserError
 from jobs.progress import Progress
 from modeling.tweets.preprocessing import URL_OR_HASHTAG
+from modeling.tweets.resource_table import resource_table
 from modeling.tweets.services import Service
-from modeling.tweets.settings import resource_file
-from tabular import read_table
 
 WIKIPEDIA = "https://en.wikipedia.org/w/api.php"
 # Wikimedia allows the higher rate to clients that say how to reach their operator.
@@ -22,7 +21,7 @@ COLUMNS = {"question_snippet": ("question", "text"), "prior_snippet": ("prior",)
 
 def read_snippets(path: str) -> dict[str, str]:
     """By the text that they belong to. They never enter the items, so no worker can be shown one."""
-    table = read_table(resource_file(path), list(COLUMNS))
+    table = resource_table(path, list(COLUMNS))
     if not any(map(table.find, COLUMNS)):
         raise UserError(f"{table.name} has no column named {' or '.join(COLUMNS)}.")
     return {

@@ -5,15 +5,22 @@ from django.core.management.base import CommandParser
 from django.db import transaction
 
 from annotation.address import public_address
+from annotation.datasets.drafts import DatasetDraft
+from annotation.datasets.recipe import ITEMS
 from annotation.datasets.storing import find_dataset
 from annotation.studies.design import METHODS, PRESETS, changed, preset_names
 from annotation.studies.editing import create_study, shortfall
-from annotation.studies.study_file import located, read_study_file
+from annotation.studies.from_files import draft_for, store_for
+from annotation.studies.study_file import StudyFile, located, read_study_file
 from annotation.validation import BadDesign
-from annotation.work.checks import read_checks
+from annotation.work.checks import SETTINGS, read_checks
 from errors import UserError
+from tabular import read_table
 from tabular.files import read_text
+from tabular.reading import UNSAID, Reading, Unclear
 from turnout.command import Result, TurnoutCommand
+from turnout.management.importing import reading_of
+from turnout.reading_flags import add_table_flags, reading_lines, table_reading
 
 CHANGES = {
     "items": "how many items to draw",
@@ -40,6 +47,9 @@ class Command(TurnoutCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
         parser.add_argument("--dataset", help="a study file may name its own")
+        parser.add_argument(
+            "--data", nargs="+", metavar="FILE", help="import these as the dataset, as the study file says"
+        )
         source = parser.add_mutually_exclusive_group(required=True)
         source.add_argument("--preset", choices=preset_names())
         source.add_argument("--file", type=Path, help="a study file, as `study_file` writes")
@@ -78,22 +88,36 @@ class Command(TurnoutCommand):
             default=None,
             help="mask @names (default: only in posts from Reddit, Twitter or Bluesky, and in the presets)",
         )
+        add_table_flags(parser)
 
-    def run(self, study: str, dataset: str, **options: Any) -> Result:
+    def run(
+        self, study: str, dataset: str, data: list[str] | None, checks: Path | None, **options: Any
+    ) -> Result:
         changes = {name: options[name] for name in [*CHANGES, *TEXTS, "mask_handles", "public_link"]}
         changes |= {name: read_text(options[name]) for name in FILES if options[name]}
         changes["stop_early"] = options["stop_early"]
         changes["method"] = options["method"] or ("best" if options["stop_early"] else None)
-        changes["checks"] = options["checks"] and read_checks(options["checks"])
+        reading = table_reading(options)
+        if reading != UNSAID and not (checks or data):
+            raise UserError("The flags for reading a table need one: give --checks or --data.")
+        changes["checks"] = checks and read_checks(checks, reading)
         path = options["file"] or PRESETS / f"{options['preset']}.toml"
         text = read_text(path)
         source = read_study_file(text, path.name)
-        if not (dataset or source.dataset):
+        name = dataset or source.dataset or (study if data else "")
+        if not name:
             raise UserError("Name the dataset, with --dataset.")
-        found = find_dataset(dataset or source.dataset)
-        source.check_against(found)
         design = changed(source.design, **changes)
+        draft = self.read_data(source, data, None if checks else reading) if data else None
+        used = reading_of(draft) if draft else {}
+        if checks:
+            used = reading.parts() | read_table(checks, SETTINGS, reading).reading.parts()
+        if draft and not options["check"]:
+            # Stored first, in its own short transactions, so that votes do not wait for it.
+            store_for(source, draft, name, self.progress)
         with transaction.atomic():
+            found = store_for(source, draft, name, self.progress) if draft else find_dataset(name)
+            source.check_against(found)
             try:
                 made = create_study(study, found, design)
             except BadDesign as bad:
@@ -101,24 +125,37 @@ class Command(TurnoutCommand):
             transaction.set_rollback(options["check"])
         return {
             "study": made.name,
+            "dataset": found.name,
             "items": made.item_count,
             "pages": made.page_count,
             "votes_per_item": made.votes_per_item,
             "stop_early": made.stop_early,
             "method": made.method,
             "path": None if options["check"] else made.path,
-            "notes": shortfall(made, design),
+            "notes": [*(draft.notes if draft else []), *shortfall(made, design)],
+            "reading": used,
         }
+
+    def read_data(self, source: StudyFile, paths: list[str], reading: Reading | None) -> DatasetDraft:
+        """Read the study's data. With no `reading` the flags are another table's, and can answer nothing."""
+        try:
+            return draft_for(source, paths, self.progress, reading or UNSAID)
+        except Unclear as unclear:
+            if reading is not None and unclear.part in Reading.__struct_fields__:
+                raise
+            importer = source.reading.importer if source.reading else ITEMS
+            raise UserError(f"{unclear.problem}: import it with {importer}, and give --dataset.") from None
 
     def describe(self, result: Result) -> str:
         votes = f"{'up to ' if result['stop_early'] else ''}{result['votes_per_item']} votes"
         made = "{study} is open: {items:,} items on {pages:,} pages, {votes} each.".format(
             votes=votes, **result
         )
+        notes = [*reading_lines(result), *result["notes"]]
         if not result["path"]:
-            return "\n".join([made.replace(" is open:", " would have"), *result["notes"]])
+            return "\n".join([made.replace(" is open:", " would have"), *notes])
         try:
             link = public_address() + result["path"]
         except UserError:
             link = f"{result['path']} under `turnout serve`."
-        return "\n".join([made, *result["notes"], f"Its link is {link}"])
+        return "\n".join([made, *notes, f"Its link is {link}"])
