@@ -12,12 +12,11 @@ from annotation.datasets.recipe import ITEMS, Recipe
 from annotation.datasets.storing import check_name, store_dataset
 from annotation.datasets.table_reader import TableReader
 from annotation.models import Dataset
-from annotation.questions.compare import SIDES, TIE, is_mirrored
+from annotation.questions.compare import is_mirrored, winner_named
 from errors import UserError
 from jobs.progress import Progress, silent
 from tabular import Table
 from tabular.reading import NONE, UNSAID, Reading, Unclear
-from tabular.table import column_name
 
 # What each column is for, and the headings that it goes by unless the user names another.
 HEADINGS = {
@@ -208,7 +207,7 @@ def items_in(
         item = ItemDraft(key, fields, thread, label, split.lower())
         if roles.pair:
             mirrored = is_mirrored(key, [fields[column] for column in roles.pair])
-            item = item._replace(truth=_winner(table, index, label, found), mirrored=mirrored)
+            item = item._replace(truth=_winner(table, index, label, roles.pair), mirrored=mirrored)
         if (first := items.setdefault(key, item)) != item:
             differing = {
                 c for c in roles.names if first.fields.get(c, "").strip() != fields.get(c, "").strip()
@@ -224,12 +223,9 @@ def items_in(
     return list(items.values()), without_text, varying
 
 
-def _winner(table: Table, index: int, label: str, found: Mapping[str, str | None]) -> str:
-    """A pair's known label, as A, B or tie. Numbers are refused, since some count from 0 and some from 1."""
-    spellings = {"": "", "tie": TIE, "equal": TIE, "same": TIE, "tie_(bothbad)": TIE}
-    for value, column in zip(SIDES, (found["text"], found["other"]), strict=True):
-        spellings |= dict.fromkeys([value.lower(), f"model_{value.lower()}", column or ""], value)
-    if (spelling := column_name(label)) not in spellings:
+def _winner(table: Table, index: int, label: str, pair: Sequence[str]) -> str:
+    """A pair's known label, as A, B or tie."""
+    if (winner := winner_named(label, pair)) is None:
         problem = f"{table.place(index)}: the label {label[:60]!r} names neither text; write A, B or tie"
         raise Unclear(problem, "label", {NONE: "if the column does not say which text won"})
-    return spellings[spelling]
+    return winner

@@ -206,3 +206,13 @@ def test_a_question_about_the_checks_or_the_data_is_answered_by_a_flag(turnout, 
     checks = csv([["gold", "Is it?", "Yes"], ["gold", "Not", "Bad"]], ["role", "text", "label"], "checks.csv")
     made = again(turnout, "--data", csv(), "--checks", checks, "--skip-rows", "3")
     assert made["reading"]["skip_rows"] == "3" and Dataset.objects.get().item_count == 12
+
+
+def test_a_file_of_the_first_release_fits_its_data_though_labels_are_now_spelled_plainly(
+    turnout, csv, tmp_path
+):
+    rows = [["a", "Fine lamp", "s", 1.0, "p"], ["b", "Poor desk", "t", 0.0, "q"]]
+    data = csv(rows, ["id", "Review", "Shop", "label", "x"])
+    (tmp_path / "study.toml").write_text(f'fingerprint = "da6b6aa2f68e35e3"\n{DESIGN}{QUESTION}')
+    turnout("import_items", "d", data, "--text", "Review", "--context", "Shop")
+    assert again(turnout, "--dataset", "d")["items"] == 2
