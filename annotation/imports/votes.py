@@ -61,7 +61,7 @@ def import_votes(name: str, paths: Paths, reading: VoteReading) -> Imported:
         plan = plan_study(tables, reading)
         read = plan.read
     file = read.file
-    upload, notes = _unsaved_upload(file, files), list(file.notes)
+    upload, notes = _unsaved_upload(file, files), list(dict.fromkeys(file.notes))
     try:
         with transaction.atomic(), locked((known or make_study(name, plan)).id) as study:
             upload.study = study

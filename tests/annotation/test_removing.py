@@ -1,5 +1,8 @@
 """Removing an upload leaves a study as it would be had the file never come."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 from django.core.management import CommandError
 
@@ -7,6 +10,7 @@ from annotation.models import Dataset, Event, Study, Upload, VoteVersion
 from tests.support.every_type import every_type_study
 from tests.support.forms import Tab
 from tests.support.studies import Visitor, free_seats, labels, statuses, text_study
+from tests.turnout.test_backup import RELEASES, install, result
 
 HEADER = "item,worker,label\n"
 
@@ -14,9 +18,9 @@ HEADER = "item,worker,label\n"
 @pytest.fixture
 def remove(turnout):
     def run(brought):
-        result = turnout("remove", brought["study"], "--upload", brought["upload"], "--yes")
+        removed = turnout("remove", brought["study"], "--upload", brought["upload"], "--yes")
         assert turnout("doctor")["problems"] == []
-        return result
+        return removed
 
     return run
 
@@ -150,3 +154,16 @@ def test_erasure_leaves_no_name_or_answer_in_an_upload(turnout, tmp_path, remove
     assert labels(study.votes) == ["y", "x", "y"]
     remove(uploads[1])
     assert "bob" not in str(list(Event.objects.values()))
+
+
+@pytest.mark.install
+def test_what_the_first_release_imported_is_one_upload(tmp_path):
+    here = install(tmp_path / "home")
+    result(here, "restore", RELEASES[1])
+    with closing(sqlite3.connect(tmp_path / "home" / "turnout.sqlite3")) as database:
+        from_files = """SELECT name, COUNT(*) FROM annotation_vote JOIN annotation_study s ON s.id = study_id
+                        WHERE assignment_id IS NULL GROUP BY name"""
+        name, count = database.execute(from_files).fetchall()[0]
+    [upload] = result(here, "remove", name)["uploads"]
+    assert result(here, "remove", name, "--upload", upload["upload"], "--yes")["goes"]["votes"] == count
+    assert result(here, "doctor")["problems"] == []
