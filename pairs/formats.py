@@ -7,7 +7,7 @@ from typing import NamedTuple
 from errors import UserError
 from pairs.signatures import BLUESKY, PUSHSHIFT, TWEETS_V1, TWEETS_V2
 from tabular.files import gather
-from tabular.kinds import Format, first_objects
+from tabular.kinds import Format, OtherKind, first_objects
 from tabular.loading import table_header
 
 REDDIT_DUMP = Format(
@@ -50,7 +50,7 @@ def accepted_format(path: Path, accepted: Collection[Format]) -> Format:
         raise UserError(f"{path.name} is empty.")
     found = recognise(path)
     if found not in accepted:
-        raise UserError(f"{path.name} looks like {found.description}, which {found.command} reads.")
+        raise OtherKind(path.name, found)
     return found
 
 

@@ -43,6 +43,14 @@ class Format(NamedTuple):
     as_table: bool = False
 
 
+class OtherKind(UserError):
+    """A file is for another command. `problem` says so without naming the command."""
+
+    def __init__(self, name: str, kind: Format) -> None:
+        self.problem, self.command = f"{name} looks like {kind.description}", kind.command
+        super().__init__(f"{self.problem}, which {kind.command} reads.")
+
+
 VOTES = Format(
     "votes",
     lambda record: (
@@ -65,7 +73,7 @@ def refuse_other_kinds(name: str, record: Record, expected: Collection[str], is_
         if (each is VOTES and "worker" in expected) or (is_header and not each.as_table):
             continue
         if expected and each.fits(record) and found <= each.common_names:
-            raise UserError(f"{name} looks like {each.description}, which {each.command} reads.")
+            raise OtherKind(name, each)
 
 
 def is_parquet(path: Path) -> bool:

@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -19,9 +20,10 @@ from tabular.hub_layout import add_splits
 from tabular.json_rows import JSON_START, LISTS_START, json_grid, read_json_rows
 from tabular.kinds import first_objects, is_parquet, refuse_other_kinds
 from tabular.parquet import parquet_header, read_parquet
+from tabular.per_file import read_one
 from tabular.reading import UNSAID, Reading
 from tabular.table import Table, collected, column_name, joined
-from tabular.workbook import likely_sheets, load_sheets, read_workbook
+from tabular.workbook import likely_sheets, load_sheets, read_sheets
 
 # A table is held in memory whole.
 MAX_BYTES = 200 * 10**6
@@ -60,43 +62,57 @@ def read_parts(
     """A table for each file, and for each sheet that is read. Each has a `name` and a `source` of its own."""
     names = {column_name(name) for name in expected}
     with gather(paths) as files:
+        by_folder = _share_a_name(files)
         parts = collected(
-            part for path in files for part in _read_file(path, names, reading.of_tables(), alike_sheets)
+            part
+            for path in files
+            for part in _read_file(
+                path, _Batch(names, reading.of_tables(), len(files) == 1, by_folder, alike_sheets)
+            )
         )
     name_classes(parts)
-    _name_sources(parts)
     return parts
 
 
-def _name_sources(parts: Sequence[Table]) -> None:
-    """Name each part by its sheet or file, or by its folder where files of one name lie in several."""
-    files = {part.path for part in parts}
-    stems = Counter(ENDINGS.sub("", path.name) for path in files)
-    by_folder = max(stems.values()) > 1 and len({path.parent.name for path in files}) > 1
-    for part in parts:
-        own = part.path.parent.name if by_folder else ENDINGS.sub("", part.path.name)
-        part.source = part.source if part.source and len(files) == 1 else own
-        if by_folder:
-            part.name = f"{own}/{part.name}"
+class _Batch(NamedTuple):
+    """What holds for all the files that are read together."""
+
+    expected: Collection[str]
+    reading: Reading
+    is_one_file: bool
+    # Whether they go by their folders.
+    by_folder: bool
+    alike_sheets: bool
 
 
-def _read_file(path: Path, expected: Collection[str], reading: Reading, alike_sheets: bool) -> list[Table]:
+def _share_a_name(files: Sequence[Path]) -> bool:
+    """Whether files of one name lie in several folders, as when each annotator has a folder."""
+    stems = {ENDINGS.sub("", path.name) for path in files}
+    return len(stems) < len(files) and len({path.parent.name for path in files}) > 1
+
+
+def _read_file(path: Path, batch: _Batch) -> list[Table]:
+    name = f"{path.parent.name}/{path.name}" if batch.by_folder else path.name
+    expected, reading = batch.expected, batch.reading
     for record in first_objects(path):
-        refuse_other_kinds(path.name, record, expected)
+        refuse_other_kinds(name, record, expected)
     with path.open("rb") as file:
         is_workbook = file.read(4) == WORKBOOK
     if is_workbook:
-        tables = read_workbook(path, expected, MAX_BYTES, Reading(**_of_sheets(reading)), alike_sheets)
+        of_sheets = Reading(sheet=reading.sheet, header=reading.header, skip_rows=reading.skip_rows)
+        sheets = load_sheets(path, MAX_BYTES)
+        tables = read_sheets(name, sheets, expected, of_sheets, batch.is_one_file, batch.alike_sheets)
+    elif is_parquet(path):
+        tables = [read_parquet(path, MAX_BYTES)]
+        tables[0].name = name
     else:
-        tables = [read_parquet(path, MAX_BYTES) if is_parquet(path) else _read_text(path, expected, reading)]
+        tables = [read_one(name, reading, batch.is_one_file, partial(_read_text, path, name, expected))]
     for table in tables:
         table.path = path
-        refuse_other_kinds(path.name, dict.fromkeys(table.header), expected, is_header=True)
+        if not (table.source and batch.is_one_file):
+            table.source = path.parent.name if batch.by_folder else ENDINGS.sub("", path.name)
+        refuse_other_kinds(name, dict.fromkeys(table.header), expected, is_header=True)
     return tables
-
-
-def _of_sheets(reading: Reading) -> dict[str, str]:
-    return {"sheet": reading.sheet, "header": reading.header, "skip_rows": reading.skip_rows}
 
 
 def table_header(path: Path, expected: Collection[str]) -> list[str]:
@@ -123,30 +139,26 @@ def whole_text(path: Path, encoding: str = "") -> tuple[str, str]:
     return decode(path.name, content, encoding)
 
 
-def _read_text(path: Path, expected: Collection[str], reading: Reading) -> Table:
+def _read_text(path: Path, name: str, expected: Collection[str], reading: Reading) -> Table:
     text, encoding = whole_text(path, reading.encoding)
     # PostgreSQL cannot store NUL, so it is dropped for every database alike.
     had_nul = "\0" in text
     text = text.replace("\0", "")
     if JSON_START.match(text):
-        table = read_json_rows(path.name, text)
+        table = read_json_rows(name, text)
         if any("\0" in cell for row in table.rows for cell in row):
             had_nul = True
             table.rows = [[cell.replace("\0", "") for cell in row] for row in table.rows]
     elif (heading := BEFORE_JSON.match(text)) and JSON_START.match(text, heading.end()):
         # It would pass for a table of one column.
-        raise UserError(
-            f"{path.name}, line 1: this is not valid JSON; remove what stands before the first row."
-        )
-    elif LISTS_START.match(text) and (rows := json_grid(path.name, text.replace("\\u0000", ""))):
-        table = from_rows(
-            path.name, rows, expected, Reading(header=reading.header, skip_rows=reading.skip_rows)
-        )
+        raise UserError(f"{name}, line 1: this is not valid JSON; remove what stands before the first row.")
+    elif LISTS_START.match(text) and (rows := json_grid(name, text.replace("\\u0000", ""))):
+        table = from_rows(name, rows, expected, Reading(header=reading.header, skip_rows=reading.skip_rows))
     else:
-        table = read_delimited(path.name, text, expected, replace(reading, sheet=""))
+        table = read_delimited(name, text, expected, replace(reading, sheet=""))
     table.reading = replace(table.reading, encoding="utf-8" if encoding == "ascii" else encoding)
     if encoding in CODE_PAGES and (word := ACCENTED_WORD.search(text)):
-        table.notes.append(f"{path.name} was read as {encoding}, giving {word[0]!r}.")
+        table.notes.append(f"{name} was read as {encoding}, giving {word[0]!r}.")
     if had_nul:
-        table.notes.append(f"NUL characters were removed from {path.name}.")
+        table.notes.append(f"NUL characters were removed from {name}.")
     return table

@@ -38,6 +38,7 @@ class Reading(msgspec.Struct, omit_defaults=True, frozen=True, kw_only=True, for
     # A name, several with commas between them, or ALL.
     sheet: str = ""
     # The row of headings as "2", several rows as "1-2", or NONE. Rows count as a spreadsheet counts.
+    # Here and in `skip_rows`, "ann.csv:2" holds for that file alone.
     header: str = ""
     # Rows below the header that are no data, as "7,9-10", or NONE.
     skip_rows: str = ""

@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from tabular.files import DAMAGE
 from tabular.grid import Merged, from_rows
 from tabular.header import likely_header
 from tabular.limits import check_size
+from tabular.per_file import read_one
 from tabular.reading import ALL, Reading, Unclear
 from tabular.sheet_size import check_sheets
 from tabular.table import Table, column_name
@@ -24,27 +26,30 @@ class Sheet(NamedTuple):
     merged: list[Merged]
 
 
-def read_workbook(
-    path: Path, expected: Collection[str], max_bytes: int, reading: Reading, alike_sheets: bool = False
+def read_sheets(
+    name: str,
+    sheets: dict[str, Sheet],
+    expected: Collection[str],
+    reading: Reading,
+    is_alone: bool,
+    alike: bool,
 ) -> list[Table]:
-    """A table for each sheet that is read. With `alike_sheets`, several that fit equally are all read unasked."""
-    sheets = load_sheets(path, max_bytes)
+    """A table for each of a workbook's sheets that is read. With `alike`, several that fit are read unasked."""
     if not sheets:
-        raise UserError(f"{path.name} is empty.")
+        raise UserError(f"{name} is empty.")
     if reading.sheet:
-        titles = _named(path.name, sheets, reading.sheet)
-    elif len(titles := likely_sheets(sheets, expected)) > 1 and not alike_sheets:
-        raise Unclear(f"{path.name} has tables on the sheets {' and '.join(titles)}", "sheet", [*titles, ALL])
-    tables = []
+        titles = _named(name, sheets, reading.sheet)
+    elif len(titles := likely_sheets(sheets, expected)) > 1 and not alike:
+        raise Unclear(f"{name} has tables on the sheets {' and '.join(titles)}", "sheet", [*titles, ALL])
+    tables, is_only = [], len(titles) == 1
     for title in titles:
-        name = f"{path.name}, sheet {title}" if len(titles) > 1 else path.name
-        sheet = sheets[title]
-        table = from_rows(name, sheet.rows, expected, replace(reading, sheet=",".join(titles)), sheet.merged)
-        table.sheets = list(sheets)
-        table.source = title if len(titles) > 1 else ""
+        own = name if is_only else f"{name}, sheet {title}"
+        read = partial(from_rows, own, sheets[title].rows, expected, merged=sheets[title].merged)
+        table = read_one(own, replace(reading, sheet=",".join(titles)), is_alone and is_only, read)
+        table.sheets, table.source = list(sheets), "" if is_only else title
         tables.append(table)
-    if len(titles) < len(sheets):
-        tables[0].notes.append(f"Of the sheets in {path.name}, only {' and '.join(titles)} was read.")
+    if unread := [title for title in sheets if title not in titles]:
+        tables[0].notes.append(f"These sheets of {name} were not read: {', '.join(unread)}.")
     return tables
 
 

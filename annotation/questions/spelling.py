@@ -1,20 +1,14 @@
 """Reads lists, columns and options as people write them in files."""
 
-import ast
-import json
 import re
-import warnings
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 from tabular.labels import as_number, label_key, means_no_label, same_truth
+from tabular.nested import parsed
 from tabular.table import column_name
 
-# An entry as Python prints it. NumPy puts no commas between them.
-ENTRY = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[-+]?[\d.]++|True|False""")
-PYTHON_LIST = re.compile(rf"\[\s*+(?:(?:{ENTRY.pattern})(?:\s*+,\s*+|\s++|(?=\])))*+\]")
 # The same options are compared with every cell of a file.
 _key = lru_cache(maxsize=8192)(label_key)
 
@@ -28,13 +22,10 @@ def as_list(given: Any) -> list[str]:
     return [part for part in (str(entry).strip() for entry in given if entry is not None) if part]
 
 
-def _bracketed(cell: str) -> Any:
-    with suppress(ValueError, RecursionError):
-        return json.loads(cell, parse_int=str, parse_float=str)
-    if PYTHON_LIST.fullmatch(cell):
-        with suppress(ValueError, SyntaxError), warnings.catch_warnings(action="ignore"):
-            return [ast.literal_eval(each) if each[0] in "'\"" else each for each in ENTRY.findall(cell)]
-    raise ValueError('a list such as ["a", "b"]')
+def _bracketed(cell: str) -> list[Any]:
+    if not isinstance(entries := parsed(cell), list):
+        raise ValueError('a list such as ["a", "b"]')
+    return entries
 
 
 def unlisted(given: Any) -> str:

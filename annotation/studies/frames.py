@@ -119,10 +119,3 @@ def final_labels(answers: Answers, question: Question, crowd: Inference) -> pd.S
     rulings = pd.Series(dict(ruled), dtype=object)
     labels = crowd.labels["label"].dropna().drop(rulings.index, errors="ignore").astype(object)
     return pd.concat([answers.as_stored(question, labels), rulings])
-
-
-def as_question_labels(question: Question, labels: pd.Series) -> pd.Series:
-    """Respell labels from a file or a model: "rq" and "Rhetorical" both mean the label RQ. Others stay."""
-    names = question.labels()
-    spellings = {name.casefold(): value for value, name in names.items()} | {v.casefold(): v for v in names}
-    return labels.map({s: s if s in names else spellings.get(s.casefold(), s) for s in labels.unique()})

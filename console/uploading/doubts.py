@@ -5,8 +5,9 @@ from typing import Any
 
 import msgspec
 
-from console.uploading.wording import FOR_ANOTHER_COMMAND, QUESTIONS, problem_of, value_in_words
+from console.uploading.wording import QUESTIONS, problem_of, value_in_words
 from errors import UserError
+from tabular.kinds import OtherKind
 from tabular.reading import ANY_OTHER, NONE, Unclear, Unmatched
 
 # The name of the buttons that change a preview and store nothing, and how an answer's value starts.
@@ -54,8 +55,8 @@ def doubt_of(error: UserError) -> Doubt:
             problem_of(error), error.part, _meanings(error), [*error.choices], labels, error.may_stay
         )
     if not isinstance(error, Unclear):
-        other = FOR_ANOTHER_COMMAND.search(str(error))
-        return Doubt(problem_of(error), reader=other[1] if other else "")
+        reader = error.command.removeprefix("import_") if isinstance(error, OtherKind) else ""
+        return Doubt(problem_of(error), reader=reader)
     choices = error.choices | ({NONE: ""} if error.part == "id" else {})
     answers = [
         Answer(value_in_words(error.part, value), when, {error.part: value})

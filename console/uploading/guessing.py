@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from annotation.questions.compare import winner_named
 from console.builder import guessing
 from tabular import Table
-from tabular.table import column_name
 
 
 def guess_columns(table: Table) -> dict[str, Any]:
@@ -43,15 +43,4 @@ def guess_columns(table: Table) -> dict[str, Any]:
 
 def names_winners(labels: Iterable[str], *pair: str) -> bool:
     """Whether a column can be read as the known label of a pair."""
-    return set(map(column_name, set(labels))) <= {
-        "",
-        "a",
-        "b",
-        "model_a",
-        "model_b",
-        "tie",
-        "equal",
-        "same",
-        "tie_(bothbad)",
-        *pair,
-    }
+    return all(winner_named(label, pair) is not None for label in set(labels))

@@ -52,8 +52,6 @@ VALUES = {
     "repeats": {"last": "Keep the later vote"},
     "id": {NONE: "Number the rows"},
 }
-# How the table reader ends its refusal of a file that is another importer's.
-FOR_ANOTHER_COMMAND = re.compile(r", which import_(\w+) reads")
 FLAG = re.compile(r"(?<![^\s(])--([a-z]+(?:-[a-z]+)*)")
 
 
@@ -69,7 +67,6 @@ def value_in_words(part: str, value: str) -> str:
 
 def without_flags(text: str) -> str:
     """A message in which each flag is called as its control is: `--min-words` is “Min words”."""
-    text = FOR_ANOTHER_COMMAND.sub("", text)
     return FLAG.sub(lambda flag: f"“{flag[1].replace('-', ' ').capitalize()}”", text)
 
 

@@ -8,11 +8,11 @@ import pandas as pd
 
 from tabular.json_rows import as_typed
 from tabular.labels import with_decimal_point
+from tabular.nested import parsed
 from tabular.reading import Unmatched
 from tabular.table import Table
 from tabular.votes.tidying import tidy_label
 from tabular.votes.tools.answers import NOTHING_CHOSEN
-from tabular.votes.tools.nested import parsed
 
 # What stands between the options in a cell, the likeliest first.
 SEPARATORS = ("|", ";", ",")

@@ -5,13 +5,13 @@ from itertools import islice
 from typing import Any
 
 from tabular.json_rows import as_typed
+from tabular.nested import as_list, as_object, parsed
 from tabular.reading import VoteReading
 from tabular.table import Table, column_name
 from tabular.votes.columns import ABOUT_ITEM, ITEM, LABEL, WORKER, present
 from tabular.votes.tools.answers import answer_of
 from tabular.votes.tools.building import Vote, export_of
 from tabular.votes.tools.export import Export
-from tabular.votes.tools.nested import as_list, as_object, parsed
 
 NAME = "lists of votes"
 OF_WORKERS = re.compile(rf"(.*[._])?({'|'.join(WORKER)})s?")

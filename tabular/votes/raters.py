@@ -70,7 +70,7 @@ def vote_columns(counts: Counts) -> list[str]:
     found = [
         name
         for name, labels in counts.items()
-        if RATER.fullmatch(name)
+        if (RATER.fullmatch(name) and not _are_texts(labels, users))
         or len(counts) == 1
         or 2 * sum(count for label, count in labels.items() if users[label] > 1) >= labels.total()
         or (name in measures and len(measures) > 1)
@@ -80,6 +80,11 @@ def vote_columns(counts: Counts) -> list[str]:
     found = [name for name in counts if series_of(name) in series]
     # As final_intent, which follows the raters. Where all are named so, they are the raters.
     return [name for name in found if name.split("_")[0] not in DERIVED] or found
+
+
+def _are_texts(labels: Counter[str], users: Counter[str]) -> bool:
+    """Whether no cell is a number or comes again anywhere, as in answer_a beside answer_b."""
+    return all(count == 1 == users[label] and not as_number(label) for label, count in labels.items())
 
 
 def series_of(name: str) -> str:

@@ -324,3 +324,20 @@ def test_a_part_that_cannot_be_is_refused_by_its_name(save, part):
 def test_a_header_whose_last_column_has_no_name_is_no_title(save):
     with pytest.raises(UserError, match="row 2: 3 cells stand under 2 headings"):
         read_votes(save([["Ann", "Bob", ""], *zip(ann, bob, ids, strict=True)]))
+
+
+def test_a_row_that_is_skipped_in_one_file_stays_in_the_others(save):
+    files = [
+        save([*columns(id=ids, label=stars), ["Schnitt", "2.5"]], "ann.csv"),
+        save([*columns(id=ids, label=stars), ["i12", "2"]], "bob.csv"),
+    ]
+    with pytest.raises(Unclear, match=r"--skip-rows ann\.csv:14 if it does"):
+        read_votes(files)
+    file = read_votes(files, reading=VoteReading(skip_rows="ann.csv:14"))
+    assert (len(file.votes), file.reading.skip_rows) == (25, "ann.csv:14")
+    assert len(read_votes(files, reading=VoteReading(skip_rows="2,ann.csv:13,ann.csv:14")).votes) == 23
+
+
+def test_two_texts_side_by_side_are_not_two_raters(save):
+    with pytest.raises(Unclear, match="--rows-are"):
+        read_votes(save(columns(id=ids, answer_a=texts, answer_b=things)))

@@ -9,11 +9,11 @@ import pytest
 
 from errors import UserError
 from tabular.loading import read_tables
+from tabular.nested import parsed
 from tabular.reading import Unclear, VoteReading
 from tabular.votes import read_votes
 from tabular.votes.columns import ITEM, WORKER
 from tabular.votes.tools import TOOLS
-from tabular.votes.tools.nested import parsed
 
 
 def lines(*records):

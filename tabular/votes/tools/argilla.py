@@ -8,12 +8,12 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from tabular.json_rows import Numeral, as_typed
+from tabular.nested import as_list, as_object, objects, parsed, records_of
 from tabular.reading import VoteReading
 from tabular.table import Table
 from tabular.votes.tools.answers import NOTHING_CHOSEN, Answer, answer_of
 from tabular.votes.tools.building import Vote, export_of, note_left_out
 from tabular.votes.tools.export import Export
-from tabular.votes.tools.nested import as_list, as_object, objects, parsed, records_of
 
 NAME = "Argilla"
 OWN = {

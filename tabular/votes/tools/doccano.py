@@ -6,13 +6,13 @@ from itertools import islice
 from typing import Any
 
 from tabular.json_rows import as_typed
+from tabular.nested import as_list, as_object, objects, records_of
 from tabular.reading import VoteReading
 from tabular.table import Table, column_name
 from tabular.votes.columns import LABEL, WORKER
 from tabular.votes.tools.answers import Answer, answer_of, note_regions
 from tabular.votes.tools.building import Vote, export_of, file_of, note_left_out
 from tabular.votes.tools.export import Export
-from tabular.votes.tools.nested import as_list, as_object, objects, records_of
 
 NAME = "doccano"
 SHOWN = {"text", "data", "filename"}

@@ -5,12 +5,12 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
+from tabular.nested import objects
 from tabular.reading import VoteReading
 from tabular.table import Table
 from tabular.votes.tools.answers import answer_of
 from tabular.votes.tools.building import Vote, export_of, note_left_out
 from tabular.votes.tools.export import Export
-from tabular.votes.tools.nested import objects
 
 NAME = "Label Studio"
 KINDS = {"textarea": "text", "rating": "scale", "number": "number"}

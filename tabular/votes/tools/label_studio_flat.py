@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tabular.nested import objects, parsed
 from tabular.reading import VoteReading
 from tabular.table import Table, column_name
 from tabular.votes.columns import ABOUT_ITEM, ITEM
@@ -9,7 +10,6 @@ from tabular.votes.tools.answers import answer_of, is_prose
 from tabular.votes.tools.building import Vote, export_of, file_of
 from tabular.votes.tools.export import Cells, Export
 from tabular.votes.tools.label_studio import task_data, with_local_ids
-from tabular.votes.tools.nested import objects, parsed
 
 NAME = "Label Studio"
 OWN = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement", "history"}

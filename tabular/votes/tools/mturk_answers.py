@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from tabular.json_rows import DECODER
+from tabular.nested import parsed
 from tabular.table import Table
 from tabular.votes.tools.answers import NOTHING_CHOSEN, REMARK, Answer, answer_of, is_prose
-from tabular.votes.tools.nested import parsed
 
 # What crowd-form's elements put after a question's name.
 HOLDS_THE_ANSWER = ("label", "labels", "entities", "boundingBoxes", "polygons", "keypoints")

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 
 from tabular.labels import as_number, label_key
+from tabular.nested import parsed
 from tabular.reading import VoteReading
 from tabular.table import Table
 from tabular.votes.tools.answers import Answer, answer_of, note_regions
 from tabular.votes.tools.building import Vote, export_of, note_left_out
 from tabular.votes.tools.export import Export
-from tabular.votes.tools.nested import parsed
 from tabular.votes.tools.potato_layouts import Page, pages_of
 
 NAME = "Potato"

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tabular.json_rows import as_typed
+from tabular.nested import as_list, as_object, objects, parsed
 from tabular.table import Table
-from tabular.votes.tools.nested import as_list, as_object, objects, parsed
 
 OWN = re.compile(r"user(_id)?|instance_id|displayed_text|annotator_origin.*|engine_\w+|.*\._room(_id)?")
 TIME = re.compile(r"(\d+)d (\d+)h (\d+)m (\d+)s")

@@ -7,12 +7,12 @@ from pathlib import PurePath
 from typing import Any
 
 from tabular.json_rows import as_typed
+from tabular.nested import as_list, as_object, objects, records_of
 from tabular.reading import Unclear, VoteReading
 from tabular.table import Table, column_name
 from tabular.votes.tools.answers import NOTHING_CHOSEN, Answer, answer_of, note_regions
 from tabular.votes.tools.building import Vote, export_of, file_of, note_left_out
 from tabular.votes.tools.export import Export
-from tabular.votes.tools.nested import as_list, as_object, objects, records_of
 
 NAME = "Prodigy"
 SPANS = ("spans", "audio_spans")

@@ -1,4 +1,4 @@
-"""Reads the lists and objects of an export, also where it was saved as CSV and they became text."""
+"""Reads the lists and objects in cells, also where a CSV has turned them into text."""
 
 import ast
 import json
