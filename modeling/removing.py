@@ -1,6 +1,7 @@
 """Removes a model's run, with its predictions, its job and its folder."""
 
 import shutil
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -65,6 +66,6 @@ def remove_run(run: Run) -> None:
     shutil.rmtree(run.folder, ignore_errors=True)
 
 
-def _runs_used(arguments: dict[str, object]) -> set[str]:
+def _runs_used(arguments: dict[str, Any]) -> set[str]:
     """The numbers of the runs whose models a job with these arguments applies."""
-    return {str(arguments.get(name)) for name in ("source_id", "run")}
+    return {str(arguments.get("source_id")), str(arguments.get("options", {}).get("run"))}

@@ -45,6 +45,11 @@ def test_a_trained_run_goes_with_its_folder_but_not_while_its_job_runs(turnout):
     with pytest.raises(CommandError, match="under way"):
         turnout("remove", "study", "--run", run.id, "--yes")
     Job.objects.update(state="failed")
+    for arguments in ({"source_id": run.id}, {"options": {"run": str(run.id)}}):
+        using = Job.objects.create(kind="apply", arguments=arguments)
+        with pytest.raises(CommandError, match="labelling items with"):
+            turnout("remove", "study", "--run", run.id, "--yes")
+        using.delete()
     # It stands in every study of the dataset, so a part in one of them is not enough.
     assert api_as(study, "collaborator").delete(f"/api/runs/{run.id}").status_code == 403
     assert turnout("remove", "study")["runs"] == [{"run": run.id, "model": "svm", "predictions": 0}]
