@@ -13,7 +13,7 @@ from annotation.studies import audit
 from annotation.studies.locking import locked
 from errors import UserError
 from modeling.given import API, Source, models_in, predictions_in
-from modeling.models import Prediction, Run
+from modeling.models import WRONG, Prediction, Run
 from modeling.predictions import Predicted, insert_predictions
 from tabular.reading import VoteReading
 from tabular.votes.reading import Paths
@@ -101,12 +101,18 @@ def _store(study: Study, model: str, new: list[Predicted], source: Source) -> Ru
     earlier, only = study.runs.filter(model=model, job=None), study.task.only
     _rivals(study, model, _keys(new)).delete()
     predictions = new + _stored(study, Prediction.objects.filter(run__in=earlier))
+    wrong_before = [label for run in earlier for label in run.settings.get(WRONG, [])]
     earlier.delete()
+    options = {q.key: q.labels() for q in study.task.questions if q.is_categorical()}
+    kept = {
+        each.label for each in new if each.question in options and each.label not in options[each.question]
+    }
     run = Run.objects.create(
         dataset=study.dataset,
         study=study,
         model=model,
         labels=sorted({each.label for each in predictions}) if only and only.is_categorical() else [],
+        settings={WRONG: wrong} if (wrong := sorted(kept.union(wrong_before))) else {},
         metrics={},
         finished_at=timezone.now(),
         taught_by=f"imported from {source.name}",
@@ -124,5 +130,7 @@ def _remarks(study: Study, model: str, predictions: list[Predicted], rows: int) 
         labels = {each.label for each in predictions if each.question == question.key}
         if strange := sorted(labels - set(question.labels())):
             of = study if study.task.only else question.key
-            notes.append(f"{model}: these are not labels of {of}: {', '.join(strange[:8])}.")
+            notes.append(
+                f"{model}: these are not labels of {of}, and count as wrong: {', '.join(strange[:8])}."
+            )
     return notes

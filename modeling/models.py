@@ -6,6 +6,9 @@ from django.db import models
 from annotation.models import Dataset, Item, Study
 from jobs.models import Job
 
+# In an imported run's settings: the labels that are no options, and that the user kept to count as wrong.
+WRONG = "counted_as_wrong"
+
 
 class Run(models.Model):
     """One training of one model. It has metrics once it has finished."""

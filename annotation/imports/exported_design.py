@@ -46,9 +46,7 @@ def design_cells(
     columns = replace(dataset.columns, names=[name for name in dataset.columns.names if name not in withheld])
     # The export has neither the surveys' answers nor an AMA's intro.
     show = [field for field in task.show or [] if field.format != "thread"]
-    questions = [
-        replace(each, reference="") if each.reference in withheld else each for each in task.questions
-    ]
+    questions = [_without_reference(each) if each.reference in withheld else each for each in task.questions]
     design = {
         "title": study.title,
         "task": replace(task, show=show, questions=questions, survey_before=[], survey_after=[]),
@@ -95,3 +93,8 @@ def _to_check(question: Question) -> Question:
         raise ValueError(f"a list takes up to {MAX_OPTIONS:,} options")
     options = getattr(question, "options", [])
     return replace(question, options=[*options, Option("\0", "")]) if len(options) == 1 else question
+
+
+def _without_reference(question: Question) -> Question:
+    """A match quotes the column of known answers, so it goes with it."""
+    return replace(question, reference="", match={}, ignore_reference=False)

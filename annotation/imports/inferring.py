@@ -19,6 +19,7 @@ from annotation.questions.options import Option
 from annotation.questions.shown import Shown
 from annotation.questions.task import LABEL, MAX_QUESTIONS, NOT_ASKED, Task
 from errors import UserError
+from tabular.labels import as_number, label_key, means_no_label, same_truth
 from tabular.reading import Unclear
 from tabular.table import column_name
 from tabular.votes import VoteFile
@@ -103,6 +104,7 @@ def _question(file: VoteFile, key: str, name: str, reference: str) -> Question:
             file.notes.append(f"{key} was read as text, since it has {problem}.")
             kind = "text"
         else:
+            labels += _unvoted(file, labels) if key == LABEL and kind == "choice" else []
             settings["options"] = [Option(label, label) for label in _in_order(labels or ["none"])]
     if kind == "multi" and "[]" in cells:
         settings["none"] = True
@@ -111,6 +113,18 @@ def _question(file: VoteFile, key: str, name: str, reference: str) -> Question:
     # Two braces would stand for one of the item's fields.
     prompt = re.sub(r"\{(?=\{)", "{ ", name) if len(file.kinds) > 1 else ""
     return TYPES[kind](key=key, prompt=prompt or PROMPTS.get(kind, "Which label fits?"), **settings)  # type: ignore[arg-type]
+
+
+def _unvoted(file: VoteFile, labels: list[str]) -> list[str]:
+    """The true labels that nobody voted for. None if most are such: the user must then match their spellings."""
+    truths = file.votes.get("truth", pd.Series())
+    known = set(map(label_key, labels))
+    keys = {cell: label_key(cell) for cell in truths.unique().tolist() if not means_no_label(cell)}
+    lacking = {key: cell for cell, key in keys.items() if key not in known and not same_truth(key, known)}
+    is_few = 2 * len(lacking) < len(set(keys.values())) + 1 and not _too_much([*labels, *lacking.values()])
+    # With 0, 1 and 2 beside 1, 2 and 3, one of the two counts from 0.
+    is_shifted = bool(known - set(keys.values())) and all(map(as_number, known))
+    return list(lacking.values()) if is_few and not is_shifted else []
 
 
 def _too_much(labels: list[str]) -> str:

@@ -59,18 +59,20 @@ def purpose_of(task: Task | None, reading: VoteReading, model: str | None = None
 def _asked(task: Task, question: Question) -> Asked:
     nothing = Showing({}, task.said)
 
-    def takes(cell: str) -> bool:
-        # What an answer can be may depend on the item, which is not known yet.
-        if question.has_own_texts():
-            return True
+    def wants(cell: str) -> str:
         try:
             question.parse(cell, nothing)
-        except ValueError:
-            return False
-        return True
+        except ValueError as wanted:
+            return f"{question.key} takes {wanted}"
+        return ""
+
+    def takes(cell: str) -> bool:
+        # What an answer can be may depend on the item, which is not known yet.
+        return question.has_own_texts() or not wants(cell)
 
     # A scale's points may go by their names.
-    return Asked("choice" if question.is_categorical() else question.READ_AS, takes, list(question.labels()))
+    kind = "choice" if question.is_categorical() else question.READ_AS
+    return Asked(kind, takes, list(question.labels()), wants)
 
 
 def answers_in(task: Task | None, file: VoteFile) -> AnswerFile:

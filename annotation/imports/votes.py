@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 from django.db import IntegrityError, transaction
@@ -25,7 +26,7 @@ from annotation.studies import audit
 from annotation.studies.locking import locked
 from errors import UserError
 from jobs.current_user import current_user_name
-from tabular.reading import Unclear, VoteReading
+from tabular.reading import BY_FILE, Unclear, VoteReading
 from tabular.votes import VoteFile
 from tabular.votes.reading import Paths, tables_of_votes
 
@@ -92,6 +93,8 @@ def _add(study: Study, upload: Upload, read: AnswerFile, notes: list[str]) -> in
     """Store the votes that the study lacks, and return the number of the upload that has them."""
     new, again = _new_and_stored(study, with_workers(study, _matched(study, read)))
     from_files = again[again["is_from_file"]]
+    if read.file.local_workers and len(from_files):
+        _check_same_people(read.file, from_files)
     if new.empty:
         alike = study.uploads.filter(files=upload.files, rejections=upload.rejections)
         earlier = next((each for each in alike if has_just(each, from_files)), None)
@@ -109,6 +112,18 @@ def _add(study: Study, upload: Upload, read: AnswerFile, notes: list[str]) -> in
     if len(new):
         notes += _insert(study, upload, new)
     return upload.id
+
+
+def _check_same_people(file: VoteFile, again: pd.DataFrame) -> None:
+    """Ask where a tool's user has voted otherwise in an earlier file, which may have been another person's."""
+    for worker, stored, given in again[["worker", "stored_answers", "answers"]].to_numpy(object).tolist():
+        if any(given.get(key, answer) != answer for key, answer in msgspec.json.decode(stored).items()):
+            raise Unclear(
+                f"The user {worker} has other votes on the same items in an earlier file, "
+                f"and {file.tool} numbers the users of each install anew",
+                "worker",
+                {BY_FILE: "if this is someone else's file", file.reading.worker: "to keep the earlier votes"},
+            )
 
 
 def _insert(study: Study, upload: Upload, votes: pd.DataFrame) -> list[str]:

@@ -2,6 +2,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from django.http import HttpRequest
+from msgspec.structs import replace
 from ninja import Field, Query, Router, Schema, Status
 
 from annotation.models import Dataset, Study
@@ -34,7 +35,7 @@ class StudyRow(Schema):
 class StudyOut(StudyRow):
     dataset: str = Field(alias="dataset.name")
     labels: list[dict[str, str]] = Field(description="Of its only question, or the one whose key is `label`")
-    questions: list[dict[str, Any]] = Field(description="As a study file has them")
+    questions: list[dict[str, Any]] = Field(description="As a study file has them, but for `match`")
     path: str | None = Field(
         None, alias="shown_path", description="Of the workers' link; not shown to viewers"
     )
@@ -48,7 +49,8 @@ class StudyOut(StudyRow):
 
     @staticmethod
     def resolve_questions(study: Study) -> list[dict[str, Any]]:
-        return [question.written() for question in study.task.questions]
+        # A match quotes the column of known answers, which viewers do not get.
+        return [replace(question, match={}).written() for question in study.task.questions]
 
 
 class StudyIn(Schema):

@@ -10,7 +10,7 @@ from annotation.models import Study
 from annotation.questions.base import Question
 from annotation.questions.known import Known, KnownReader
 from annotation.studies.frames import frame_of
-from modeling.models import Run
+from modeling.models import WRONG, Run
 from modeling.runs import runs_in
 
 
@@ -53,6 +53,8 @@ def predictions_of(study: Study, question: Question, among: Collection[int]) -> 
             continue
         spells_as_data = learnt_reference or (is_datasets and not question.reference)
         read = _read(question, rows["label"].unique().tolist(), spells_as_data, learnt_reference)
+        if question.is_categorical():
+            read |= {label: Known(label, ((label, label),)) for label in run.settings.get(WRONG, [])}
         is_meant = not is_datasets or (not question.ignore_reference and (takes_label or is_applied(run)))
         if is_meant or any(each.answer is not None for each in read.values()):
             yield Predictions(run, rows["label"], rows["confidence"], read, learnt_reference)

@@ -95,9 +95,10 @@ class AnswerReader:
         if other is None or (other and not takes(other) and not (self.may_stay and other == ANY_OTHER)):
             listed = ", ".join(repr(label[:40]) for label in unknown[:LABELS_NAMED])
             more = f" and {len(unknown) - LABELS_NAMED:,} more" if len(unknown) > LABELS_NAMED else ""
+            wanted = f", as {asked.wants(unknown[0])}" if asked.wants and not asked.options else ""
             verb = "is not a label" if len(unknown) == 1 else "are not labels"
             raise Unmatched(
-                f"In {self.table.name}, {listed}{more} {verb} of the study",
+                f"In {self.table.name}, {listed}{more} {verb} of the study{wanted}",
                 unknown,
                 asked.options,
                 self.may_stay,

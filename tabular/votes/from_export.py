@@ -52,15 +52,17 @@ def found_in(table: Table, tool: str, export: Export, reading: VoteReading, purp
 def _questions(table: Table, export: Export, reading: VoteReading, purpose: Purpose) -> dict[str, str]:
     """By the key that it gets, each of the export's questions that is read."""
     names = list(export.answers)
+    closed = [name for name in names if export.kinds[name] != "text"] or names
+    # The one closed question is the study's main one, whatever remarks stand beside it.
+    main = {LABEL_KEY: closed[0]} if len(closed) == 1 else {}
     if by_key := purpose.in_columns(names, reading):
-        return by_key
+        is_meant = LABEL_KEY in (purpose.questions or ()) and closed[0] not in by_key.values()
+        return by_key | (main if is_meant else {})
     if reading.label:
         return {purpose.main_key(table.name): one_named(table, "label", reading.label, names)}
-    closed = [name for name in names if export.kinds[name] != "text"] or names
     if purpose.questions is None:
-        # The one closed question is the study's main one, whatever remarks stand beside it.
-        main = {LABEL_KEY: closed[0]} if len(closed) == 1 else {}
-        return main | {name: name for name in names if name not in main.values()}
+        rest = [name for name in names if name not in main.values()]
+        return main | {f"{name} 2" if name in main else name: name for name in rest}
     if len(closed) > 1:
         raise must_choose(table, "label", closed)
     return {purpose.main_key(table.name): closed[0]}

@@ -18,6 +18,8 @@ class Asked(NamedTuple):
     # Only for a study's question: whether a cell is an answer to it, and its options.
     takes: Callable[[str], bool] | None = None
     options: Sequence[str] = ()
+    # Says what would be an answer, given a cell that is none.
+    wants: Callable[[str], str] | None = None
 
 
 class Purpose(NamedTuple):

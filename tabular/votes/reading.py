@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from errors import UserError
 from tabular.loading import read_parts
-from tabular.reading import ROWS_ARE, VOTES_UNSAID, Unclear, VoteReading
+from tabular.reading import BY_FILE, ROWS_ARE, VOTES_UNSAID, Unclear, VoteReading
 from tabular.table import Table, column_name, joined, shared_parts
 from tabular.votes import by_rater, listed, long, wide
 from tabular.votes.answers import AnswerReader
@@ -99,6 +99,7 @@ def votes_in(parts: list[Table], purpose: Purpose, reading: VoteReading) -> Vote
         found.rejected,
         found.is_own,
         tuple(map(column_name, key)) if len(key := found.reading.item.split(",")) > 1 or reading.item else (),
+        found.local_workers and found.reading.worker != BY_FILE,
         found.choices,
     )
 

@@ -34,6 +34,8 @@ class VoteFile:
     is_own: bool = False
     # The columns that the items' keys were made of, where the user named them.
     item_columns: tuple[str, ...] = ()
+    # Whether the workers go by a tool's numbers, which another install gives to other people.
+    local_workers: bool = False
     # What the file offers for each of `item`, `worker` and `label`.
     choices: dict[str, list[str]] | None = None
 

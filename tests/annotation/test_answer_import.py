@@ -102,7 +102,7 @@ def test_a_file_for_each_question_fills_the_same_votes(run):
     ("text", "message"),
     [
         ("item,worker,label\nt0,a,Food", "several questions.* --question"),
-        ("item,worker,share\nt0,a,101", "'101' is not a label"),
+        ("item,worker,share\nt0,a,101", "share takes a number from 0 up to 100"),
         ("item,worker,order\nt0,a,title_1|title_2", "each once"),
         ("item,worker,fluency,faults\nt0,a,2,Untrue", "only where fluency is 0 or 1"),
         ("item,worker,topic,not_asked\nt0,a,Food,topic", "lists it as not asked"),

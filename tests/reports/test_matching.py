@@ -192,6 +192,21 @@ def test_hundreds_of_labels_take_one_step_and_viewers_learn_none(make, staff, re
     assert_no_leak()
 
 
+def test_a_viewer_finds_no_match_in_the_api_or_the_export(turnout, tmp_path, bring, researcher):
+    (tmp_path / "items.csv").write_text("id,text,verdict\ni0,Why?,hush-hush\n")
+    (tmp_path / "s.toml").write_text(
+        'title = "T"\nshow = ["text"]\n[[questions]]\nkey = "label"\ntype = "choice"\nprompt = "So?"\n'
+        'options = ["Yes", "No"]\nreference = "verdict"\nmatch = { hush-hush = "Yes" }'
+    )
+    turnout("import_items", "d", tmp_path / "items.csv")
+    turnout("create_study", "s", "--dataset", "d", "--file", tmp_path / "s.toml")
+    bring("s", "item,worker,label\ni0,ann,No\n")
+    viewer = researcher("vi", s="viewer")
+    viewer.defaults["HTTP_AUTHORIZATION"] = f"Bearer {turnout('create_token', 'vi')['token']}"
+    for page in (viewer.get("/api/studies/s"), viewer.get("/studies/s/export/votes.csv")):
+        assert page.status_code == 200 and b"So?" in page.getvalue() and b"hush" not in page.getvalue()
+
+
 def test_the_builder_keeps_a_match_while_its_option_remains(make, staff):
     def saved(**typed):
         assert "Saved." in Tab(staff, "/studies/s/settings/").press("Save", **typed).text

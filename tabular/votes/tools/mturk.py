@@ -127,7 +127,13 @@ def _input(table: Table, names: tuple[str, ...], number: str, per_hit: int) -> s
 def _inputs(table: Table, number: str, per_hit: int) -> Cells:
     """What the inputs say of the item with this number."""
     found = {role: _input(table, names, number, per_hit) for role, names in ABOUT_ITEM.items()}
-    return {role: table.column(name) for role, name in found.items() if name}
+    columns = {role: name for role, name in found.items() if name}
+    for name in (name for name in table.header if name.startswith("input.") and name not in found.values()):
+        # Where a HIT has several items, an input without a number is about them all.
+        if per_hit == 1 or _number(name) in ("", number):
+            stem = name if per_hit == 1 else LAST_NUMBER.sub("", name)
+            columns.setdefault(column_name(stem.removeprefix("input.")), name)
+    return {field: table.column(name) for field, name in columns.items()}
 
 
 def _items(table: Table, named: str, member: str, per_hit: int) -> Cells:
