@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Collection
 from itertools import islice
 
@@ -26,8 +27,9 @@ def read_delimited(name: str, text: str, expected: Collection[str], reading: Rea
         choices_ = " or ".join(f"{each}s" for each in likely)
         raise Unclear(f"The cells of {name} could be separated by {choices_}", "separator", likely)
     separator = SEPARATORS[likely[0]]
-    if separator == "\t" and not reading.quotes:
-        rows, quotes = read_tsv(name, text, expected)
+    is_csv = separator in ",;" or (likely == [NONE] and not re.search(r"(?i)\.(txt|tsv)\b", name))
+    if not (is_csv or reading.quotes):
+        rows, quotes = read_tsv(name, text, expected, separator)
     else:
         quotes = reading.quotes or WRAP
         rows = split_rows(name, text, separator, quoted=quotes != TEXT)

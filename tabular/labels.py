@@ -10,7 +10,9 @@ DECIMAL_COMMA = re.compile(r"^([-+]?(?:0|\d+(?!,\d{3}$))),(\d+)((?:[eE][-+]?\d+)
 # A code such as 007 is no number, and nor is one such as 1e3, whose exponent has no sign.
 NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+][0-9]{1,2})?")
 # What programs write for a gap. No person picks one of these as a label.
-GAPS = frozenset({"nan", "<na>", "#n/a", "#div/0!", "#ref!", "#value!", "#name?"})
+GAPS = frozenset(
+    {"nan", "<na>", "#n/a", "#div/0!", "#ref!", "#value!", "#name?", "#null!", "#num!", "#nv", "\\n"}
+)
 # What people write for a gap, and sometimes mean as a label.
 PERHAPS_GAPS = frozenset({"na", "n/a", "n.a.", "null", "-", "--", "–", "—", ".", "*", "?", "-1"})
 # Each pair says false and true. Numbers and yes or no are not matched, since 0 may be a list's first option.

@@ -1,117 +1,150 @@
 """Finds the rows in which a spreadsheet sums up the others, or asks."""
 
 import re
-import statistics
 from collections.abc import Sequence
+from functools import cache
 
 from tabular.cells import FEWEST, SAMPLE, are_ids, as_numbers, is_like, values_in
-from tabular.labels import as_number
+from tabular.labels import as_number, label_key
 from tabular.reading import NONE, Unclear, row_ranges
 from tabular.table import Table
 
+Row = Sequence[str]
+
 SUMMARY = re.compile(
-    r"(?i)((grand|sub|column)[ -]?)?(totals?|sums?|means?|averages?|avg|medians?|counts?|overall|std|sd"
-    r"|(% ?)?agreement|kappa|accuracy)\b.{0,30}"
+    r"(?i)((grand|sub|column)[ -]?)?(totals?|sums?|means?|averages?|avg|medians?|counts?|overall|std|sd)\b.{0,20}"
 )
-# These may stand anywhere in a table, and the others only at its end.
+# These may stand anywhere in a table, and the others only at its ends.
 SUBTOTALS = frozenset(
     spelling + ending
     for word in ("Total", "Subtotal", "Sub-total", "Grand total")
     for spelling in (word, word.upper(), word.title())
     for ending in ("", ":")
 )
-LAST_ROWS = 8
+LAST_ROWS = 10
 
 
 def total_rows(table: Table) -> list[int]:
     """The numbers of the rows that are totals, means or the like."""
     rows = table.rows
-    if len(table.header) < 2 or len(rows) <= 2:
+    if len(table.header) < 2 or len(rows) <= FEWEST:
         return []
-    end = len(rows)
-    while end > max(len(rows) - LAST_ROWS, 2) and _is_named_as_total(rows[end - 1]):
-        end -= 1
-    inner = [index for index, row in enumerate(rows) if row[0] in SUBTOTALS]
-    named = {*range(end, len(rows)), *(index for index in inner if _is_named_as_total(rows[index]))}
-    if not named and _may_be_total(rows[-1], rows):
-        named = {len(rows) - 1}
-    if not named:
+    inner = {index for index, row in enumerate(rows) if row[0] in SUBTOTALS and _is_figures(row)}
+    tail = range(max(len(rows) - LAST_ROWS, len(rows) // 2, FEWEST), len(rows))
+    body = Body(
+        [rows[index] for index in range(1, min(tail.start, SAMPLE)) if index not in inner] or rows[:1]
+    )
+    first = [0] if _is_figures(rows[0]) and body.lacks_id(rows[0]) and body.has_new_figure(rows[0]) else []
+    found = {*first, *inner, *_last_block(table, tail, body)}
+    if not found:
         return []
-    data = [row for index, row in enumerate(rows) if index not in named]
-    # A category such as Overall comes again among the data, and a list of words is in lower case.
-    found = {index for index in named if not _is_a_value(rows[index], data)}
+    adds_up = Sums([row for index, row in enumerate(rows) if index not in found]).are_in
     numbers = sorted(table.row_numbers[index] for index in found)
-    if doubtful := [index for index in sorted(found) if not _is_surely_total(rows[index], data)]:
-        raise Unclear(
-            f"Row {table.row_numbers[doubtful[0]]} of {table.name} may sum up the other rows",
-            "skip_rows",
-            {row_ranges(numbers): "if it does", NONE: "if it is data"},
-        )
+    for index in sorted(found):
+        row = rows[index]
+        is_named, lacks_id = bool(SUMMARY.fullmatch(_name_of(row))), body.lacks_id(row)
+        if not (is_named and lacks_id) and not ((is_named or lacks_id) and adds_up(row)):
+            raise Unclear(
+                f"Row {table.row_numbers[index]} of {table.name} may sum up the other rows",
+                "skip_rows",
+                {row_ranges(numbers): "if it does", NONE: "if it is data"},
+            )
     return numbers
 
 
-def _label_of(row: Sequence[str]) -> tuple[int, str]:
-    """The place and the text of a row's first filled cell."""
-    return next((place, cell.strip()) for place, cell in enumerate(row) if cell.strip())
+class Body:
+    """What the first rows of a table hold, to tell a row that is unlike them."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.values = cache(lambda place: values_in(rows, place))
+        self.keys = cache(lambda place: set(map(label_key, self.values(place))))
+        ids = self.values(0)
+        self.is_filled = len(ids) == len(rows)
+        self.has_ids = self.is_filled and (are_ids(ids) or bool(as_numbers(ids)))
+
+    def lacks_id(self, row: Row) -> bool:
+        """Whether its first cell is empty where no other is, or is a word among ids."""
+        first = row[0].strip()
+        if not first:
+            return self.is_filled
+        return (
+            self.has_ids and not any(map(str.isdigit, first)) and is_like(first, self.values(0)) is not True
+        )
+
+    def has_new_figure(self, row: Row) -> bool:
+        return any(figure not in self.keys(place) for place, figure in _figures_in(row).items())
+
+    def has_figure_among_words(self, row: Row) -> bool:
+        values = (self.values(place) for place in _figures_in(row))
+        return any(each and not any(map(as_number, each)) for each in values)
+
+    def is_beyond(self, row: Row) -> bool:
+        """Whether it has two or more figures, each at least twice any in its column."""
+        columns = {place: as_numbers(self.values(place)) for place in _figures_in(row)}
+        larger = (
+            numbers and float(_figures_in(row)[place]) >= 2 * max(*numbers, 1)
+            for place, numbers in columns.items()
+        )
+        return len(columns) > 1 and all(larger)
 
 
-def _figures_in(row: Sequence[str]) -> dict[int, str]:
+class Sums:
+    """The sum, mean and count of each column of the data, worked out once."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.rows, self.of = rows, cache(self._of)
+
+    def _of(self, place: int) -> list[float]:
+        values = values_in(self.rows, place)
+        numbers = as_numbers(values)
+        return [len(values), *([sum(numbers), sum(numbers) / len(numbers)] if numbers else [])]
+
+    def are_in(self, row: Row) -> bool:
+        """Whether each of a row's figures is one of them, as far as it was rounded. One alone may be by chance."""
+        figures = _figures_in(row)
+        for place, figure in figures.items():
+            rounding = 0.51 * 10 ** -len(figure.partition(".")[2]) if "." in figure else 1e-9
+            if not any(abs(result - float(figure)) <= rounding for result in self.of(place)):
+                return False
+        return len(figures) > 1
+
+
+def _last_block(table: Table, tail: range, body: Body) -> range:
+    """The indexes of the rows at the end that hold only figures, from the first that looks like a summary."""
+    rows, numbers, start = table.rows, table.row_numbers, tail.stop
+    while start > tail.start and _is_figures(rows[start - 1]):
+        start -= 1
+    for index in range(start, tail.stop):
+        block, row = rows[index:], rows[index]
+        name, is_apart = _name_of(row), numbers[index] > numbers[index - 1] + 1
+        # A category such as Overall comes again among the data, and a list of words is in lower case.
+        is_named = SUMMARY.fullmatch(name) and (body.lacks_id(row) or (name.istitle() and " " not in name))
+        if row[0] in SUBTOTALS and not all(map(body.lacks_id, block)):
+            continue
+        if (
+            (is_named and not any(name in other for other in rows[: min(index, SAMPLE)]))
+            or (all(map(body.lacks_id, block)) and any(map(body.has_new_figure, block)))
+            or ((is_apart or body.lacks_id(row)) and body.has_figure_among_words(row))
+            or (body.is_beyond(row) and Sums(rows[:index]).are_in(row))
+        ):
+            return range(index, tail.stop)
+    return range(0)
+
+
+def _name_of(row: Row) -> str:
+    """A row's first filled cell."""
+    return next(cell.strip() for cell in row if cell.strip())
+
+
+def _figures_in(row: Row) -> dict[int, str]:
     """By place, the row's numbers."""
-    cells = {place: as_number(cell.strip().removesuffix("%")) for place, cell in enumerate(row)}
+    cells = {place: as_number(cell.strip().removesuffix("%")) for place, cell in enumerate(row[:SAMPLE])}
     return {place: number for place, number in cells.items() if number}
 
 
-def _is_named_as_total(row: Sequence[str]) -> bool:
-    place, label = _label_of(row)
+def _is_figures(row: Row) -> bool:
+    """Whether a row has nothing but a name and numbers, or what a spreadsheet shows for a formula that failed."""
     figures = _figures_in(row)
-    rest = (cell.strip() for at, cell in enumerate(row) if at > place and at not in figures)
-    return bool(SUMMARY.fullmatch(label)) and all(
-        cell in ("", "-") or cell.startswith(("#", "=")) for cell in rest
-    )
-
-
-def _is_a_value(row: Sequence[str], data: Sequence[Sequence[str]]) -> bool:
-    place, label = _label_of(row)
-    if as_number(label) or _adds_up(row, data):
-        return False
-    values = values_in(data[:SAMPLE], place)
-    return not (are_ids(values) or as_numbers(values)) and (
-        label.islower() or len(label.split()) > 2 or any(other[place].strip() == label for other in data)
-    )
-
-
-def _is_surely_total(row: Sequence[str], data: Sequence[Sequence[str]]) -> bool:
-    """Whether two of three hold: it is named so, it has no id as the others have, and its figures add up."""
-    place, label = _label_of(row)
-    values = values_in(data[:SAMPLE], place)
-    lacks_id = bool(place) and all(other[0].strip() for other in data[:SAMPLE])
-    among_ids = not as_number(label) and (are_ids(values) or bool(as_numbers(values)))
-    signs = (bool(SUMMARY.fullmatch(label)), lacks_id or among_ids, _adds_up(row, data))
-    return sum(signs) > 1
-
-
-def _adds_up(row: Sequence[str], data: Sequence[Sequence[str]]) -> bool:
-    """Whether each of a row's numbers is its column's sum, mean or count, as far as it was rounded."""
-    figures = _figures_in(row)
-    for place, figure in figures.items():
-        values = values_in(data, place)
-        numbers = as_numbers(values)
-        rounding = 0.51 * 10 ** -len(figure.partition(".")[2]) if "." in figure else 1e-9
-        results = [len(values), *([sum(numbers), statistics.fmean(numbers)] if numbers else [])]
-        if not any(abs(result - float(figure)) <= rounding for result in results):
-            return False
-    return bool(figures)
-
-
-def _may_be_total(row: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
-    """Whether the last row may be a total under no name, or under one in another language."""
-    figures = _figures_in(row)
-    if not figures or len(rows) <= FEWEST or sum(bool(cell.strip()) for cell in row) > len(figures) + 1:
-        return False
-    sample = rows[: min(SAMPLE, len(rows) - 1)]
-    columns = {place: as_numbers(values_in(sample, place)) for place in figures}
-    new = [bool(numbers) and float(figures[place]) not in numbers for place, numbers in columns.items()]
-    ids = values_in(sample, 0)
-    if any(new) and (not row[0].strip() or (are_ids(ids) and is_like(row[0], ids) is False)):
-        return all(other[0].strip() for other in sample)
-    return len(new) > 1 and all(new) and _adds_up(row, rows[:-1])
+    words = [cell.strip() for place, cell in enumerate(row[:SAMPLE]) if place not in figures]
+    words = [word for word in words if word not in ("", "-") and not word.startswith(("#", "="))]
+    return words in ([], [_name_of(row)])

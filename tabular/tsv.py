@@ -40,25 +40,28 @@ class Signs:
     needless: set[int] = field(default_factory=set)
 
 
-def read_tsv(name: str, text: str, expected: Collection[str]) -> tuple[list[list[str]], str]:
-    """The rows, and what their quotes were taken for, if that matters. It asks where they read both ways."""
-    if '"' not in text or not (text.startswith('"') or '\t"' in text or '\n"' in text):
-        return split_rows(name, text, "\t", quoted=False), ""
+def read_tsv(name: str, text: str, expected: Collection[str], tab: str = "\t") -> tuple[list[list[str]], str]:
+    """The rows, and what their quotes were taken for, if that matters. It asks where they read both ways.
+
+    `tab` is the separator, for other files that scripts write without quoting.
+    """
+    if '"' not in text or not (text.startswith('"') or f'{tab}"' in text or '\n"' in text):
+        return split_rows(name, text, tab, quoted=False), ""
     try:
-        rows = split_rows(name, text, "\t")
+        rows = split_rows(name, text, tab)
     except UnclosedQuote:
-        rows = split_rows(name, text, "\t", quoted=False)
+        rows = split_rows(name, text, tab, quoted=False)
         if not all_fit(rows, likely_header(rows, expected)[0]):
             raise
         return rows, TEXT
     start, _ = likely_header(rows, expected)
     if has_wrapped_headings(text, rows, start):
         return rows, WRAP
-    signs = signs_in(text, rows, start)
+    signs = signs_in(text, rows, start, tab)
     if not signs.first_wrapped or is_quoted(name, signs, text, rows, start):
         return rows, WRAP
     del rows
-    return split_rows(name, text, "\t", quoted=False), TEXT
+    return split_rows(name, text, tab, quoted=False), TEXT
 
 
 def all_fit(rows: list[list[str]], start: int) -> bool:
@@ -97,7 +100,7 @@ def cells_of(row: list[str], source: str) -> Iterator[tuple[str, bool]]:
         position += len(cell) + 1 + (cell.count('"') + 2 if wrapped else 0)
 
 
-def signs_in(text: str, rows: list[list[str]], start: int) -> Signs:
+def signs_in(text: str, rows: list[list[str]], start: int, tab: str) -> Signs:
     """Gather the signs from the header on, until they leave no doubt."""
     signs, size = Signs(), width(rows[start])
     for number, (row, source) in enumerate(zip(rows, sources(text, rows), strict=True), 1):
@@ -110,14 +113,14 @@ def signs_in(text: str, rows: list[list[str]], start: int) -> Signs:
             signs.first_wrapped = signs.first_wrapped or number
             if '"' in cell:
                 signs.doubled += 1
-            elif "\t" in cell or "\n" in cell:
+            elif tab in cell or "\n" in cell:
                 continue
             elif "," in cell:
                 signs.commas += 1
             elif not SOMETIMES_WRAPPED.fullmatch(cell):
                 signs.needless.add(column)
-        if "\n" in source or source.count("\t") >= len(row):
-            lines = [line.split("\t") for line in source.split("\n")]
+        if "\n" in source or source.count(tab) >= len(row):
+            lines = [line.split(tab) for line in source.split("\n")]
             fitting = [fits(line, size) for line in lines]
             # The rows between the one that opens a quote and the one that closes it may be short.
             if all(fitting) or (fitting[0] and fitting[-1] and len(lines[0]) > 1):
@@ -125,7 +128,7 @@ def signs_in(text: str, rows: list[list[str]], start: int) -> Signs:
             else:
                 signs.fits_only_quoted = True
                 # A cell with both may have swallowed rows of which some are short, so the other signs count.
-                if not any("\t" in cell and "\n" in cell for cell in row):
+                if not any(tab in cell and "\n" in cell for cell in row):
                     return Signs(signs.first_wrapped, fits_only_quoted=True)
             signs.first_swallowing = signs.first_swallowing or number
         in_doubt = signs.stray or signs.needless or signs.first_swallowing

@@ -93,16 +93,22 @@ def likely_sheets(sheets: dict[str, Sheet], expected: Collection[str]) -> list[s
     headers, scores = {}, {}
     for title, sheet in sheets.items():
         index, hits = likely_header(sheet.rows, expected)
-        headers[title] = set(map(column_name, sheet.rows[index])) - {""}
+        headers[title] = list(filter(None, map(column_name, sheet.rows[index])))
         has_rows = any(map(width, sheet.rows[index + 1 :]))
         scores[title] = (has_rows and len(headers[title]) > 1, hits, has_rows)
     best = max(scores, key=lambda title: (scores[title][1:], scores[title]))
     return [
         title
         for title in sheets
-        if scores[title] == scores[best]
-        or (scores[title][0] and 2 * len(headers[title] & headers[best]) > len(headers[best]))
+        if scores[title] == scores[best] or (scores[title][0] and _are_alike(headers[title], headers[best]))
     ]
+
+
+def _are_alike(header: list[str], best: list[str]) -> bool:
+    """Whether a sheet has most of the best one's columns, or as many and the same first one."""
+    return 2 * len(set(header) & set(best)) > len(best) or (
+        len(header) == len(best) and header[:1] == best[:1]
+    )
 
 
 def _named(name: str, sheets: dict[str, Sheet], given: str) -> list[str]:

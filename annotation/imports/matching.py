@@ -7,7 +7,7 @@ import pandas as pd
 from annotation.models import Dataset
 from annotation.studies.frames import frame_of
 from errors import UserError
-from tabular.reading import Unclear
+from tabular.reading import BY_ROW, Unclear
 from tabular.votes.keys import key_of
 from tabular.votes.tidying import trimmed
 
@@ -46,6 +46,13 @@ def item_ids(
 def _by_keys(dataset: Dataset, keys: pd.Series, columns: Sequence[str]) -> pd.Series:
     stored = frame_of(dataset.items.all(), key="key", id="id")
     by_key = keys.map(stored.set_index("key")["id"]).fillna(0).astype(int)
+    if (
+        not columns
+        and set(keys[by_key == 0]) == {"0"}
+        and set(stored["key"]) - set(keys) == {str(len(stored))}
+    ):
+        problem = f"The file counts its items from 0, and {dataset} from 1"
+        raise Unclear(problem, "item", {BY_ROW: "if its rows are the items in their order"})
     if not columns or not set(columns) <= set(dataset.columns.names):
         return by_key
     named, own = " and ".join(columns), _by_columns(dataset, columns)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 import pandas as pd
 
-from tabular.labels import label_key, means_no_label
+from tabular.labels import GAPS, as_number, label_key, means_no_label
 from tabular.reading import ANY_OTHER, Unmatched
 from tabular.votes.found import Found
 from tabular.votes.kinds import as_numbers, as_sets, lists_in, written
@@ -87,7 +87,12 @@ class AnswerReader:
                     f"{meaning[:60]!r} is not a label of the study", [label], asked.options, self.may_stay
                 )
         strange = [label for label in labels if label not in matched and not takes(label)]
-        meanings = {label: "" for label in strange if means_no_label(label)}
+        # To drop a model's NA or None would flatter it, so only what a program writes for a gap is one.
+        meanings = {
+            label: ""
+            for label in strange
+            if (label_key(label) in GAPS if self.may_stay else means_no_label(label))
+        }
         self.matches |= meanings
         if not (unknown := [label for label in strange if label not in meanings]):
             return meanings
@@ -115,7 +120,9 @@ class AnswerReader:
             votes["label"] = respelled(cells, spellings).to_numpy()
             spellings |= (merged := one_spelling_each(votes, matched))
             check_common_labels(name, votes, merged, matched)
-        self.matches |= {label: new for label, new in spellings.items() if label_key(label) != label_key(new)}
+        self.matches |= {
+            label: new for label, new in spellings.items() if not as_number(label) or not as_number(new)
+        }
         return respelled(cells, spellings)
 
     def _sets(self, cells: pd.Series, asked: Asked) -> pd.Series:

@@ -41,6 +41,10 @@ DESCRIBING = frozenset(name for names in ABOUT_ITEM.values() for name in names)
 BOOKKEEPING = re.compile(
     r"|id|index|unnamed:_0|split|timestamp|date|url|label|(.*_)?(notes?|comments?|remarks?)(_.*)?"
 )
+# What a file says of how a vote came about.
+OF_THE_VOTE = re.compile(
+    r"id|seconds|status|.*(time|date|_at$|duration|comment|note|conf|prob|reason|assignment|session|_ip$).*"
+)
 PREDICTION = re.compile(r"(?:(.*)_)?(?:preds?|predicted|predictions?|hat)(?:_(.*))?")
 
 

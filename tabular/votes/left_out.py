@@ -4,13 +4,15 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from tabular.reading import NONE, Unclear, VoteReading
+from tabular.reading import BY_FILE, NONE, Unclear, VoteReading
 from tabular.table import Table, column_name
+from tabular.votes import panel
 from tabular.votes.found import Found
 
 DERIVED = frozenset(
     {"majority", "final", "consensus", "adjudicated", "adjudication", "adjudicator", "resolved", "resolution"}
     | {"reconciled", "agreed", "merged", "combined", "gold", "truth", "heuristic", "template"}
+    | {"gt", "master", "tiebreak", "agree", "disagreement", "match", "diff", "difference"}
     | {"total", "sum", "mean", "average", "avg", "median", "agreement", "summary"}
 )
 # Beside these a name still says only that. Beside any other word it may be a person's, as in ann_final.
@@ -22,7 +24,7 @@ PLAIN_WORDS = frozenset(
 
 def is_derived(name: str) -> bool:
     """Whether a name says only that it was worked out from the votes."""
-    words = set(column_name(name).split("_"))
+    words = set(column_name(name).strip("?").split("_"))
     return bool(words & DERIVED) and words <= DERIVED | PLAIN_WORDS
 
 
@@ -40,12 +42,16 @@ def names_left_out(names: list[str], reading: VoteReading, where: str) -> list[s
         return [name for name in names if name.casefold() in given]
     sure = [name for name in names if is_derived(name)]
     if doubtful := perhaps_derived(name for name in names if name not in sure):
-        raise Unclear(
-            f"In {where}, {doubtful[0]} may be a person, or what was made of the votes",
-            "leave_out",
-            {",".join(sure) or NONE: "if it is a person", ",".join([*sure, *doubtful]): "if it is not"},
-        )
+        raise _may_be_derived(where, doubtful, sure)
     return sure if len(sure) < len(names) else []
+
+
+def _may_be_derived(where: str, doubtful: list[str], sure: list[str]) -> Unclear:
+    return Unclear(
+        f"In {where}, {doubtful[0]} may be a person, or what was made of the votes",
+        "leave_out",
+        {",".join(sure) or NONE: "if it is a person", ",".join([*sure, *doubtful]): "if it is not"},
+    )
 
 
 def parts_with_votes(parts: list[Table], reading: VoteReading) -> list[Table]:
@@ -70,7 +76,20 @@ def without_derived(found: Found, reading: VoteReading, is_listed: bool) -> Foun
     if found.is_own or (is_listed and not reading.leave_out):
         return found
     if not (left := names_left_out(names, reading, found.table.name)):
+        if found.reading.worker == BY_FILE and not (reading.worker or reading.leave_out or found.tool):
+            _check_files(found, names)
         return found
     found.table.notes.append(f"These were not read as workers: {', '.join(left)}.")
     found.reading = replace(found.reading, leave_out=",".join(left))
     return found.only(~found.votes["worker"].isin(left))
+
+
+def _check_files(found: Found, names: list[str]) -> None:
+    """Ask about a file or sheet whose labels follow from the others'."""
+    if not 3 <= len(names) <= panel.MOST_RATERS:
+        return
+    votes = found.votes[["item", "worker"]].assign(label=found.answers.iloc[:, 0].to_numpy())
+    labels = votes.drop_duplicates(["item", "worker"]).pivot(index="item", columns="worker", values="label")
+    # Files come in the order of their names, so only a sheet is last for a reason.
+    if odd := panel.derived(labels[names].fillna("").head(5000), is_ordered=bool(found.table.sheets)):
+        raise _may_be_derived(found.table.name, odd, [])

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+import pandas as pd
 from msgspec.structs import replace
 
-from tabular.reading import BY_FILE, BY_ROW, VoteReading
-from tabular.table import Table
+from tabular.reading import BY_FILE, BY_ROW, Unclear, VoteReading
+from tabular.table import Table, column_name
 from tabular.votes.columns import (
     ABOUT_ITEM,
     ABOUT_VOTE,
@@ -18,12 +19,13 @@ from tabular.votes.columns import (
     is_own_export,
     item_columns,
     must_choose,
+    named_among,
     one_named,
     present,
 )
 from tabular.votes.found import Found, frame_of
 from tabular.votes.keys import keys_of
-from tabular.votes.label_column import check_label_column, label_column, predicted_column
+from tabular.votes.label_column import label_column, predicted_column
 from tabular.votes.purpose import LABEL_KEY, Purpose
 
 BATTLE = ("model_a", "model_b", "turn")
@@ -36,6 +38,12 @@ def read(table: Table, reading: VoteReading, purpose: Purpose, is_alone: bool) -
     answers = _own_answers(table, reading, purpose) if is_own else purpose.in_columns(table.header, reading)
     if purpose.predictions and not reading.label and not is_own:
         answers = {key: predicted_column(table, column) for key, column in answers.items()}
+    if (
+        not answers
+        and reading.label
+        and len(named := named_among(table, "label", reading.label, table.header)) > 1
+    ):
+        answers = _as_questions(table, named, purpose)
     label = None if answers else label_column(table, reading, purpose)
     labels = [label] if label else list(answers.values())
     items, worker = _item_and_worker(
@@ -48,7 +56,9 @@ def read(table: Table, reading: VoteReading, purpose: Purpose, is_alone: bool) -
     about = extras(table.header, _roles(table, list(answers.values()), is_own), taken)
     votes = frame_of(table, ({"worker": worker} if worker else {}) | about)
     votes["item"] = keys_of(table, frame_of(table, {name: name for name in items}))
-    found = Found(
+    if worker:
+        _fill_down(table, votes)
+    return Found(
         table,
         votes if worker else votes.assign(worker=""),
         frame_of(table, answers),
@@ -60,13 +70,10 @@ def read(table: Table, reading: VoteReading, purpose: Purpose, is_alone: bool) -
             rows_are="votes",
             item=",".join(items) or BY_ROW,
             worker=worker or "",
-            label=next(iter(answers.values())) if len(answers) == 1 else "",
+            label=next(iter(answers.values())) if len(answers) == 1 else reading.label,
         ),
         is_own=is_own,
     )
-    if len(answers) == 1 and not reading.label and not is_own:
-        check_label_column(found, purpose)
-    return found
 
 
 def _own_answers(table: Table, reading: VoteReading, purpose: Purpose) -> dict[str, str]:
@@ -84,6 +91,24 @@ def _own_answers(table: Table, reading: VoteReading, purpose: Purpose) -> dict[s
         raise must_choose(table, "label", names)
     label = one_named(table, "label", reading.label, table.header) if reading.label else names[0]
     return {purpose.main_key(table.name): label}
+
+
+def _as_questions(table: Table, columns: list[str], purpose: Purpose) -> dict[str, str]:
+    """By key, several columns that the user named: each is a question."""
+    keys = {column_name(key): key for key in (columns if purpose.questions is None else purpose.questions)}
+    if not set(columns) <= set(keys):
+        raise Unclear(f"Only one of these columns of {table.name} can be read as the label", "label", columns)
+    return {keys[name]: name for name in columns}
+
+
+def _fill_down(table: Table, votes: pd.DataFrame) -> None:
+    """Where an item stands only on the first of its rows, as merged cells are saved in a CSV, repeat it."""
+    is_blank = votes["item"] == ""
+    if is_blank.mean() > 0.4 and not is_blank.iloc[0]:
+        filled = votes.assign(item=votes["item"].mask(is_blank).ffill())
+        if not filled.duplicated(["item", "worker"]).any():
+            votes["item"] = filled["item"]
+            table.notes.append("Rows without an item were taken to be about the item above them.")
 
 
 def _roles(table: Table, labels: list[str], is_own: bool) -> dict[str, tuple[str, ...]]:

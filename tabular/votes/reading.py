@@ -1,5 +1,6 @@
 """Reads files of votes, by what the user said of them and what they leave no doubt about."""
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,18 +14,23 @@ from tabular.reading import BY_FILE, ROWS_ARE, VOTES_UNSAID, Unclear, VoteReadin
 from tabular.table import Table, column_name, joined, shared_parts
 from tabular.votes import by_rater, listed, long, wide
 from tabular.votes.answers import AnswerReader
+from tabular.votes.column_doubts import check_across_files
 from tabular.votes.columns import ABOUT_ITEM, ABOUT_VOTE, ITEM, LABEL, WORKER, is_own_export
 from tabular.votes.found import Found, combined
 from tabular.votes.from_export import found_in
+from tabular.votes.item_matching import match_items, without_padding
+from tabular.votes.label_column import check_label_column
 from tabular.votes.left_out import parts_with_votes, without_derived
 from tabular.votes.purpose import LABEL_KEY, Asked, Purpose
 from tabular.votes.repeats import once_each
-from tabular.votes.sources import match_items, name_workers, one_name_each, sources_of
+from tabular.votes.sources import name_workers, one_name_each, sources_of
 from tabular.votes.tidying import tidied
 from tabular.votes.tools import TOOLS
 from tabular.votes.vote_file import VoteFile
 
 Paths = str | Path | Sequence[str | Path]
+# The parts of a reading that may list a column for each of several files.
+LISTS = ("worker", "label")
 EXPECTED = (*ITEM, *WORKER, *LABEL, "id", "hitid", "responseid")
 
 
@@ -69,8 +75,12 @@ def votes_in(parts: list[Table], purpose: Purpose, reading: VoteReading) -> Vote
     for role in found.votes:
         found.votes[role] = tidied(found.table, str(role), found.votes[role]).to_numpy()
     sources = sources_of(found, parts)
-    if len(parts) > 1:
-        match_items(found, sources, reading)
+    if len(parts) > 1 and not found.is_own:
+        without_padding(found, sources)
+        if not reading.item:
+            match_items(found, sources)
+    if found.reading.rows_are == "votes" and found.reading.label and not (reading.label or found.is_own):
+        check_label_column(found, purpose)
     name_workers(found, sources, reading, purpose)
     one_name_each(found)
     if not purpose.predictions or reading.leave_out:
@@ -106,10 +116,43 @@ def votes_in(parts: list[Table], purpose: Purpose, reading: VoteReading) -> Vote
 
 def _find(parts: list[Table], purpose: Purpose, reading: VoteReading) -> Found:
     """The votes of all parts. Those with the same columns are read as one table."""
-    alike = defaultdict(list)
+    alike: dict[tuple[str, ...], list[Table]] = defaultdict(list)
     for part in parts:
         alike[tuple(part.header)].append(part)
-    return combined([_find_in(joined(each), purpose, reading, len(parts) == 1) for each in alike.values()])
+    if BY_FILE in map(column_name, reading.item.split(",")):
+        alike = {header: [_with_file_column(part, parts) for part in each] for header, each in alike.items()}
+    tables = [joined(each) for each in alike.values()]
+    own = [_for_table(reading, table) if len(tables) > 1 else reading for table in tables]
+    found = combined(
+        [_find_in(table, purpose, each, len(parts) == 1) for table, each in zip(tables, own, strict=True)]
+    )
+    if len(tables) > 1:
+        found.reading = replace(
+            found.reading, **{part: given for part in LISTS if "," in (given := getattr(reading, part))}
+        )
+        if found.reading.rows_are == "items" and not reading.worker:
+            check_across_files(found)
+    return found
+
+
+def _with_file_column(part: Table, parts: list[Table]) -> Table:
+    """The part, with its place among the others as a column for an item's key."""
+    if BY_FILE in part.header:
+        return part
+    place = str(next(number for number, each in enumerate(parts, 1) if each is part))
+    rows = [[*row, place] for row in part.rows]
+    return dataclasses.replace(
+        part, header=[*part.header, BY_FILE], headings=[*part.headings, BY_FILE], rows=rows
+    )
+
+
+def _for_table(reading: VoteReading, table: Table) -> VoteReading:
+    """The reading, with those of the columns that it lists which this table has."""
+    had = {
+        part: [n for n in getattr(reading, part).split(",") if column_name(n) in table.header]
+        for part in LISTS
+    }
+    return replace(reading, **{part: ",".join(names) for part, names in had.items() if any(names)})
 
 
 def _find_in(table: Table, purpose: Purpose, reading: VoteReading, is_alone: bool) -> Found:

@@ -5,19 +5,18 @@ import re
 import pandas as pd
 
 from tabular.reading import BY_FILE, Unclear, VoteReading
-from tabular.votes.columns import ABOUT_VOTE, DESCRIBING
+from tabular.votes.columns import ABOUT_VOTE, DESCRIBING, OF_THE_VOTE
 from tabular.votes.found import Found
 
 LAST = "last"
 PAIR = ["item", "worker"]
-# People do vote twice. Past these shares of the votes, something else tells them apart.
-MOSTLY, OFTEN = 0.5, 0.05
+# People do vote twice. Past this share of the votes, something else tells them apart.
+MOSTLY = 0.5
 FEWEST = 6
 # Columns that name a part of what was judged.
 PART_OF_ITEM = re.compile(
-    r"(model|system|response|summary|translation)(_?(id|name|[ab12]))?|turn|criterion|aspect"
+    r"(model|system|response|summary|translation)(_?(id|name|[ab12]))?|turn|criterion|aspect|condition"
 )
-OF_THE_VOTE = re.compile(r"id|.*(time|date|_at$|duration|comment|note|conf|reason|assignment|session|_ip$).*")
 LONGEST_PART = 60
 
 
@@ -34,7 +33,7 @@ def once_each(found: Found, sources: pd.Series, reading: VoteReading) -> tuple[F
     groups = pair[repeated].groupby(PAIR, sort=False).ngroup().to_numpy()
     by_vote = found.answers[repeated].groupby(groups)
     conflicts = int((by_vote.nunique() > 1).any(axis=1).sum())
-    if conflicts and not reading.repeats and repeated.sum() >= max(FEWEST, OFTEN * len(pair)):
+    if conflicts and not reading.repeats and repeated.sum() >= FEWEST:
         _check_repeats(found, sources, repeated.mean() > MOSTLY)
     # Another file may answer other questions.
     found.answers.iloc[repeated] = by_vote.transform("last").to_numpy()
@@ -55,7 +54,7 @@ def _check_parts(found: Found) -> None:
 
 
 def _check_repeats(found: Found, sources: pd.Series, is_most: bool) -> None:
-    share = "Most" if is_most else "Many"
+    share = "Most" if is_most else "Some"
     problem = f"{share} votes in {found.table.name} repeat another on the same item by the same worker"
     again = {"repeats": LAST}
     is_nameless = found.reading.worker in ("", BY_FILE) and found.reading.rows_are == "votes"
@@ -66,6 +65,9 @@ def _check_repeats(found: Found, sources: pd.Series, is_most: bool) -> None:
     if not is_most:
         return
     if not found.votes[PAIR].assign(source=sources.to_numpy()).duplicated().any():
+        if found.reading.rows_are == "items" and found.reading.item:
+            key = f"{BY_FILE},{found.reading.item}"
+            raise Unclear(problem, "item", {key: "if each file or sheet has items of its own"}, again)
         raise Unclear(problem, "worker", {BY_FILE: "if each file has people of its own"}, again)
     raise Unclear(f"{problem}, so the item or the worker may be in other columns", "item", (), again)
 
@@ -78,16 +80,32 @@ def _which_item(found: Found, problem: str, otherwise: dict[str, str] | None = N
 
 
 def _parts(found: Found) -> list[str]:
-    """The other columns that could be part of an item's key."""
+    """The other columns that name a part of the item, and as few more as tell the repeats apart.
+
+    Another rating tells many apart too, and in the key it would put only those who agree on one item.
+    """
     skipped = {*DESCRIBING, *(name for names in ABOUT_VOTE.values() for name in names)}
     names = [
         name for name in map(str, found.others) if name not in skipped and not OF_THE_VOTE.fullmatch(name)
     ]
-    return [
-        name
-        for name in names
-        if _is_short(found, name) and (PART_OF_ITEM.fullmatch(name) or _varies(found, name, PAIR))
-    ]
+    short = [name for name in names if _is_short(found, name)]
+    parts = [name for name in short if PART_OF_ITEM.fullmatch(name)]
+    cells = pd.concat([found.votes[PAIR], found.others[short].add_prefix("_")], axis=1)
+
+    def repeats(more: list[str]) -> int:
+        return int(cells.duplicated([*PAIR, *(f"_{name}" for name in more)]).sum())
+
+    enough = repeats([]) // 10
+    while (left := repeats(parts)) > enough:
+        best = min(
+            (name for name in short if name not in parts),
+            key=lambda name: repeats([*parts, name]),
+            default="",
+        )
+        if not best or repeats([*parts, best]) == left:
+            return []
+        parts.append(best)
+    return [name for name in short if name in parts]
 
 
 def _is_short(found: Found, name: str) -> bool:

@@ -1,4 +1,4 @@
-"""Where votes come in several files or sheets: who cast them, and which of them are on the same item."""
+"""Where votes come in several files or sheets, tells who cast them, or asks."""
 
 from collections.abc import Sequence
 
@@ -14,77 +14,25 @@ from tabular.votes.found import Found
 from tabular.votes.purpose import Purpose
 from tabular.votes.tidying import respelled
 
-# Of a file's items, the share that must come again under other ids for its ids to be its own.
-RENUMBERED = 0.05
-
 
 def sources_of(found: Found, parts: Sequence[Table]) -> pd.Series:
     """For each vote, what its file or sheet goes by."""
-    names = {part.name: part.source for part in parts}
-    files = found.table.row_files
-    if not files:
+
+    def spread(names: dict[str, str]) -> pd.Series:
+        by_row = np.array([names[name] for name in found.table.row_files], dtype=object)
+        return pd.Series(by_row[found.votes.index], found.votes.index, dtype=object)
+
+    def repeats(sources: pd.Series) -> int:
+        return int(pd.DataFrame({"item": found.votes["item"], "source": sources}).duplicated().sum())
+
+    if not found.table.row_files:
         return pd.Series(parts[0].source, found.votes.index, dtype=object)
-    by_row = np.array([names[name] for name in files], dtype=object)
-    return pd.Series(by_row[found.votes.index], found.votes.index, dtype=object)
-
-
-def match_items(found: Found, sources: pd.Series, reading: VoteReading) -> None:
-    """Give one key to an item that each file numbers in its own way. For a plain table, ask."""
-    shown = found.others.dropna(axis=1) if found.local_items else found.votes.filter(["text"])
-    if reading.item or shown.columns.empty or found.is_own:
-        return
-    content = shown.groupby(list(shown), sort=False).ngroup().to_numpy()
-    seen = pd.DataFrame(
-        {"source": sources.to_numpy(), "item": found.votes["item"].to_numpy(), "content": content}
-    )
-    distinct = seen[(shown != "").any(axis=1).to_numpy()].drop_duplicates(["source", "item"])
-    if not _is_renumbered(distinct, found.local_items):
-        return
-    if not found.local_items:
-        raise Unclear(
-            f"The same {found.reading.item} stands for different texts in {found.table.name}, or one text has several",
-            "item",
-            {
-                _text_column(found): "to match the items by their text",
-                found.reading.item: "if it is the same in each",
-            },
-        )
-    # A text that a file has twice is two items in each.
-    distinct = seen.drop_duplicates(["source", "item"])
-    distinct = distinct.assign(turn=distinct.groupby(["source", "content"]).cumcount())
-    firsts = distinct.drop_duplicates(["content", "turn"])
-    keys = firsts["item"].where(~firsts["item"].duplicated(), firsts["source"] + ":" + firsts["item"])
-    named = distinct.merge(firsts[["content", "turn"]].assign(key=keys), on=["content", "turn"])
-    found.votes["item"] = seen.merge(named[["source", "item", "key"]], how="left")["key"].to_numpy()
-    found.reading = replace(found.reading, item="")
-    found.table.notes.append(
-        "The files number their items differently, so items were matched by their content."
-    )
-
-
-def _text_column(found: Found) -> str:
-    return next(
-        (str(name) for name in found.others if found.others[name].equals(found.votes["text"])), "text"
-    )
-
-
-def _is_renumbered(items: pd.DataFrame, is_exact: bool) -> bool:
-    """Whether ids and contents, each once for its file, go apart where files have either in common.
-
-    Unless contents are `is_exact`, a person may have edited a few.
-    """
-    if items.empty:
-        return False
-    clashing = items[items.groupby("item")["content"].transform("nunique") > 1]
-    if len(clashing) and (is_exact or (clashing.groupby("content")["item"].nunique() > 1).any()):
-        return True
-    fewest = items["source"].value_counts().min()
-    for same, other in (("item", "content"), ("content", "item")):
-        shared = items.drop_duplicates(["source", same]).groupby(same)[other].agg(["size", "nunique"])
-        shared = shared[shared["size"] > 1]
-        if (shared["nunique"] > 1).sum() > max(len(shared) / 2, RENUMBERED * fewest):
-            return True
-    return False
+    sources = spread({part.name: part.source for part in parts})
+    if all(part.source == part.path.parent.name for part in parts):
+        # The folders may be batches, each with a file for each person.
+        by_name = spread({part.name: part.path.stem for part in parts})
+        return by_name if repeats(by_name) < repeats(sources) else sources
+    return sources
 
 
 def name_workers(found: Found, sources: pd.Series, reading: VoteReading, purpose: Purpose) -> None:
@@ -103,7 +51,13 @@ def name_workers(found: Found, sources: pd.Series, reading: VoteReading, purpose
     elif (
         by_file or is_nameless or (found.local_workers and not is_alone and _are_other_people(found, sources))
     ):
-        is_shared = (workers.groupby(sources.to_numpy()).transform("nunique") > 1).to_numpy()
+        # In a plain table, a column such as `user` is the worker only if an item has several rows in one file.
+        has_several = (
+            found.tool or pd.DataFrame({"item": found.votes["item"], "file": sources}).duplicated().any()
+        )
+        is_shared = (workers.groupby(sources.to_numpy()).transform("nunique") > 1).to_numpy() & bool(
+            has_several
+        )
         is_kept = (workers != "").to_numpy() & (is_nameless and not by_file)
         found.votes["worker"] = np.where(
             is_kept, workers, np.where(is_shared, sources + ":" + workers, sources)

@@ -11,8 +11,9 @@ from tabular.reading import Unmatched
 from tabular.votes.tidying import respelled
 
 # What statistics packages put for a missing number.
-MISSING_CODES = ("-9", "-99", "-999", "99", "999")
+MISSING_CODE = re.compile(r"-?(7+|8+|9+)|-1")
 LONGEST_SCALE = 11
+FEW_WORKERS = 10
 # Past this many labels, people may well have none in common.
 FEW_LABELS = 30
 FEWEST_VOTES = 4
@@ -27,38 +28,52 @@ def gaps_among(name: str, votes: pd.DataFrame, matched: Collection[str], is_numb
     if (rest and all(map(as_number, rest))) or is_number:
         gaps = [label for label in perhaps if not as_number(label)]
         doubtful = _missing_codes(votes, [label for label in labels if as_number(label)], matched)
+        doubtful += [gap for gap in gaps if label_key(gap) in ("?", "none") and _is_agreed_on(votes, gap)]
     else:
         gaps = [label for label in perhaps if label_key(label) in GAPS]
         # None is a common class, and a minus is a label beside a plus.
         meant = {"none", *(["-", "–"] if "+" in labels else [])}
         doubtful = [label for label in perhaps if label not in gaps and label_key(label) not in meant]
-        doubtful += [label for label in _slips(votes["label"], rest) if label not in matched]
+        # Python writes None for a gap, on which people then do not agree.
+        if (
+            "None" in perhaps
+            and (votes["label"] == "None").sum() > FEWEST_VOTES
+            and not _is_agreed_on(votes, "None")
+        ):
+            doubtful.append("None")
+        doubtful += [label for label in _words_among_ratings(votes, rest) if label not in matched]
     if doubtful:
-        raise Unmatched(f"In {name}, {' and '.join(doubtful)} may be a label, or stand for no vote", doubtful)
+        others = sorted(label for label in rest if label not in doubtful)
+        raise Unmatched(
+            f"In {name}, {' and '.join(doubtful)} may be a label, or stand for no vote", doubtful, others
+        )
     return gaps
 
 
-def _slips(cells: pd.Series, labels: list[str]) -> list[str]:
-    """Words that stand once each among ratings. As labels they would cost the figures that need numbers."""
+def _words_among_ratings(votes: pd.DataFrame, labels: list[str]) -> list[str]:
+    """Words among ratings that people do not agree on. As labels they would cost the figures that need numbers."""
     words = [label for label in labels if not as_number(label)]
     is_scale = len(labels) - len(words) > max(2, len(words))
-    return words if is_scale and cells.isin(words).sum() == len(words) < len(cells) / 10 else []
+    return [word for word in words if not _is_agreed_on(votes, word)] if is_scale else []
 
 
 def _missing_codes(votes: pd.DataFrame, labels: list[str], matched: Collection[str]) -> list[str]:
-    """Numbers such as -1 and 99 that stand apart from a short scale."""
+    """Numbers such as -1 and 99 that stand apart from the scale."""
     numbers = {label: float(as_number(label) or 0) for label in labels}
-    codes = [label for label in labels if as_number(label) in ("-1", *MISSING_CODES)]
-    scale = [number for label, number in numbers.items() if label not in codes]
-    if len(scale) < 2 or max(map(abs, scale)) >= LONGEST_SCALE * (10 if min(scale) >= 0 else 1):
-        return []
     doubtful = []
-    for code in (code for code in codes if code not in matched):
-        if numbers[code] == -1:
+    for code in (label for label in labels if MISSING_CODE.fullmatch(label) and label not in matched):
+        number, scale = numbers[code], [each for label, each in numbers.items() if label != code]
+        if len(scale) < 2:
+            continue
+        if code == "-1":
             # Of -1, 0 and 1 it is most often the negative class, on which people then agree.
             is_doubtful = min(scale) >= 0 and (max(scale) > 1 or not _is_agreed_on(votes, code))
+        elif number < 0:
+            is_doubtful = all(each >= 0 or MISSING_CODE.fullmatch(f"{each:g}") for each in scale)
         else:
-            is_doubtful = abs(numbers[code]) > 2 * max(map(abs, scale)) or (numbers[code] < 0 <= min(scale))
+            below = [each for each in scale if each < number]
+            is_short = 1 < len(below) <= LONGEST_SCALE and max(below) - min(below) < len(below) + 1
+            is_doubtful = is_short and number > max(below) + 2 and number >= max(scale)
         doubtful += [code] if is_doubtful else []
     return doubtful
 
@@ -70,7 +85,7 @@ def _is_agreed_on(votes: pd.DataFrame, label: str) -> bool:
     counts = is_it.groupby(votes["item"].to_numpy()).agg(["sum", "size"])
     pairs = (counts["sum"] * (counts["size"] - 1)).sum()
     agreeing, chance = (counts["sum"] * (counts["sum"] - 1)).sum(), is_it.mean()
-    return bool(not pairs or agreeing / pairs > chance + 0.1 * (1 - chance))
+    return bool(not pairs or agreeing / pairs > chance + 0.15 * (1 - chance))
 
 
 def one_spelling_each(votes: pd.DataFrame, matched: Collection[str]) -> dict[str, str]:
@@ -97,18 +112,20 @@ def one_spelling_each(votes: pd.DataFrame, matched: Collection[str]) -> dict[str
 
 
 def _are_codes(votes: pd.DataFrame, group: list[str]) -> bool:
-    """Whether one worker writes both 1.1 and 1.10, which then are entries of a codebook."""
-    decimals = [label for label in group if PLAIN_DECIMAL.fullmatch(label)]
-    if len(decimals) < 2:
+    """Whether one worker writes both 1.1 and 1.10, or both A and a, which then are entries of a codebook."""
+    codes = [
+        label for label in group if PLAIN_DECIMAL.fullmatch(label) or (len(label) == 1 and label.isalpha())
+    ]
+    if len(codes) < 2:
         return False
-    theirs = votes.loc[votes["label"].isin(decimals), ["worker", "label"]].drop_duplicates()
+    theirs = votes.loc[votes["label"].isin(codes), ["worker", "label"]].drop_duplicates()
     return bool(theirs["worker"].duplicated().any())
 
 
 def check_common_labels(
     name: str, votes: pd.DataFrame, spellings: dict[str, str], matched: Collection[str]
 ) -> None:
-    """Ask where some workers have no label in common with the others, as with pos beside positive."""
+    """Ask where some workers have labels of their own in place of the others', as with pos beside positive."""
     votes = votes.assign(label=respelled(votes["label"], spellings))
     used = votes.loc[votes["label"] != "", ["worker", "label"]].value_counts()
     if used.index.get_level_values("label").nunique() > FEW_LABELS:
@@ -119,8 +136,17 @@ def check_common_labels(
     telling = by_worker[
         (by_worker["votes"] >= FEWEST_VOTES) & (by_worker["labels"].map(len) < by_worker["votes"])
     ]
-    for labels in telling["labels"].unique():
-        if len(labels) > 1:
+    vocabularies, fewest = list(telling["labels"].unique()), 2
+    if 1 < len(telling) <= FEW_WORKERS and not all(
+        as_number(label) for each in vocabularies for label in each
+    ):
+        # One label that all spell alike, such as neutral, must not hide the others. One slip shows nothing.
+        rare = set(used.groupby(level="label").sum().loc[lambda counts: counts < FEWEST_VOTES].index)
+        common = frozenset.intersection(*vocabularies)
+        if common:
+            vocabularies, fewest = [each - common - rare for each in vocabularies], 1
+    for labels in vocabularies:
+        if len(labels) >= fewest:
             sets = [each for each in sets if not each & labels] + [
                 labels.union(*(s for s in sets if s & labels))
             ]
@@ -128,12 +154,12 @@ def check_common_labels(
         return
     usual, *others = sorted(sets, key=lambda each: (-votes["label"].isin(each).sum(), sorted(each)))
     items = set(votes.loc[votes["label"].isin(usual), "item"])
-    for labels in others:
+    for labels in (each.difference(matched) for each in others):
         theirs = votes[votes["label"].isin(labels)]
-        if not labels & set(matched) and theirs["item"].isin(items).any():
+        if theirs["item"].isin(items).any():
             raise Unmatched(
                 f"In {name}, {theirs['worker'].iloc[0]} has the labels {', '.join(sorted(labels))}, "
-                "and none in common with the others",
+                "which the others do not use",
                 sorted(labels),
                 sorted(usual),
             )

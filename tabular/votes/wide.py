@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from errors import UserError
 from tabular.reading import ROWS_ARE, Unclear, VoteReading
 from tabular.table import Table, column_name
+from tabular.votes.column_doubts import check_columns, refuse_counts
 from tabular.votes.columns import (
     ABOUT_ITEM,
     DESCRIBING,
@@ -23,18 +24,9 @@ from tabular.votes.columns import (
 from tabular.votes.found import Found, frame_of
 from tabular.votes.keys import keys_of
 from tabular.votes.label_column import OTHER_LABELS, predicted_names
-from tabular.votes.orientation import RESPONDENT, rows_are
+from tabular.votes.orientation import RESPONDENT, are_raters, check_way_round, rows_are
 from tabular.votes.purpose import Purpose
-from tabular.votes.raters import (
-    RATER,
-    as_keys,
-    check_columns,
-    is_measure,
-    is_no_vote,
-    label_counts,
-    refuse_counts,
-    vote_columns,
-)
+from tabular.votes.raters import RATER, as_keys, is_measure, is_no_vote, label_counts, vote_columns
 
 MOST_LISTED = 8
 
@@ -45,8 +37,13 @@ def fits(table: Table, reading: VoteReading, purpose: Purpose) -> bool:
         return reading.rows_are != "votes"
     if is_by_file(reading, table.header) or len(table.header) == 1:
         return False
-    if _lists(table, reading.worker) or _lists(table, reading.label):
+    if _lists(table, reading.worker):
         return True
+    if _lists(table, reading.label):
+        # Beside a column that names the item, they are several questions.
+        return not (reading.item or present(table, (*ITEM, *ABOUT_ITEM["text"]))) and _has_a_row_each(
+            table, reading
+        )
     if reading.label or (purpose.predictions and predicted_names(table)):
         return False
     if reading.worker or present(table, (*WORKER, "model")):
@@ -65,8 +62,8 @@ def _lists(table: Table, given: str) -> bool:
 
 def _has_a_row_each(table: Table, reading: VoteReading) -> bool:
     """Whether hardly any of the workers has a second row."""
-    workers = table.column(choose(table, "worker", reading.worker, WORKER, ["model"]))
-    return len(set(workers)) > 0.8 * len(workers)
+    column = choose(table, "worker", reading.worker, WORKER, ["model"])
+    return not column or len(set(table.column(column))) > 0.8 * len(table.rows)
 
 
 def read(table: Table, reading: VoteReading, purpose: Purpose, is_alone: bool) -> Found | None:
@@ -83,23 +80,30 @@ def read(table: Table, reading: VoteReading, purpose: Purpose, is_alone: bool) -
         free = [name for name in cells if name not in key and not is_no_vote(str(name), way == "workers")]
         counts = label_counts(cells[free])
         columns = vote_columns(counts)
-        if not (is_alone or reading.rows_are) and (len(columns) < 2 or _recurs_by_file(table, cells[key])):
-            return None
+        if not (is_alone or reading.rows_are):
+            if len(columns) < 2:
+                return None
+            _check_by_file(table, cells[key])
         if not way:
             _check_not_long(table, cells)
-        if way == "workers" and len(columns) < 2:
-            columns = list(counts)
+        if way and len(columns) < 2:
+            columns = [
+                name for name, labels in counts.items() if way == "workers" or len(labels) < labels.total()
+            ]
         if len(columns) < (1 if purpose.predictions else 2):
             refuse_counts(table, cells[free])
             raise _neither(table, cells)
+        if way == "workers" and not (reading.rows_are or reading.worker):
+            check_way_round(table, cells[columns], way)
         way = way or rows_are(table, cells, key, columns)
-        check_columns(table, cells, counts, columns, way)
+        check_columns(table, cells, counts, columns, way, are_people=not purpose.predictions)
     return _melted(table, reading, purpose, cells, way, key, columns)
 
 
 def _way_by_names(table: Table, reading: VoteReading) -> str:
     """What a row is, if the user or a heading says."""
-    if _lists(table, reading.worker):
+    # People may be what is rated.
+    if _lists(table, reading.worker) or (are_raters(table.header) and not reading.worker):
         return "items"
     return (
         "workers"
@@ -143,9 +147,14 @@ def _first_as_key(cells: pd.DataFrame) -> str | None:
     return None if is_label else name
 
 
-def _recurs_by_file(table: Table, keys: pd.DataFrame) -> bool:
-    """Whether the same items come again in the next file, which is then another person's."""
-    return bool(table.row_files) and not keys.columns.empty and keys.duplicated().mean() > 0.05
+def _check_by_file(table: Table, keys: pd.DataFrame) -> None:
+    """Ask where the same ids come again in the next file, which may then be another person's."""
+    if table.row_files and not keys.columns.empty and keys.duplicated().mean() > 0.05:
+        ways = {
+            "votes": "if each file is one person's, with a column for each question",
+            "items": ROWS_ARE["items"],
+        }
+        raise Unclear(f"The same items come again in {table.name}", "rows_are", ways)
 
 
 def _check_not_long(table: Table, cells: pd.DataFrame) -> None:
@@ -176,7 +185,8 @@ def _melted(
     """A vote for each filled cell of these columns, row by row."""
     typed = {name: heading.strip() for name, heading in zip(table.header, table.headings, strict=True)}
     about = extras(table.header, ABOUT_ITEM, key) if way == "items" else {}
-    keys = keys_of(table, cells[key])
+    # Files with the same raters have other items, which are numbered on.
+    keys = keys_of(table, cells[key]) if key else pd.Series(map(str, range(1, len(cells) + 1)), dtype=object)
     labels = cells[columns].to_numpy()
     rows, places = np.nonzero(labels != "")
     headings = np.array([typed[name] for name in columns], dtype=object)[places]

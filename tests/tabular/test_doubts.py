@@ -48,6 +48,7 @@ def swapped(labels, **places):
 
 ones, others = (["1" if label == "pos" else "0" for label in labels] for labels in (ann, bob))
 stars, more_stars = ([str("abc".index(label) + 2) for label in labels] for labels in (ANN, BOB))
+same = list(zip(ones, others, strict=True))
 TWO = (24, 2, 12, 3)
 UNASKED = {
     "capitals": (long({"ann": ann, "bob": [label.upper() for label in bob]}), TWO),
@@ -81,6 +82,12 @@ UNASKED = {
         columns(pairID=ids, annotator_labels=[json.dumps(each) for each in zip(ann, bob, strict=True)]),
         TWO,
     ),
+    "people as the items": (columns(participant=ids, rater1=ann, rater2=bob), TWO),
+    "A and a as codes": (long({"ann": list("AaBb" * 3), "bob": list("AaBB" * 3)}), (24, 2, 12, 4)),
+    "an item only on its first row": (
+        [long()[0], *([row[0] if row[1] == "ann" else "", *row[1:]] for row in sorted(long()[1:]))],
+        TWO,
+    ),
     "the whole file twice": (long() + long()[1:], TWO),
     "ratings that all differ": ([["Ann", "Bob"], *([n + 0.25, n + 0.5] for n in range(12))], (24, 2, 12, 24)),
 }
@@ -104,6 +111,41 @@ ASKED = {
     "a last row that may be a mean": (
         [*columns(id=ids, ann=stars, bob=more_stars), ["Schnitt", "2.5", "3"]],
         {"skip_rows": "14"},
+        TWO,
+    ),
+    "several rows of figures below": (
+        [*columns(id=ids, ann=stars, bob=more_stars), ["Summe", "34", "35"], ["Streuung", "0.8", "0.8"]],
+        {"skip_rows": "14-15"},
+        TWO,
+    ),
+    "counts of each label below": (
+        [*columns(id=ids, ann=ann, bob=bob), [], ["pos", "5", "4"], ["neg", "4", "5"]],
+        {"skip_rows": "15-16"},
+        TWO,
+    ),
+    "whether the raters agree, under any name": (
+        columns(
+            item=range(60),
+            ann=ones * 5,
+            bob=others * 5,
+            ok=["TRUE" if a == b else "FALSE" for a, b in same] * 5,
+        ),
+        {"worker": "ann,bob"},
+        (120, 2, 60, 2),
+    ),
+    "a column that agrees with nobody": (
+        columns(id=range(48), batch=sorted("234" * 16), ann=stars * 4, bob=more_stars * 4),
+        {"worker": "ann,bob"},
+        (96, 2, 48, 3),
+    ),
+    "a first rater with other words": (
+        columns(id=ids, cy=list(ANN), ann=ann, bob=bob),
+        {"worker": "ann,bob"},
+        TWO,
+    ),
+    "a category where the votes should be": (
+        [["item", "worker", "category", "score"], *([*row[:2], "news", row[2]] for row in long()[1:])],
+        {"label": "score"},
         TWO,
     ),
     "a model beside the raters": (
@@ -182,6 +224,13 @@ def test_a_second_reading_is_a_question_that_offers_the_right_one(save, case):
         (swapped(ones, at5="-1"), swapped(others, at0="-1"), {"-1": ""}, (22, 2, 12, 2)),
         (stars, swapped(more_stars, at0="2?"), {"2?": "2"}, TWO),
         (ann, list(BOB), NAMES, TWO),
+        (
+            ann,
+            [{"pos": "good", "neg": "bad"}.get(label, label) for label in bob],
+            {"good": "pos", "bad": "neg"},
+            TWO,
+        ),
+        (stars, swapped(more_stars, at0="x", at5="x"), {"x": ""}, (22, 2, 12, 3)),
         (ones, [["no", "yes"][int(n)] for n in others], {"no": "0", "yes": "1"}, (24, 2, 12, 2)),
     ],
 )
@@ -247,7 +296,9 @@ def test_predictions_are_read_beside_the_known_labels(save, name):
     assert read_for(Purpose(predictions=True), path, VoteReading()).votes["label"].tolist() == bob
 
 
-@pytest.mark.parametrize("other", [{"mine": bob}, {"llm_output": list(BOB)}])
+@pytest.mark.parametrize(
+    "other", [{"mine": bob}, {"llm_output": list(BOB)}, {"bert": list(BOB)}, {"predicted_text": bob}]
+)
 def test_a_column_that_may_hold_the_predictions_is_a_question(save, other):
     with pytest.raises(Unclear, match=f"--label, from {next(iter(other))}, label"):
         read_for(Purpose(predictions=True), save(columns(id=ids, label=ann, **other)), VoteReading())
@@ -341,3 +392,64 @@ def test_a_row_that_is_skipped_in_one_file_stays_in_the_others(save):
 def test_two_texts_side_by_side_are_not_two_raters(save):
     with pytest.raises(Unclear, match="--rows-are"):
         read_votes(save(columns(id=ids, answer_a=texts, answer_b=things)))
+
+
+def test_a_key_takes_no_rating_though_that_tells_repeats_apart(real_data):
+    with pytest.raises(Unclear) as asked:
+        read_votes(real_data / "systems/summeval_people.csv", item="article", label="coherence")
+    assert "article,system" in asked.value.choices
+    with pytest.raises(Unclear, match="--item article,system if"):
+        read_votes(real_data / "systems/summeval_people.csv", item="article", label="fluency")
+
+
+def test_batches_of_the_same_raters_are_other_items(save):
+    files = [
+        save(columns(id=ids, ann=ann, bob=bob), "may.csv"),
+        save(columns(id=ids, ann=bob, bob=cy), "june.csv"),
+    ]
+    with pytest.raises(Unclear, match="--item file,id"):
+        read_votes(files, reading=VoteReading(rows_are="items"))
+    assert counts(read_votes(files, reading=VoteReading(rows_are="items", item="file,id"))) == (48, 2, 24, 3)
+    files = [save(columns(ann=ann, bob=bob), "may.csv"), save(columns(ann=bob, bob=cy), "june.csv")]
+    assert counts(read_votes(files)) == (48, 2, 24, 3)
+
+
+def test_folders_that_are_batches_are_not_the_workers(save, tmp_path):
+    for name, labels in (("ann", ann), ("bob", bob)):
+        save(columns(id=ids[:6], label=labels[:6]), f"may/{name}.csv")
+        save(columns(id=ids[6:], label=labels[6:]), f"june/{name}.csv")
+    assert set(read_votes(tmp_path).votes["worker"]) == {"ann", "bob"}
+
+
+def test_each_file_may_have_a_column_of_its_own_beside_the_known_labels(save):
+    files = [
+        save(columns(id=ids, label=cy, **{n: own}), f"{n}.csv") for n, own in (("ann", ann), ("bob", bob))
+    ]
+    with pytest.raises(Unclear, match="--label ann,bob"):
+        read_votes(files)
+    assert read_votes(files, label="ann,bob").votes["label"].tolist() == ann + bob
+
+
+def test_ids_that_lost_their_zeros_in_one_file_are_the_same(save):
+    files = [
+        save(columns(id=[f"{n:03}" for n in range(12)], label=ann), "ann.csv"),
+        save(columns(id=range(12), label=bob), "bob.csv"),
+    ]
+    assert counts(read_votes(files)) == TWO
+
+
+def test_a_sheet_that_follows_from_the_others_is_a_question(tmp_path):
+    given = {"Ann": ann * 4, "Cy": cy[::-1] * 4, "Urteil": ann * 2 + cy[::-1] * 2}
+    path = save_book(
+        tmp_path / "votes.xlsx", {n: columns(id=range(48), label=own) for n, own in given.items()}
+    )
+    with pytest.raises(Unclear, match="--leave-out Urteil if it is not"):
+        read_votes(path)
+
+
+@pytest.mark.parametrize(("name", "row"), [("items.txt", "{1}"), ("items.psv", "{0}|{1}|pos")])
+def test_a_quote_swallows_no_rows_whatever_the_separator(tmp_path, name, row):
+    lines = [("id", "text"), *zip(ids, swapped(texts, at2='"It came late', at7='It was 5"'), strict=True)]
+    (tmp_path / name).write_text("\n".join(row.format(*line) for line in lines))
+    with pytest.raises(Unclear, match="--quotes text"):
+        read_table(tmp_path / name, ["id", "text"])

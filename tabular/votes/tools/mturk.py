@@ -9,7 +9,7 @@ from tabular.labels import as_number
 from tabular.reading import Unclear, VoteReading
 from tabular.table import Table, column_name
 from tabular.votes.columns import ABOUT_ITEM, ITEM
-from tabular.votes.tools.answers import Answer, as_cells
+from tabular.votes.tools.answers import Answer, as_cells, labels_in
 from tabular.votes.tools.building import Vote, export_of, note_left_out
 from tabular.votes.tools.export import Cells, Export
 from tabular.votes.tools.mturk_answers import answers_of
@@ -62,7 +62,18 @@ def _families(answers: dict[str, list[Answer]]) -> Families:
     families = defaultdict(list)
     for member in answers:
         families[LAST_NUMBER.sub("#", member)].append(member)
-    return {name if len(members) > 1 else members[0]: members for name, members in families.items()}
+    found: Families = {}
+    for name, members in families.items():
+        is_one = len(members) > 1 and not _have_own_options([answers[member] for member in members])
+        found |= {name: members} if is_one else {member: [member] for member in members}
+    return found
+
+
+def _have_own_options(columns: list[list[Answer]]) -> bool:
+    """Whether each field has a few labels that come again, and that no other has: those are different questions."""
+    options = [{label for answer in column for label in labels_in(answer)} for column in columns]
+    are_few = all(1 < len(own) < len(column) / 3 for own, column in zip(options, columns, strict=True))
+    return are_few and sum(map(len, options)) == len(set().union(*options))
 
 
 def _main_question(
@@ -145,6 +156,7 @@ def _items(table: Table, named: str, member: str, per_hit: int) -> Cells:
     hits = table.column("hitid")
     if not named:
         if not (own := _input(table, (*ITEM, "id"), _number(member), per_hit)):
+            _check_posted_once(table, per_hit)
             return {"HITId": numbered(hits)}
         ids, heading = table.column(own), table.headings[table.header.index(own)]
         if per_hit > 1:
@@ -163,3 +175,21 @@ def _items(table: Table, named: str, member: str, per_hit: int) -> Cells:
     if shared:
         columns[name.strip()] = numbered(columns[name.strip()])
     return columns
+
+
+def _check_posted_once(table: Table, per_hit: int) -> None:
+    """Ask where many HITs have the very inputs of another, as when a batch was posted again for more votes."""
+    inputs = [name for name in table.header if name.startswith("input.")]
+    hits = len(set(table.column("hitid")))
+    has_crowd = len(set(table.column("workerid"))) > 1
+    if (
+        inputs
+        and has_crowd
+        and per_hit == 1
+        and 1 < len(set(zip(*map(table.column, inputs), strict=True))) < 0.8 * hits
+    ):
+        choices = {
+            ",".join(inputs): "if HITs with the same inputs are one item",
+            "HITId": "if each is its own",
+        }
+        raise Unclear(f"Many HITs in {table.name} have the same inputs as another", "item", choices)

@@ -35,6 +35,12 @@ def answers_of(table: Table) -> dict[str, list[Answer]]:
             options[question][option] = ticks
         elif not option.startswith("inputImageProperties"):
             questions[question if option in HOLDS_THE_ANSWER else name] = answers
+    # Radio buttons without a common name are saved as pos.on, neg.on and so on.
+    lone = {question: ticks["on"] for question, ticks in options.items() if list(ticks) == ["on"]}
+    if len(lone) > 1 and all(row.count("true") == 1 for row in zip(*lone.values(), strict=True) if any(row)):
+        options = {question: ticks for question, ticks in options.items() if question not in lone} | {
+            "choice": lone
+        }
     questions |= {question: _chosen(ticks) for question, ticks in options.items()}
     return {question: answers for question, answers in questions.items() if any(answers)}
 

@@ -99,6 +99,9 @@ def _alike(columns: list[Column]) -> list[list[Column]]:
     personal = {
         c.place for c in columns if ABOUT_THE_PERSON.search(f"{c.heading.replace('_', ' ')} {c.text}")
     }
+    # A few questions among many statements are asked of the respondent too.
+    asking = {column.place for column in columns if column.text.rstrip().endswith("?")}
+    personal |= asking if 3 * len(asking) < len(columns) else set()
     if len(personal) == len(columns):
         personal = set()
     groups: dict[tuple[str, str, bool], list[tuple[set[str], list[Column]]]] = defaultdict(list)
