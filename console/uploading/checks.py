@@ -6,11 +6,11 @@ from typing import Any
 from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 
+from annotation.plurals import counted
 from annotation.work.checks import SETTINGS, read_checks
-from console import uploads
+from console.uploading import kept
 from console.uploading.doubts import ACTION
 from console.uploading.preview import Preview
-from console.uploading.wording import counted
 from errors import UserError
 from jobs.current_user import current_user_id
 from tabular import read_table
@@ -22,12 +22,12 @@ ROLES = {"role": "kind of check", "label": "right answer", "prior": "context", "
 
 class ChecksPreview(Preview):
     def __init__(self, token: str, sent: QueryDict) -> None:
-        super().__init__(uploads.files_in(uploads.folder_of(current_user_id() or 0, token)), sent)
+        super().__init__(kept.files_in(kept.folder_of(current_user_id() or 0, token)), sent)
         self.token = token
 
     def read(self) -> None:
         if not self.files:
-            raise UserError(uploads.GONE)
+            raise UserError(kept.GONE)
         table = read_table(self.files[0], SETTINGS, self.said)
         self.tables, self.facts = [table], [counted(len(table.rows), "check")]
         self.roles = {name: name for name in SETTINGS} | ROLES
@@ -43,6 +43,6 @@ def checks_sent(sent: Any, file: UploadedFile | None) -> ChecksPreview | None:
     """The file that was chosen just now, or the one that the form already held."""
     if file:
         # What was said of another file does not hold for this one.
-        return ChecksPreview(uploads.keep(current_user_id() or 0, [file]), QueryDict())
+        return ChecksPreview(kept.keep(current_user_id() or 0, [file]), QueryDict())
     token = sent.get(TOKEN, "") if isinstance(sent, QueryDict) else ""
     return ChecksPreview(token, sent) if token.isalnum() and sent.get(ACTION) != DISCARD else None

@@ -7,25 +7,23 @@ from typing import Any
 from django.http import QueryDict
 
 from annotation.models import Dataset
+from annotation.plurals import counted
 from annotation.studies.editing import free_name
 from console.forms.files import FiltersForm, RolesForm
 from console.uploading.preview import Preview
-from console.uploading.wording import counted
+from console.uploading.storing import CORPORA
 from errors import UserError
 from pairs import formats
-from pairs.settings import RedditSettings, TweetSettings
 from tabular import Table
 from tabular.files import gather
 from tabular.loading import read_parts
 from tabular.reading import Unclear
 
-CORPORA = {"import_reddit": ("Reddit AMAs", RedditSettings), "import_tweets": ("tweets", TweetSettings)}
-
 
 class CorpusPreview(Preview):
     def __init__(self, files: Sequence[Path], sent: QueryDict, importer: str) -> None:
         super().__init__(files, sent)
-        self.importer, (self.what, settings) = importer, CORPORA[importer]
+        self.importer, (self.what, settings, _) = importer, CORPORA[importer]
         self.title = f"Read as {self.what}"
         self.form = FiltersForm.continuing(sent, free_name(self.stem(), Dataset), settings=settings)
 

@@ -10,11 +10,11 @@ from django.http import QueryDict
 from annotation.datasets.drafts import DatasetDraft
 from annotation.datasets.from_table import HEADINGS, draft_from
 from annotation.models import Dataset
+from annotation.plurals import counted
 from annotation.studies.editing import free_name
-from console import uploads
 from console.forms.files import ColumnsForm, NamedForm, RolesForm
+from console.uploading.opening import table_of_items
 from console.uploading.preview import Preview
-from console.uploading.wording import counted
 from errors import UserError
 from modeling.inputs import inputs_of_dataset, inputs_of_run
 from modeling.models import Run
@@ -43,7 +43,7 @@ class ItemsPreview(Preview):
         self.sample: list[dict[str, Any]] = []
 
     def read(self) -> None:
-        table = uploads.table_of_items(self.files, self.said, self.is_plain)
+        table = table_of_items(self.files, self.said, self.is_plain)
         self.tables, self.facts = [table], [counted(len(table.rows), "row")]
         self.columns = ColumnsForm(table, self.sent, self.answer())
         columns, context = self.columns.roles(), self.columns.shown_too()
@@ -96,7 +96,7 @@ class LabellingPreview(Preview):
         self.run, self.title, self.is_plain = run, f"Label this with {run}?", is_plain
 
     def read(self) -> None:
-        table = uploads.table_of_items(self.files, self.said, self.is_plain)
+        table = table_of_items(self.files, self.said, self.is_plain)
         self.tables, self.facts = [table], [counted(len(table.rows), "row")]
         trained = inputs_of_run(self.run)
         own = trained if trained and {*trained.texts, *trained.prior} <= set(table.header) else None

@@ -58,7 +58,7 @@ class Preview:
         raise NotImplementedError
 
     def job(self) -> tuple[str, dict[str, Any]]:
-        """The name of one of `uploads.READERS`, and its options."""
+        """The name of one of `storing.READERS`, and its options."""
         raise NotImplementedError
 
     def look(self) -> None:

@@ -7,14 +7,14 @@ from typing import Any
 from django.http import QueryDict
 
 from annotation.datasets.recipe import ITEMS
+from annotation.plurals import counted
 from annotation.studies.editing import free_name
 from annotation.studies.from_files import draft_for
-from console import uploads
 from console.forms.files import StudyNameForm
 from console.uploading.grids import ROWS_SHOWN, Grid
 from console.uploading.items import roles_in_words
+from console.uploading.opening import is_study_file, study_and_data
 from console.uploading.preview import Preview
-from console.uploading.wording import counted
 from jobs.progress import silent
 from tabular import Table
 
@@ -24,11 +24,11 @@ class StudyFilePreview(Preview):
     button = "Make a draft"
 
     def __init__(self, files: Sequence[Path], sent: QueryDict) -> None:
-        super().__init__(sorted(files, key=lambda file: not uploads.is_study_file(file)), sent)
+        super().__init__(sorted(files, key=lambda file: not is_study_file(file)), sent)
         self.form = StudyNameForm.continuing(sent, free_name(self.stem()))
 
     def read(self) -> None:
-        source, data = uploads.study_and_data(self.files)
+        source, data = study_and_data(self.files)
         self.title = f"Make “{source.design.title}” from its file?"
         self.facts = [counted(len(source.design.questions), "question"), counted(len(data), "file")]
         if source.reading and source.reading.importer != ITEMS:

@@ -12,12 +12,13 @@ from django.http import QueryDict
 from annotation.imports.new_study import plan_study, read_for_study
 from annotation.imports.reading import AnswerFile, purpose_of
 from annotation.models import Study
+from annotation.plurals import counted
 from annotation.studies.editing import free_name
 from console.forms.files import StudyNameForm
 from console.uploading.controls import Controls
 from console.uploading.doubts import LABELS_OFFERED
 from console.uploading.preview import Preview
-from console.uploading.wording import CONTROLS, counted
+from console.uploading.wording import CONTROLS
 from tabular.reading import ANY_OTHER, BY_FILE, BY_ROW, ROWS_ARE, VoteReading
 from tabular.votes import VoteFile
 from tabular.votes.reading import tables_of_votes

@@ -76,7 +76,3 @@ def problem_of(error: UserError) -> str:
     if (problem := getattr(error, "problem", "")) and not isinstance(error, BadDesign):
         return problem if problem.endswith(".") else f"{problem}."
     return without_flags(str(error))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -15,11 +15,14 @@ from annotation.studies.editing import create_study, free_name
 from annotation.studies.sharing import Role, datasets_of
 from console import uploads
 from console.access import jobs_of, page_of, permitted, staff_page
+from console.uploading import kept
 from console.uploading.corpora import CorpusPreview
 from console.uploading.grids import raw_file
 from console.uploading.items import ItemsPreview, LabellingPreview
+from console.uploading.opening import is_study_file, study_and_data
 from console.uploading.preview import Preview
 from console.uploading.stopped import stopped_in
+from console.uploading.storing import PREDICTIONS
 from console.uploading.study_file import StudyFilePreview
 from console.uploading.wording import problem_of
 from errors import UserError
@@ -49,9 +52,7 @@ def new_page(request: HttpRequest) -> HttpResponse:
 def _likely_reader(files: list[Path]) -> str:
     """It is guessed once, when the files come, since that may take a reading of them."""
     try:
-        return (
-            "items" if any(map(uploads.is_study_file, files)) else importer_for(files).removeprefix("import_")
-        )
+        return "items" if any(map(is_study_file, files)) else importer_for(files).removeprefix("import_")
     except UserError:
         # The preview says what is wrong.
         return "items"
@@ -62,9 +63,9 @@ def read_page(request: HttpRequest, token: str, reader: str) -> HttpResponse:
     from console.uploading.votes import VotesPreview
 
     files = _files(request, token)
-    if len(files) == 1 and uploads.is_study_file(files[0]):
+    if len(files) == 1 and is_study_file(files[0]):
         return _from_study_file(request, files[0])
-    if any(map(uploads.is_study_file, files)):
+    if any(map(is_study_file, files)):
         return _previewed(request, token, StudyFilePreview, {"step": 1})
     kinds: dict[str, Callable[[list[Path], QueryDict], Preview]] = {
         "items": partial(ItemsPreview, is_plain=PLAIN in request.GET),
@@ -79,7 +80,7 @@ def read_page(request: HttpRequest, token: str, reader: str) -> HttpResponse:
 
 def _from_study_file(request: HttpRequest, file: Path) -> HttpResponse:
     try:
-        source, _ = uploads.study_and_data([file])
+        source, _ = study_and_data([file])
     except UserError as error:
         return render(request, "console/new.html", {"problem": problem_of(error)})
     if request.method != "POST":
@@ -125,7 +126,7 @@ def predict(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     if not request.POST.get("run"):
         raise UserError("Train a model first, to label a file with.")
     run = _run_of(dataset, request.POST["run"])
-    token = uploads.keep(request.user.pk or 0, request.FILES.getlist("file")[:1])
+    token = kept.keep(request.user.pk or 0, request.FILES.getlist("file")[:1])
     return redirect("read_to_label", name=dataset.name, token=token, number=run.id)
 
 
@@ -146,7 +147,7 @@ def raw_rows(request: HttpRequest, token: str) -> HttpResponse:
 @staff_page
 def download(request: HttpRequest, number: int) -> HttpResponseBase:
     job = get_object_or_404(jobs_of(request.user), id=number, result__download=True)
-    file = uploads.folder_of(0, "").with_name(job.arguments["folder"]) / uploads.PREDICTIONS
+    file = kept.folder_named(job.arguments["folder"]) / PREDICTIONS
     if not file.exists():
         raise UserError("That file was kept for two days: label yours again.")
     return FileResponse(file.open("rb"), as_attachment=True)
@@ -159,7 +160,7 @@ def _previewed(
     context: dict[str, Any],
 ) -> HttpResponse:
     """Show what was understood of an upload, or start storing it if that is what the page showed."""
-    folder, here = uploads.folder_of(request.user.pk or 0, token), request.get_full_path()
+    folder, here = kept.folder_of(request.user.pk or 0, token), request.get_full_path()
     stopped = stopped_in(folder, here) if request.method != "POST" else None
     preview = kind(_files(request, token), QueryDict(stopped.sent) if stopped else request.POST)
     preview.look()
@@ -176,12 +177,12 @@ def _previewed(
 
 
 def _keep(request: HttpRequest, field: str) -> str:
-    return uploads.keep(request.user.pk or 0, request.FILES.getlist(field))
+    return kept.keep(request.user.pk or 0, request.FILES.getlist(field))
 
 
 def _files(request: HttpRequest, token: str) -> list[Path]:
-    if not (files := uploads.files_in(uploads.folder_of(request.user.pk or 0, token))):
-        raise Http404(uploads.GONE)
+    if not (files := kept.files_in(kept.folder_of(request.user.pk or 0, token))):
+        raise Http404(kept.GONE)
     return files
 
 
