@@ -22,11 +22,15 @@ KINDS = [
 
 
 def behaviour(kind, draw):
+    def at_random(choices):
+        # By text, since the order on the page is a secret draw that no seed fixes.
+        return draw.choice(sorted(choices, key=lambda choice: choice[1]))
+
     def honest(choices):
         told = [choice for choice in choices if "choose this one" in choice[1]]
-        return told[0] if told else apple(choices) if draw.random() < 0.8 else draw.choice(choices)
+        return told[0] if told else apple(choices) if draw.random() < 0.8 else at_random(choices)
 
-    return {"random": draw.choice, "one-sided": lambda choices: choices[0]}.get(kind, honest)
+    return {"random": at_random, "one-sided": lambda choices: choices[0]}.get(kind, honest)
 
 
 def test_the_study_fills_everyone_is_paid_once_and_the_bad_are_flagged(
