@@ -1,0 +1,51 @@
+"""Says which runs a file of predictions would replace, and imports it with leave for just those."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import pandas as pd
+
+from annotation.imports.reading import AnswerFile
+from annotation.models import Study
+from annotation.studies.locking import locked
+from modeling.given import Source, predictions_in
+from modeling.imported import RunExists, _keys, _rivals, _stored, import_models
+
+
+class Earlier(NamedTuple):
+    """What a study already has of a file's models."""
+
+    # By number, the model of each run that has other answers to the same questions.
+    differing: dict[int, str]
+    # The models whose very predictions it has.
+    same: list[str]
+
+
+def earlier_runs(study: Study, read: AnswerFile, models: Mapping[str, pd.DataFrame]) -> Earlier:
+    """Compare the rows of each model with its stored predictions. It raises what an import would."""
+    earlier = Earlier({}, [])
+    for model, frame in models.items():
+        new = predictions_in(study, model, frame, _source(read))
+        rivals = _rivals(study, model, _keys(new))
+        if set(_stored(study, rivals)) == set(new):
+            earlier.same.append(model)
+        else:
+            earlier.differing.update(dict.fromkeys(rivals.values_list("run_id", flat=True).distinct(), model))
+    return earlier
+
+
+def import_replacing(
+    study: Study, read: AnswerFile, models: Mapping[str, pd.DataFrame], runs: Collection[int]
+) -> list[str]:
+    """Store the models' predictions, in place of these runs and no others. It returns notes."""
+    if not runs:
+        return import_models(study, models, _source(read))["notes"]
+    with locked(study.id):
+        differing = earlier_runs(study, read, models).differing
+        if newer := {model for run, model in differing.items() if run not in runs}:
+            raise RunExists(study, sorted(newer))
+        return import_models(study, models, _source(read), replace=True)["notes"]
+
+
+def _source(read: AnswerFile) -> Source:
+    return Source(read.file.name, read.file.item_columns, read.file.is_own)
