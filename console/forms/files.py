@@ -12,7 +12,7 @@ from annotation.models import Dataset, Study
 from console.uploading.controls import AS_FOUND, REFRESHES
 from console.uploading.doubts import ACTION
 from console.uploading.guessing import guess_columns
-from console.uploading.wording import without_flags
+from console.uploading.wording import Words, without_flags
 from errors import UserError
 from tabular import Table
 from tabular.reading import NONE
@@ -71,12 +71,13 @@ class ModelForm(forms.Form):
 
     def __init__(self, sent: QueryDict) -> None:
         super().__init__(sent)
-        self.in_the_way: list[str] = []
+        # By number, the model's name in each run that would be replaced.
+        self.in_the_way: Mapping[int, str] = {}
 
     def model_name(self) -> str:
         return self.data.get("model", "").strip()
 
-    def expect(self, in_the_file: Sequence[str], in_the_way: list[str]) -> None:
+    def expect(self, in_the_file: Sequence[str], in_the_way: Mapping[int, str]) -> None:
         """Say which models the file names, and which of the study's runs they would replace."""
         self.in_the_way = in_the_way
         if len(in_the_file) > 1:
@@ -86,7 +87,7 @@ class ModelForm(forms.Form):
 
     def in_the_way_as_text(self) -> str:
         """The value of the tick, so that it holds for these runs and no others."""
-        return json.dumps(self.in_the_way)
+        return ",".join(map(str, sorted(self.in_the_way)))
 
     def clean(self) -> None:
         if self.in_the_way and not self.replaces() and ACTION not in self.data and self.data:
@@ -124,7 +125,7 @@ class ColumnsForm(forms.Form):
         for role, field in self.fields.items():
             if isinstance(field, forms.ChoiceField):
                 none = [] if role == "context" else [("", "None")]
-                field.choices = none + [(name, name) for name in names]
+                field.choices = none + list(Words([table]).headings.items())
                 field.widget.attrs |= REFRESHES
 
     def roles(self) -> dict[str, str]:
@@ -145,13 +146,13 @@ class RolesForm(forms.Form):
     ) -> None:
         """`found` has each role, with the column that has it unless the user names another."""
         super().__init__(use_required_attribute=False)
-        names = [name for name in table.header if name]
+        names = Words([table]).headings
         for role, column in found.items():
             if (given := answer.get(role, sent.get(self.add_prefix(role)))) in (*names, NONE):
                 self.initial[role] = given
             choices = [
-                ("", f"{AS_FOUND}: {column or 'none'}"),
-                *((name, name) for name in names),
+                ("", f"{AS_FOUND}: {names.get(column, column) or 'none'}"),
+                *names.items(),
                 (NONE, "None"),
             ]
             self.fields[role] = forms.ChoiceField(choices=choices, widget=forms.Select(REFRESHES))

@@ -3,20 +3,22 @@
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from django import forms
 from django.http import QueryDict
 
 from console.uploading.doubts import ACTION, LABELS_OFFERED, Doubt, answer_in
-from console.uploading.wording import CONTROLS, value_in_words
+from console.uploading.wording import CONTROLS, Words
 from tabular.decoding import CODE_PAGES, UNICODE
 from tabular.reading import ALL, ANY_OTHER, QUOTES, SEPARATORS, Reading
 
 AnyReading = TypeVar("AnyReading", bound=Reading)
 # The hidden field with the reading that a page was made by. It carries the parts that have no control there.
 SAID = "said"
+# The hidden field with what was found for each part before the user said anything of it.
+FOUND = "found"
 AS_FOUND = "As found"
 # The builder makes its part of the page afresh when a control with this mark changes, and so does a preview.
 REFRESHES = {"data-rebuilds": True}
@@ -32,8 +34,11 @@ def reading_sent(kind: type[AnyReading], sent: QueryDict) -> AnyReading:
         if f"{name}-ticked" not in sent:
             if name in sent:
                 parts[part] = str(sent[name]).replace("\0", "").strip()
-        elif _as_list(sent.getlist(name)) != sent[f"{name}-ticked"]:
-            parts[part] = ",".join(sent.getlist(name))
+        elif set(ticked := sent.getlist(name)) != set(
+            before := _decoded(sent[f"{name}-ticked"], list[str], [])
+        ):
+            # The order of a key's columns matters, so those that were ticked before stay in front.
+            parts[part] = ",".join(dict.fromkeys([*(value for value in before if value in ticked), *ticked]))
     answer = {
         part: v for part, v in answer_in(sent.get(ACTION, "")).items() if part in kind.__struct_fields__
     }
@@ -61,8 +66,29 @@ def _field_name(part: str) -> str:
     return f"{Controls.prefix}-{part}"
 
 
-def _as_list(values: Iterable[str]) -> str:
-    return json.dumps(sorted(values))
+def _decoded(text: Any, kind: Any, otherwise: Any) -> Any:
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except msgspec.MsgspecError:
+        return otherwise
+
+
+def found_unasked(found: Reading, said: Reading, sent: QueryDict) -> dict[str, str]:
+    """By part, what the reader chose when it was last left to choose."""
+    earlier = _decoded(sent.get(FOUND, "{}"), dict[str, str], {})
+    given = said.parts()
+    now = {part: value for part, value in found.parts().items() if part not in given and part != "match"}
+    return {part: value for part, value in earlier.items() if part in given} | now
+
+
+class State(NamedTuple):
+    """Where a reading stands, which is all that its controls show."""
+
+    said: Reading
+    found: Reading
+    unasked: Mapping[str, str]
+    doubt: Doubt | None
+    words: Words
 
 
 class Controls(forms.Form):
@@ -70,10 +96,10 @@ class Controls(forms.Form):
 
     prefix = "reading"
 
-    def __init__(self, title: str, said: Reading, found: Reading, doubt: Doubt | None) -> None:
+    def __init__(self, title: str, state: State) -> None:
         super().__init__(use_required_attribute=False)
-        self.title, self.said, self.found = title, said.parts(), found.parts()
-        self.doubt = doubt or Doubt("")
+        self.said, self.found, self.unasked = state.said.parts(), state.found.parts(), state.unasked
+        self.title, self.words, self.doubt = state.words.say(title), state.words, state.doubt or Doubt("")
         self.parts: list[str] = []
 
     def is_open(self) -> bool:
@@ -89,25 +115,25 @@ class Controls(forms.Form):
 
     def add_select(self, part: str, values: Iterable[str], hint: str = "") -> None:
         said = self.said.get(part, "")
-        options = {value: value_in_words(part, value)[:80] for value in [*values, said] if value}
+        options = {value: self.words.value(part, value)[:80] for value in [*values, said] if value}
         choices = [("", self._as_found(part)), *options.items()]
         widget = forms.Select(REFRESHES)
         self._add(part, forms.ChoiceField(choices=choices, widget=widget, initial=said, help_text=hint))
 
-    def add_ticks(self, part: str, values: Sequence[str], hint: str = "", label: str = "") -> None:
+    def add_ticks(self, part: str, values: Sequence[str], hint: str = "") -> None:
         """Several may be ticked. Those that were found are, and count as said only once they are changed."""
         given = self.said.get(part) or self.found.get(part, "")
         ticked = [given] if given in values else [value for value in given.split(",") if value]
         field = forms.MultipleChoiceField(
             choices=[
-                (value, value_in_words(part, value)[:80]) for value in dict.fromkeys([*values, *ticked])
+                (value, self.words.value(part, value)[:80]) for value in dict.fromkeys([*values, *ticked])
             ],
             widget=forms.CheckboxSelectMultiple(REFRESHES),
             initial=ticked,
             help_text=hint,
         )
-        self._add(part, field, label)
-        self.fields[f"{part}-ticked"] = forms.CharField(widget=forms.HiddenInput, initial=_as_list(ticked))
+        self._add(part, field)
+        self.fields[f"{part}-ticked"] = forms.CharField(widget=forms.HiddenInput, initial=json.dumps(ticked))
 
     def add_meanings(self, labels: Collection[str], options: Sequence[str], may_stay: bool) -> None:
         """A select for each label: itself, no vote, or one of the options."""
@@ -116,7 +142,7 @@ class Controls(forms.Form):
         if len(labels) > LABELS_OFFERED and self.doubt.labels:
             shown.append(ANY_OTHER)
         for number, label in enumerate(dict.fromkeys(shown)):
-            words = {meaning: meaning[:80] for meaning in options} | {"": "No vote"}
+            words = {meaning: meaning[:80] for meaning in options} | {"": self.words.say("No vote")}
             if may_stay or label in words:
                 words[label] = "Itself"
             if label in said:
@@ -126,7 +152,7 @@ class Controls(forms.Form):
                 unsaid = "Choose…"
             else:
                 meaning = found.get(label, label)
-                unsaid = f"{AS_FOUND}: {'itself' if meaning == label else meaning[:80] or 'no vote'}"
+                unsaid = f"{AS_FOUND}: {'itself' if meaning == label else meaning[:80] or words[''].lower()}"
             choices = [(json.dumps([label, meaning]), text) for meaning, text in words.items()]
             self.fields[f"match-{number}"] = forms.ChoiceField(
                 label="Any other label" if label == ANY_OTHER else label[:80],
@@ -136,25 +162,25 @@ class Controls(forms.Form):
             )
         self.parts.append("match")
 
-    def _add(self, part: str, field: forms.Field, label: str = "") -> None:
-        field.label = label or CONTROLS[part]
+    def _add(self, part: str, field: forms.Field) -> None:
+        field.label, field.help_text = self.words.say(CONTROLS[part]), self.words.say(str(field.help_text))
         if part == self.doubt.part:
-            field.help_text = self.doubt.problem
             field.widget.attrs["aria-invalid"] = "true"
         self.fields[part] = field
         self.parts.append(part)
 
     def _as_found(self, part: str) -> str:
-        found = "" if part in self.said else self.found.get(part, "")
-        return f"{AS_FOUND}: {value_in_words(part, found).lower()[:80]}" if found else AS_FOUND
+        found = self.unasked.get(part)
+        return f"{AS_FOUND}: {self.words.value(part, found, inside=True)[:80]}" if found else AS_FOUND
 
 
 def table_controls(
-    said: Reading, found: Reading, doubt: Doubt | None, parts: Collection[str], sheets: Sequence[str]
+    state: State, parts: Collection[str], sheets: Sequence[str], are_several: bool
 ) -> Controls:
-    """The controls for those `parts` of a table's reading that apply to its files."""
-    controls = Controls("How the file is read", said, found, doubt)
+    """The controls for those `parts` of a table's reading that apply to its files, which may be several."""
+    controls, doubt = Controls("How the file is read", state), state.doubt
     sheets = sheets or (doubt.choices if doubt and doubt.part == "sheet" else [])
+    for_one = ". For one file alone, ann.csv:{}" if are_several else ""
 
     def applies(part: str) -> bool:
         return part in parts or controls.is_needed(part)
@@ -162,9 +188,9 @@ def table_controls(
     if len(sheets) > 1 or controls.is_needed("sheet"):
         controls.add_ticks("sheet", [title for title in sheets if title != ALL])
     if applies("header"):
-        controls.add_text("header", "Such as 2, or 1-2, or none")
+        controls.add_text("header", "Such as 2, or 1-2, or none" + for_one.format(2))
     if applies("header") or applies("skip_rows"):
-        controls.add_text("skip_rows", "Such as 7,9-10, or none")
+        controls.add_text("skip_rows", "Such as 7,9-10, or none" + for_one.format(7))
     for part, values in (("separator", SEPARATORS), ("quotes", QUOTES), ("encoding", UNICODE + CODE_PAGES)):
         if applies(part):
             controls.add_select(part, values)

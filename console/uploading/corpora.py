@@ -24,7 +24,7 @@ class CorpusPreview(Preview):
     def __init__(self, files: Sequence[Path], sent: QueryDict, importer: str) -> None:
         super().__init__(files, sent)
         self.importer, (self.what, settings, _) = importer, CORPORA[importer]
-        self.title = f"Read as {self.what}"
+        self.title = f"Are these the {self.what}?"
         self.form = FiltersForm.continuing(sent, free_name(self.stem(), Dataset), settings=settings)
 
     def read(self) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from console.uploading.wording import QUESTIONS, problem_of, value_in_words
+from console.uploading.wording import QUESTIONS, Words, problem_of
 from errors import UserError
 from tabular.kinds import OtherKind
 from tabular.reading import ANY_OTHER, NONE, Unclear, Unmatched
@@ -38,6 +38,10 @@ class Doubt(msgspec.Struct):
     # What else the file seems to hold: items, votes, reddit or tweets.
     reader: str = ""
 
+    def needs_selects(self) -> bool:
+        """Whether the answers' buttons cannot say all that the labels may stand for."""
+        return len(self.labels) > 1 or (bool(self.labels) and len(self.choices) > ANSWERS_OFFERED)
+
     def question(self) -> str:
         """The heading above the problem."""
         if self.reader:
@@ -47,28 +51,27 @@ class Doubt(msgspec.Struct):
         return "This cannot be stored as it is read"
 
 
-def doubt_of(error: UserError) -> Doubt:
+def doubt_of(error: UserError, words: Words) -> Doubt:
+    problem = words.say(problem_of(error))
     if isinstance(error, Unmatched):
         # One more than is offered shows that there are more.
         labels = error.labels[: LABELS_OFFERED + 1]
-        return Doubt(
-            problem_of(error), error.part, _meanings(error), [*error.choices], labels, error.may_stay
-        )
+        return Doubt(problem, error.part, _meanings(error, words), [*error.choices], labels, error.may_stay)
     if not isinstance(error, Unclear):
         reader = error.command.removeprefix("import_") if isinstance(error, OtherKind) else ""
-        return Doubt(problem_of(error), reader=reader)
+        return Doubt(problem, reader=reader)
     choices = error.choices | ({NONE: ""} if error.part == "id" else {})
     answers = [
-        Answer(value_in_words(error.part, value), when, {error.part: value})
+        Answer(words.value(error.part, value), words.say(when), {error.part: value})
         for value, when in list(choices.items())[:ANSWERS_OFFERED]
     ]
     if error.otherwise:
-        words = ", ".join(value_in_words(part, value) for part, value in error.otherwise.items())
-        answers.append(Answer(words, "if that is as it should be", dict(error.otherwise)))
-    return Doubt(problem_of(error), error.part, answers, list(error.choices))
+        said = ", ".join(words.value(part, value) for part, value in error.otherwise.items())
+        answers.append(Answer(said, "if that is as it should be", dict(error.otherwise)))
+    return Doubt(problem, error.part, answers, list(error.choices))
 
 
-def _meanings(error: Unmatched) -> list[Answer]:
+def _meanings(error: Unmatched, words: Words) -> list[Answer]:
     """The answers that settle all of the labels at once."""
     labels = error.labels if len(error.labels) <= LABELS_OFFERED else [ANY_OTHER]
     is_one = len(error.labels) == 1
@@ -76,12 +79,11 @@ def _meanings(error: Unmatched) -> list[Answer]:
         Answer(f"It means {choice}", "", {"match": {labels[0]: choice}})
         for choice in (list(error.choices)[:ANSWERS_OFFERED] if is_one else [])
     ]
-    answers.append(
-        Answer("It is no vote" if is_one else "They are no votes", "", {"match": dict.fromkeys(labels, "")})
-    )
+    dropped = words.say("It is no vote" if is_one else "They are no votes")
+    answers.append(Answer(dropped, "", {"match": dict.fromkeys(labels, "")}))
     if error.may_stay:
-        words = "Keep it as a label" if is_one else "Keep them as labels"
-        answers.append(Answer(words, "", {"match": {label: label for label in labels}}))
+        kept = "Keep it as a label" if is_one else "Keep them as labels"
+        answers.append(Answer(kept, "", {"match": {label: label for label in labels}}))
     return answers
 
 

@@ -31,6 +31,11 @@ class Grid:
     columns: list[tuple[str, str]] = field(default_factory=list)
     header_row: str = ""
 
+    def cells(self) -> list[tuple[int, list[tuple[str, bool]]]]:
+        """The rows, with whether each cell stands in a column that has no role, where others have."""
+        with_role = sum(bool(role) for _, role in self.columns) or COLUMNS_SHOWN
+        return [(n, [(cell, at >= with_role) for at, cell in enumerate(row)]) for n, row in self.rows]
+
 
 @dataclass
 class RawFile:
@@ -44,9 +49,9 @@ class RawFile:
 
 
 def grid_of(table: Table, roles: Mapping[str, str], caption: str) -> Grid:
-    """A table's first rows. Of a very wide one, the columns that have a role come before the others."""
+    """A table's first rows. The columns that have a role come before the others."""
     places = sorted(range(len(table.header)), key=lambda place: table.header[place] not in roles)
-    places = sorted(places[:COLUMNS_SHOWN])
+    places = places[:COLUMNS_SHOWN]
     headings = table.headings or table.header
     if len(places) < len(table.header):
         caption += f" · {len(places)} of {len(table.header):,} columns"

@@ -15,6 +15,7 @@ from annotation.studies.editing import free_name
 from console.forms.files import ColumnsForm, NamedForm, RolesForm
 from console.uploading.opening import table_of_items
 from console.uploading.preview import Preview
+from console.uploading.tallies import Tally
 from errors import UserError
 from modeling.inputs import inputs_of_dataset, inputs_of_run
 from modeling.models import Run
@@ -33,7 +34,7 @@ ROLES = {
 
 
 class ItemsPreview(Preview):
-    title = "Which column is which?"
+    title = "Are these the items?"
 
     def __init__(self, files: Sequence[Path], sent: QueryDict, is_plain: bool = False) -> None:
         """With `is_plain`, the user has said that they are items, whatever else they look like."""
@@ -52,9 +53,9 @@ class ItemsPreview(Preview):
         if not draft.items:
             raise UserError(f"No row of {table.name} has a text in that column.")
         self.facts, self.notes = [counted(len(draft.items), "item")], draft.notes
-        self.labels = {
-            "Known labels": dict(Counter(item.truth for item in draft.items if item.truth).most_common())
-        }
+        self.tallies = [
+            Tally("Known label", "Items", Counter(item.truth for item in draft.items if item.truth))
+        ]
         self.sample = _sample_of(draft)
 
     def choices(self) -> Any:

@@ -45,5 +45,7 @@ def keep(user_id: int, files: Sequence[UploadedFile]) -> str:
 
 
 def discard_files(folder: Path) -> None:
-    """Delete what was sent. What was made of it stays until the folder's time is up."""
+    """Delete what was sent, and what its previews remember. A file of labels stays until its time is up."""
     shutil.rmtree(folder / "sent")
+    for remembered in folder.glob("*.json"):
+        remembered.unlink(missing_ok=True)

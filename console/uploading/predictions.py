@@ -11,9 +11,11 @@ from annotation.imports.long_keys import ids_of
 from annotation.imports.reading import AnswerFile, answers_in, purpose_of
 from annotation.models import Study
 from console.forms.files import ModelForm
+from console.uploading.preview import Outcome
 from console.uploading.votes import VotesPreview
+from console.uploading.wording import Words
 from modeling.given import models_in
-from modeling.imported import runs_in_the_way
+from modeling.replacing import earlier_runs
 from tabular.reading import Unclear
 from tabular.votes.reading import votes_in
 
@@ -28,6 +30,9 @@ class PredictionsPreview(VotesPreview):
         self.model = self.form.model_name()
         self.has_several = False
 
+    def words(self) -> Words:
+        return Words(self.tables, of_predictions=True)
+
     def answers(self) -> AnswerFile:
         purpose = purpose_of(self.task, self.said, self.model)
         return answers_in(self.task, votes_in(self.tables, purpose, self.said))
@@ -39,7 +44,6 @@ class PredictionsPreview(VotesPreview):
         names = file.votes["worker"].unique().tolist()
         self.has_several = len(names) > 1
         models = models_in(self.study, read, self.model)
-        self.form.expect(names, runs_in_the_way(self.study, models, list(read.questions)))
         votes = pd.concat(
             file.votes.loc[rows.index.unique()].assign(worker=name) for name, rows in models.items()
         )
@@ -51,12 +55,17 @@ class PredictionsPreview(VotesPreview):
             self.notes.append(
                 f"Predictions on items that {dataset} lacks will be left out: {(~is_known).sum():,}."
             )
-        return votes[is_known]
+        earlier, votes = earlier_runs(self.study, read, models), votes[is_known]
+        self.form.expect(names, earlier.differing)
+        if same := int(votes["worker"].isin(earlier.same).sum()):
+            self.outcomes = [Outcome(same, "already there", f"{self.study} has these very predictions.")]
+        return votes
 
     def choices(self) -> Any:
         return [super().choices(), self.model if self.has_several else ""]
 
     def job(self) -> tuple[str, dict[str, Any]]:
         assert self.study
-        options = {"study": self.study.name, "name": self.model, "replace": self.form.replaces()}
+        runs = list(self.form.in_the_way) if self.form.replaces() else []
+        options = {"study": self.study.name, "name": self.model, "runs": runs}
         return "import_predictions", options | self.said.parts()

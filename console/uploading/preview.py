@@ -5,18 +5,18 @@ import json
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from django import forms
 from django.http import QueryDict
 from django.utils.text import slugify
 from msgspec.structs import replace
 
-from console import once
-from console.uploading.controls import Controls, reading_sent, table_controls
+from console.uploading.controls import Controls, State, found_unasked, reading_sent, table_controls
 from console.uploading.doubts import ACTION, Doubt, answer_in, doubt_of
 from console.uploading.grids import Grid, RawFile, grid_of, raw_file
-from console.uploading.wording import without_flags
+from console.uploading.tallies import Tally
+from console.uploading.wording import Words, without_flags
 from errors import UserError
 from tabular import Reading, Table
 from tabular.reading import NONE
@@ -24,9 +24,17 @@ from tabular.table import shared_parts
 
 # The hidden field that says which reading a page showed.
 PREVIEWED = "reading-previewed"
-LABELS_SHOWN = 16
 # The doubts that are answered by looking at the file as it is written.
 SEEN_IN_THE_FILE = ("header", "quotes", "separator", "skip_rows")
+
+
+class Outcome(NamedTuple):
+    """What storing would do with some of an upload."""
+
+    number: int
+    what: str
+    why: str
+    needs_care: bool = False
 
 
 class Preview:
@@ -45,9 +53,10 @@ class Preview:
         self.tables: list[Table] = []
         self.facts: list[str] = []
         self.tool = ""
-        # By column, its role. By a title such as its question's, each label's count.
+        # By column, its role.
         self.roles: dict[str, str] = {}
-        self.labels: dict[str, dict[str, int]] = {}
+        self.tallies: list[Tally] = []
+        self.outcomes: list[Outcome] = []
         self.notes: list[str] = []
         # Where the user says which column is which.
         self.columns: Any = None
@@ -66,7 +75,17 @@ class Preview:
         try:
             self.read()
         except UserError as error:
-            self.doubt = doubt_of(error)
+            self.doubt = doubt_of(error, self.words())
+
+    def words(self) -> Words:
+        return Words(self.tables)
+
+    def question(self) -> str:
+        """The heading of the doubt."""
+        return self.words().say(self.doubt.question()) if self.doubt else ""
+
+    def job_title(self) -> str:
+        return f"Read {self.files[0].name}"
 
     def answer(self) -> dict[str, Any]:
         """What was said with an answer's button, by part or role."""
@@ -92,15 +111,15 @@ class Preview:
         """Whether nothing stands in the way of storing it."""
         return not self.doubt and self.form.is_valid()
 
-    def sent_again(self) -> str:
-        """The form that was sent, as a query that shows the same preview."""
-        again = self.sent.copy()
-        for name in ("csrfmiddlewaretoken", once.FIELD):
-            again.pop(name, None)
-        return again.urlencode()
-
     def said_as_text(self) -> str:
         return json.dumps(self.said.parts())
+
+    def unasked_as_text(self) -> str:
+        return json.dumps(self.state().unasked)
+
+    def state(self) -> State:
+        found = self.found()
+        return State(self.said, found, found_unasked(found, self.said, self.sent), self.doubt, self.words())
 
     def found(self) -> Reading:
         """The reading that was used, as far as all the tables share it."""
@@ -116,15 +135,10 @@ class Preview:
 
     def shown_notes(self) -> list[str]:
         notes = self.notes or [note for table in self.tables for note in table.notes]
-        return list(map(without_flags, dict.fromkeys(notes)))
+        return list(map(self.words().say, map(without_flags, dict.fromkeys(notes))))
 
-    def shown_labels(self) -> list[tuple[str, list[tuple[str, int]], int]]:
-        """For each question, its title, its commonest labels with their counts, and how many more there are."""
-        return [
-            (title, list(counts.items())[:LABELS_SHOWN], max(len(counts) - LABELS_SHOWN, 0))
-            for title, counts in self.labels.items()
-            if counts
-        ]
+    def shown_tallies(self) -> list[Tally]:
+        return [tally for tally in self.tallies if tally.counts]
 
     def shown_controls(self) -> list[Controls]:
         return [group for group in self.controls() if group.fields]
@@ -151,4 +165,4 @@ class Preview:
     def controls(self) -> list[Controls]:
         parts = {*self.raw.parts, *(part for table in self.tables for part in table.reading.parts())}
         sheets = self.tables[0].sheets if self.tables else self.raw.sheets
-        return [table_controls(self.said, self.found(), self.doubt, parts, sheets)]
+        return [table_controls(self.state(), parts, sheets, max(len(self.files), len(self.tables)) > 1)]

@@ -1,5 +1,6 @@
 """Stores each kind of upload, with the same functions as the commands."""
 
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -96,11 +97,16 @@ def _votes(files: list[Path], progress: Progress, name: str, is_new: bool, **par
 
 
 def _predictions(
-    files: list[Path], progress: Progress, study: str, name: str, replace: bool = False, **parts: Any
+    files: list[Path], progress: Progress, study: str, name: str, runs: Collection[int] = (), **parts: Any
 ) -> dict[str, Any]:
-    from modeling.imported import import_file
+    """`runs` are those that the user gave leave to replace."""
+    from annotation.imports.reading import read_answers
+    from modeling.given import models_in
+    from modeling.replacing import import_replacing
 
-    notes = import_file(find_study(study), files, _vote_reading(parts), name or None, replace)["notes"]
+    found = find_study(study)
+    read = read_answers(found.task, files, _vote_reading(parts), name)
+    notes = read.file.notes + import_replacing(found, read, models_in(found, read, name), runs)
     return {"next": reverse("report", args=[study]), "notes": notes}
 
 

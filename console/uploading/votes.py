@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 from django.http import QueryDict
 
+from annotation.imports.forecast import forecast
 from annotation.imports.new_study import plan_study, read_for_study
 from annotation.imports.reading import AnswerFile, purpose_of
 from annotation.models import Study
@@ -17,9 +18,11 @@ from annotation.studies.editing import free_name
 from console.forms.files import StudyNameForm
 from console.uploading.controls import Controls
 from console.uploading.doubts import LABELS_OFFERED
-from console.uploading.preview import Preview
+from console.uploading.preview import Outcome, Preview
+from console.uploading.tallies import Tally
 from console.uploading.wording import CONTROLS
-from tabular.reading import ANY_OTHER, BY_FILE, BY_ROW, ROWS_ARE, VoteReading
+from tabular.reading import ANY_OTHER, BY_FILE, BY_ROW, ROWS_ARE, Unclear, VoteReading
+from tabular.table import column_name
 from tabular.votes import VoteFile
 from tabular.votes.reading import tables_of_votes
 from tabular.votes.repeats import LAST
@@ -28,6 +31,14 @@ NAMES_SHOWN = 12
 # By which way round the table lies, what the columns of `item`, `worker` and `label` hold.
 ROLES = {"items": ("item", "a {}'s labels", "label"), "workers": ("item", "{}", "an item's labels")}
 USUAL_ROLES = ("item", "{}", "label")
+# By field of a forecast, what its votes are called, what becomes of them, and whether that needs care.
+OUTCOMES = {
+    "new": ("new", "To be added to the study.", False),
+    "late": ("late", "Beyond an item's quota: kept, but in no statistic.", True),
+    "same": ("already there", "Nothing changes.", False),
+    "completed": ("with further answers", "Added to the stored vote.", False),
+    "differing": ("with another answer", "The stored answer stays.", True),
+}
 
 
 class VotesPreview(Preview):
@@ -44,7 +55,8 @@ class VotesPreview(Preview):
         self.model: str | None = None
         self.voters = ""
         if not study:
-            self.form = StudyNameForm.continuing(sent, free_name(self.stem()))
+            # A file often bears a worker's name, and viewers, who may know only pseudonyms, see the study's.
+            self.form = StudyNameForm.continuing(sent, free_name("votes"))
 
     def read(self) -> None:
         self.tables = tables_of_votes(purpose_of(self.task, self.said, self.model), self.files, self.said)
@@ -53,8 +65,16 @@ class VotesPreview(Preview):
         read = self.answers()
         self.file = file = read.file
         self._mark_columns(file.reading)
+        if len(file.kinds) > 1 and not file.tool:
+            self.roles |= dict.fromkeys(map(column_name, file.kinds), "label")
         self.tool, self.notes = file.tool, file.notes
-        votes = self.taken(read)
+        try:
+            votes = self.taken(read)
+        except Unclear as doubt:
+            if doubt.part != "item" or doubt.choices:
+                raise
+            others = [name for name in self._offered("item") if name not in self.roles]
+            raise Unclear(doubt.problem, "item", others) from None
         names = votes["worker"].unique().tolist()
         self.facts = [
             counted(len(names), self.WHO),
@@ -64,11 +84,15 @@ class VotesPreview(Preview):
         self.voters = ", ".join(name[:40] for name in names[:NAMES_SHOWN])
         if len(names) > NAMES_SHOWN:
             self.voters += f" and {len(names) - NAMES_SHOWN:,} more"
-        self.labels = {
-            key if len(file.kinds) > 1 else "Labels": _label_counts(file.answers.loc[votes.index, key], kind)
+        self.tallies = [
+            Tally(
+                key if len(file.kinds) > 1 else "Label",
+                f"{self.WHAT.capitalize()}s",
+                _label_counts(file.answers.loc[votes.index, key], kind),
+            )
             for key, kind in file.kinds.items()
             if kind != "text"
-        }
+        ]
 
     def answers(self) -> AnswerFile:
         """The votes of the tables, as the import reads them."""
@@ -77,8 +101,15 @@ class VotesPreview(Preview):
         return plan_study(self.tables, self.said).read
 
     def taken(self, read: AnswerFile) -> pd.DataFrame:
-        """Those of the file's votes that will be stored."""
+        """Those of the file's votes that the import takes. It also works out what would become of them."""
+        if self.study:
+            counts = forecast(self.study, read)._asdict()
+            self.outcomes = [Outcome(n, *OUTCOMES[fate]) for fate, n in counts.items() if n or fate == "new"]
         return read.file.votes
+
+    def job_title(self) -> str:
+        """It names no file, since that would outlast the erasure of a worker whose name it bears."""
+        return f"Import {self.WHAT}s"
 
     def job(self) -> tuple[str, dict[str, Any]]:
         name = self.study.name if self.study else self.form.cleaned_data["name"]
@@ -91,16 +122,20 @@ class VotesPreview(Preview):
         meanings = [] if self.doubt and self.doubt.labels else [self.meanings()]
         return [self._places(), *meanings, *super().controls()]
 
+    def is_answered_by_ticks(self) -> bool:
+        """Whether the doubt is about a part that may take several columns."""
+        return self.doubt is not None and f"{self.doubt.part}-ticked" in self._places().fields
+
     def meanings(self) -> Controls:
         """A select for each label: for those in doubt, or else for all that the file has."""
-        controls = Controls(CONTROLS["match"], self.said, self.found(), self.doubt)
+        controls = Controls(CONTROLS["match"], self.state())
         if self.doubt and self.doubt.labels:
             labels = dict.fromkeys([*self.said.match, *self.doubt.labels])
             # Those in doubt must not be crowded out by those that are settled.
             asked = self.doubt.labels if len(labels) > LABELS_OFFERED else labels
             controls.add_meanings(asked, self.doubt.choices, self.doubt.may_stay)
             return controls
-        read = dict.fromkeys(label for counts in self.labels.values() for label in counts)
+        read = dict.fromkeys(label for tally in self.tallies for label in tally.counts)
         matched = self.found().match | self.said.match
         questions = self.task.questions if self.task else []
         known = [label for question in questions if question.is_categorical() for label in question.labels()]
@@ -114,7 +149,7 @@ class VotesPreview(Preview):
 
     def _places(self) -> Controls:
         """The controls that say where in the tables the votes are."""
-        controls = Controls(f"Where the {self.WHAT}s are", self.said, self.found(), self.doubt)
+        controls = Controls(f"Where the {self.WHAT}s are", self.state())
         if not self.tables and not self.said.parts().keys() - self.said.of_tables().parts().keys():
             return controls
         if not self.tool:
@@ -125,18 +160,18 @@ class VotesPreview(Preview):
         controls.add_text("leave_out", f"{self.WHO.capitalize()}s, files or sheets, with commas between them")
         way = self.said.rows_are or self.found().rows_are
         if way != "workers" or controls.is_needed("item"):
-            by_row = [BY_ROW] if len(self.tables) > 1 else []
-            controls.add_ticks(
-                "item", [*self._offered("item"), *by_row], "Tick several if together they name it"
+            by_file = [BY_FILE] if len(self.tables) > 1 and not self.tool else []
+            hint = (
+                "Tick several if together they name it. They are joined in the order in which you tick them"
             )
+            controls.add_ticks("item", [*by_file, *self._offered("item"), BY_ROW], hint)
         workers = [*self._offered("worker"), *([] if way in ROLES else [BY_FILE])]
-        hint = f"Tick several if each {self.WHO} has a column"
-        controls.add_ticks("worker", workers, hint, self.WHO.capitalize())
-        if way == "workers" or "," in self.said.label:
+        controls.add_ticks("worker", workers, f"Tick several if each {self.WHO} has a column")
+        if way == "workers":
             controls.add_ticks("label", self._offered("label"), "The columns that are items")
         elif way != "items" or controls.is_needed("label"):
-            controls.add_select("label", self._offered("label"))
-        controls.order_fields(["rows_are", *(["label"] if way != "workers" else [])])
+            controls.add_ticks("label", self._offered("label"), "Tick several if each is a question")
+        controls.order_fields(["item", "worker", "label", "rows_are"])
         return controls
 
     def _offered(self, part: str) -> list[str]:

@@ -1,10 +1,12 @@
 """The console's words for the parts of a reading, and for what commands say with flags."""
 
 import re
+from collections.abc import Iterable
 
 from annotation.validation import BadDesign
 from errors import UserError
-from tabular.reading import ALL, BY_FILE, BY_ROW, NONE, TEXT, WRAP
+from tabular.reading import ALL, BY_FILE, BY_ROW, NONE, TEXT, WRAP, Reading
+from tabular.table import Table, column_name
 
 # By part of a reading, the name of its control.
 CONTROLS = {
@@ -46,23 +48,66 @@ VALUES = {
     "separator": {"comma": "Comma", "semicolon": "Semicolon", "tab": "Tab", "bar": "Bar", NONE: "One column"},
     "quotes": {WRAP: "Quotes wrap cells", TEXT: "Quotes are text"},
     "rows_are": {"votes": "A vote", "items": "An item", "workers": "A worker"},
-    "item": {BY_ROW: "The row's place"},
+    "item": {BY_FILE: "The file", BY_ROW: "The row's place"},
     "worker": {BY_FILE: "Each file or sheet"},
     "leave_out": {NONE: "Leave nobody out"},
     "repeats": {"last": "Keep the later vote"},
     "id": {NONE: "Number the rows"},
 }
+# The parts whose values are no columns.
+OF_THE_FILE = (*Reading.__struct_fields__, "rows_are", "question", "repeats")
 FLAG = re.compile(r"(?<![^\s(])--([a-z]+(?:-[a-z]+)*)")
 
+# What a model gives, and who gives it. A quoted label, or a part of a file's name, is none of these words.
+FOR_PREDICTIONS = {"vote": "prediction", "worker": "model", "rater": "model"}
+ABOUT_VOTES = re.compile(
+    r"""(?<!\w)'[^']*'(?!\w)|"[^"]*"|(?<![\w./-])(vote|worker|rater)(s?)(?![\w/-]|\.\w)""", re.IGNORECASE
+)
 
-def value_in_words(part: str, value: str) -> str:
-    """A value of a part of the reading, as a button or an option says it."""
-    if named := VALUES.get(part, {}).get(value):
-        return named
-    if part in ("header", "skip_rows"):
-        rows = f"{'row' if value.isdigit() else 'rows'} {value}"
-        return rows.capitalize() if part == "header" else f"Skip {rows}"
-    return "None" if value in ("", NONE) else value.replace(",", ", ")
+
+class Words:
+    """How one upload is spoken of: its columns as the file spells them, and predictions never as votes."""
+
+    def __init__(self, tables: Iterable[Table] = (), of_predictions: bool = False) -> None:
+        self.of_predictions = of_predictions
+        # By the name that a reading has for each column, its heading.
+        self.headings = {
+            name: heading.strip() if column_name(heading) == name else name
+            for table in tables
+            for name, heading in zip(table.header, table.headings or table.header, strict=False)
+            if name
+        }
+
+    def say(self, text: str) -> str:
+        """A text that was written for votes, as it holds for this upload."""
+        return ABOUT_VOTES.sub(self._for_predictions, text) if self.of_predictions else text
+
+    def column(self, name: str) -> str:
+        return self.headings.get(name, name)
+
+    def value(self, part: str, value: str, inside: bool = False) -> str:
+        """A value of a part of the reading, as a button or an option says it, or as it stands `inside` a phrase."""
+        if part not in OF_THE_FILE and value in self.headings:
+            return self.column(value)
+        if named := VALUES.get(part, {}).get(value):
+            named = self.say(named)
+        elif part in ("header", "skip_rows"):
+            rows = value if ":" in value else f"{'row' if value.isdigit() else 'rows'} {value}"
+            named = (
+                f"Skip {rows}" if part == "skip_rows" else f"In {rows}" if ":" in value else rows.capitalize()
+            )
+        elif value in ("", NONE):
+            named = "None"
+        else:
+            names = value.split(",")
+            return ", ".join(names if part in OF_THE_FILE else map(self.column, names))
+        return named[0].lower() + named[1:] if inside else named
+
+    def _for_predictions(self, found: re.Match[str]) -> str:
+        if not found[1] or found[0] in self.headings:
+            return found[0]
+        word = FOR_PREDICTIONS[found[1].lower()] + found[2]
+        return word.capitalize() if found[0][0].isupper() else word
 
 
 def without_flags(text: str) -> str:

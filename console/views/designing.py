@@ -86,6 +86,7 @@ def _builder(request: HttpRequest, form: DesignForm) -> dict[str, Any]:
             form.fault = f"{form.outline.blame(bad, unfold=True) or bad.field}: {bad.problem}."
     number = (read_integer(sent.get("item", "")) or 1) + STEPS.get(sent.get(ACTION, ""), 0)
     if form.check_upload:
+        form.check_upload.task = design
         form.check_upload.look()
     return {
         "form": form,

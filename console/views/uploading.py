@@ -1,7 +1,7 @@
 """From files to a dataset, a study, more votes or predictions. Each is previewed before anything is stored."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +13,16 @@ from django.views.decorators.http import require_POST
 from annotation.models import Dataset, Study
 from annotation.studies.editing import create_study, free_name
 from annotation.studies.sharing import Role, datasets_of
-from console import uploads
-from console.access import jobs_of, page_of, permitted, staff_page
+from console import once, uploads
+from console.access import View, jobs_of, page_of, permitted, staff_page
 from console.uploading import kept
 from console.uploading.corpora import CorpusPreview
+from console.uploading.doubts import ACTION
 from console.uploading.grids import raw_file
 from console.uploading.items import ItemsPreview, LabellingPreview
 from console.uploading.opening import is_study_file, study_and_data
 from console.uploading.preview import Preview
-from console.uploading.stopped import stopped_in
+from console.uploading.remembered import Remembered, recall, remember
 from console.uploading.storing import PREDICTIONS
 from console.uploading.study_file import StudyFilePreview
 from console.uploading.wording import problem_of
@@ -37,6 +38,22 @@ READ_AS = {"items": "Items", "votes": "Votes", "reddit": "Reddit", "tweets": "Tw
 HOLDS = {"votes": "People's votes", "predictions": "A model's predictions"}
 # In an address, it says that the files are a plain table, whatever else they look like.
 PLAIN = "plain"
+# What a page's script sends for a control that does not bear on the preview, and the button that forgets all.
+REMEMBER, START_OVER = "remember", "start over"
+
+
+def of_an_upload(view: View) -> View:
+    """For a view whose address has an upload's `token`. Once its files are taken or gone, the page says so."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, *subject: Study | Dataset, token: str, **more: Any) -> HttpResponseBase:
+        job = uploads.job_that_took(request.user.pk or 0, _folder(request, token))
+        if not job and _files(request, token):
+            return view(request, *subject, token=token, **more)
+        context = {"job": job} | {type(each).__name__.lower(): each for each in subject}
+        return render(request, "console/uploading/gone.html", context, status=200 if job else 404)
+
+    return checked
 
 
 @staff_page
@@ -59,6 +76,7 @@ def _likely_reader(files: list[Path]) -> str:
 
 
 @staff_page
+@of_an_upload
 def read_page(request: HttpRequest, token: str, reader: str) -> HttpResponse:
     from console.uploading.votes import VotesPreview
 
@@ -66,7 +84,7 @@ def read_page(request: HttpRequest, token: str, reader: str) -> HttpResponse:
     if len(files) == 1 and is_study_file(files[0]):
         return _from_study_file(request, files[0])
     if any(map(is_study_file, files)):
-        return _previewed(request, token, StudyFilePreview, {"step": 1})
+        return _previewed(request, token, StudyFilePreview, {})
     kinds: dict[str, Callable[[list[Path], QueryDict], Preview]] = {
         "items": partial(ItemsPreview, is_plain=PLAIN in request.GET),
         "votes": VotesPreview,
@@ -75,7 +93,9 @@ def read_page(request: HttpRequest, token: str, reader: str) -> HttpResponse:
     }
     if reader not in kinds:
         raise Http404
-    return _previewed(request, token, kinds[reader], {"step": 1, "kinds": READ_AS.items(), "kind": reader})
+    # Votes lead straight to a report, by none of the steps that a new study takes.
+    context = {"step": 0 if reader == "votes" else 1, "kinds": READ_AS.items(), "kind": reader}
+    return _previewed(request, token, kinds[reader], context)
 
 
 def _from_study_file(request: HttpRequest, file: Path) -> HttpResponse:
@@ -108,6 +128,7 @@ def add_file(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 @page_of(Study, see=Role.COLLABORATOR)
+@of_an_upload
 def read_for_study(request: HttpRequest, study: Study, token: str, holds: str) -> HttpResponse:
     from console.uploading.predictions import PredictionsPreview
     from console.uploading.votes import VotesPreview
@@ -131,12 +152,14 @@ def predict(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 
 
 @page_of(Dataset, see=Role.COLLABORATOR)
+@of_an_upload
 def read_to_label(request: HttpRequest, dataset: Dataset, token: str, number: int) -> HttpResponse:
     run, is_plain = _run_of(dataset, str(number)), PLAIN in request.GET
     return _previewed(request, token, partial(LabellingPreview, run=run, is_plain=is_plain), {})
 
 
 @staff_page
+@of_an_upload
 def raw_rows(request: HttpRequest, token: str) -> HttpResponse:
     """The first rows of a workbook that is too large for its preview to open a second time."""
     said, about = Reading(sheet=request.GET.get("sheet", "")), request.GET.get("about", "")
@@ -160,30 +183,47 @@ def _previewed(
     context: dict[str, Any],
 ) -> HttpResponse:
     """Show what was understood of an upload, or start storing it if that is what the page showed."""
-    folder, here = kept.folder_of(request.user.pk or 0, token), request.get_full_path()
-    stopped = stopped_in(folder, here) if request.method != "POST" else None
-    preview = kind(_files(request, token), QueryDict(stopped.sent) if stopped else request.POST)
+    folder, here = _folder(request, token), request.get_full_path()
+    if request.method != "POST":
+        left = recall(folder, here)
+    else:
+        remember(folder, here, left := Remembered(_to_show_again(request.POST)))
+    if request.POST.get(ACTION) == REMEMBER:
+        return HttpResponse(status=204)
+    is_as_sent = request.method == "POST" and left.sent
+    preview = kind(_files(request, token), request.POST if is_as_sent else QueryDict(left.sent))
     preview.look()
-    if stopped:
-        preview.doubt = preview.doubt or stopped.doubt
+    preview.doubt = preview.doubt or left.doubt
     is_submitted = request.method == "POST" and preview.is_submitted()
     if is_submitted and preview.was_seen() and preview.is_ready():
         reader, options = preview.job()
-        title = f"Read {preview.files[0].name}"
-        job = uploads.start_reading(folder, reader, title, options, here, preview.sent_again())
+        job = uploads.start_reading(folder, reader, preview.job_title(), options, here, left.sent)
         return redirect("job", number=job.id)
     context |= {"upload": preview, "token": token, "is_unseen": is_submitted and not preview.was_seen()}
     return render(request, "console/read.html", context)
+
+
+def _to_show_again(sent: QueryDict) -> str:
+    """A preview's form, as a query that shows the same and stores nothing."""
+    if sent.get(ACTION) == START_OVER:
+        return ""
+    again = sent.copy()
+    for name in ("csrfmiddlewaretoken", once.FIELD):
+        again.pop(name, None)
+    again.setdefault(ACTION, "refresh")
+    return again.urlencode()
 
 
 def _keep(request: HttpRequest, field: str) -> str:
     return kept.keep(request.user.pk or 0, request.FILES.getlist(field))
 
 
+def _folder(request: HttpRequest, token: str) -> Path:
+    return kept.folder_of(request.user.pk or 0, token)
+
+
 def _files(request: HttpRequest, token: str) -> list[Path]:
-    if not (files := kept.files_in(kept.folder_of(request.user.pk or 0, token))):
-        raise Http404(kept.GONE)
-    return files
+    return kept.files_in(_folder(request, token))
 
 
 def _run_of(dataset: Dataset, number: str) -> Run:

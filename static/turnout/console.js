@@ -52,8 +52,15 @@ const upload = document.getElementById("upload");
 let uploadEdits = 0, uploadRequest;
 upload?.addEventListener("input", () => { uploadEdits += 1; });
 upload?.addEventListener("submit", () => uploadRequest?.abort());
+// A reload then asks for the page as the server remembers it, and does not send an older form again.
+if (upload) history.replaceState(null, "", location.href);
+function sendUpload(action, signal) {
+  const body = new URLSearchParams([...new FormData(upload), ["do", action]]);
+  body.delete("once");
+  return fetch(location.href, { method: "POST", body, signal });
+}
 upload?.addEventListener("change", async ({ target }) => {
-  if (!("rebuilds" in target.dataset)) return;
+  if (!("rebuilds" in target.dataset)) return sendUpload("remember").catch(() => {});
   uploadRequest?.abort();
   const { signal } = uploadRequest = new AbortController();
   upload.ariaBusy = "true";
@@ -61,11 +68,12 @@ upload?.addEventListener("change", async ({ target }) => {
     let page, sent;
     do {
       sent = uploadEdits;
-      const body = new URLSearchParams([...new FormData(upload), ["do", "refresh"]]);
-      body.delete("once");
-      const reply = await fetch(location.href, { method: "POST", body, signal });
+      const reply = await sendUpload("refresh", signal);
+      if (reply.status >= 500) throw new Error("no preview in the reply");
       page = new DOMParser().parseFromString(await reply.text(), "text/html");
     } while (sent !== uploadEdits);
+    // The files were imported in another tab, or their time is up.
+    if (!page.getElementById("upload")) return location.reload();
     const { id, selectionStart, selectionEnd } = document.activeElement;
     const hadDoubt = upload.querySelector("#doubt");
     for (const fold of upload.querySelectorAll("details[open]")) page.getElementById(fold.id)?.setAttribute("open", "");

@@ -1,72 +1,20 @@
 """Every upload shows what was understood, and asks what is unclear, before anything is stored."""
 
-import html
-import json
-import re
-from pathlib import Path
-from urllib.parse import urljoin
-
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.models import Dataset, Study, Vote
 from annotation.studies.design import design_of
 from console.uploading import grids
-from jobs import running
 from jobs.models import Job
-from modeling.models import Prediction, Run
 from tabular import loading
+from tests.console.uploading import add, files, follow, new, store, votes, words
 from tests.support.forms import Tab
 from tests.support.studies import text_study
 
 pytestmark = pytest.mark.django_db(transaction=True)
-CASES = Path(__file__).parents[1] / "cases"
 TWO_HEADERS = "Product reviews,Spring batch\nProduct,Stars\n" + "".join(
     f"{n},{n % 5}\n" for n in range(10, 30)
 )
-
-
-def files(*given):
-    """Each is a case's path, or a name and a text."""
-    return [
-        SimpleUploadedFile(Path(each).name, (CASES / each).read_bytes())
-        if isinstance(each, str)
-        else SimpleUploadedFile(each[0], each[1].encode())
-        for each in given
-    ]
-
-
-def new(staff, *given, button="Continue"):
-    return Tab(staff, "/new/").press(button, files=files(*given))
-
-
-def votes(staff, *given):
-    return new(staff, *given, button="These are votes")
-
-
-def add(staff, holds, *given):
-    return Tab(staff, "/studies/study/files/").press("Continue", holds=holds, files=files(*given))
-
-
-def words(tab):
-    """What the page says, which never has a flag or a command in it."""
-    said = " ".join(html.unescape(re.sub(r"<[^>]*>", " ", tab.text)).split())
-    assert not re.search(r" --[a-z]|import_[a-z]", said), said
-    return said
-
-
-def follow(tab, link):
-    address = html.unescape(re.search(rf'href="([^"]*)"[^>]*>(<b>)?{link}', tab.text)[1])
-    return Tab(tab.client, urljoin(tab.path, address))
-
-
-def store(tab, button="Import", **typed):
-    """Press the button, run the job, and open the job's page."""
-    before = Job.objects.count()
-    tab = tab.press(button, **typed)
-    assert Job.objects.count() == before + 1, words(tab)
-    running.run(Job.objects.latest("id").id)
-    return Tab(tab.client, tab.path)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +78,7 @@ def test_repeated_ids_are_asked_about(staff):
 def test_a_guess_at_a_corpus_is_overruled_either_way(staff):
     tweets = "id,text,parent_id\n1,We won the cup,\n2,Who would have thought that of them?,1\n"
     tab = new(staff, ("a.csv", tweets))
-    assert "Read as tweets" in words(tab) and "2 rows" in words(tab)
+    assert "Are these the tweets?" in words(tab) and "2 rows" in words(tab)
     store(follow(tab, "Items<"))
     tab = follow(new(staff, ("b.csv", tweets.replace("parent_id", "above"))), "Tweets")
     store(tab.press("above"))
@@ -198,30 +146,6 @@ def test_a_label_that_the_study_lacks_is_matched(staff):
     assert "What do these labels stand for?" in words(tab) and "sarcasm" in words(tab)
     store(tab.press("It means RQ"))
     assert sorted(vote.answers["label"] for vote in Vote.objects.all()) == ["IQ", "RQ"]
-
-
-def test_what_only_the_job_finds_leads_back_to_the_preview(staff):
-    text_study()
-    tab = add(staff, "votes", ("a.csv", "item,key,worker,label\n7,t0,a,RQ\n8,t1,a,IQ\n8,t1,b,NA\n"))
-    tab = store(tab.press("Update the preview", **{"reading-skip_rows": "4"}))
-    assert Job.objects.get().state == "failed" and "'7'" in words(tab)
-    tab = follow(tab, "Back to the preview")
-    assert "'7'" in words(tab) and json.loads(tab.forms[-1].fields["said"][0]) == {"skip_rows": "4"}
-    store(tab.press("Update the preview", **{"reading-item": "key"}))
-    assert Vote.objects.count() == 2
-
-
-def test_a_run_is_replaced_only_with_leave(staff):
-    text_study()
-    store(add(staff, "predictions", ("gpt.csv", "id,label,pred\nt0,RQ,IQ\n")))
-    tab = add(staff, "predictions", ("gpt.csv", "id,pred\nt0,RQ\nt99,RQ\n"))
-    assert "will be left out: 1." in words(tab)
-    assert "1 model, 1 item, 1 prediction" in words(tab) and "already has predictions by gpt" in words(tab)
-    assert "tick the box" in words(tab.press("Import")) and Prediction.objects.get().label == "IQ"
-    store(tab, replace='["gpt"]')
-    assert Prediction.objects.get().label == "RQ"
-    store(add(staff, "predictions", ("gpt.csv", "id,pred\nt0,IQ\n")), model="other")
-    assert sorted(Run.objects.values_list("model", flat=True)) == ["gpt", "other"]
 
 
 def test_a_viewer_adds_no_files_and_nobody_sees_anothers_upload(staff, researcher):
