@@ -17,6 +17,7 @@ from annotation.studies.sharing import claim
 from annotation.studies.states import require_not_ended
 from annotation.studies.unmatched import matching_note
 from annotation.work import seats, worker_states
+from annotation.work.gold import check_named_gold, ungraded_gold
 from errors import UserError
 
 # Changing one of these makes the pages that workers hold useless, so the pages are laid out anew.
@@ -68,6 +69,8 @@ def create_study(
     if not dataset.items.exists():
         raise UserError(f"The dataset {dataset} has no items. {costliest_filter(dataset)}".strip())
     design = fitted(design, dataset)
+    if not cloned_from:
+        check_named_gold(dataset, design)
     try:
         with transaction.atomic():
             state = Study.State.DRAFT if draft else Study.State.OPEN
@@ -204,6 +207,10 @@ def shortfall(study: Study, design: Design) -> list[str]:
         notes.append(f"{gave} {costliest_filter(study.dataset)}".strip())
     if not design.more_items and study.page_count > -(-study.item_count // study.items_per_page):
         notes.append(f"Some pages hold fewer than {study.items_per_page}, as a page keeps to one thread.")
+    if ungraded := len(ungraded_gold(study.dataset, design_of(study))):
+        notes.append(
+            f"Gold items that have no known label, and are not graded: {ungraded:,} of {design.gold:,}."
+        )
     for question in (question for question in study.task.questions if question.has_known_answers):
         if note := matching_note(
             study, question, known_answers(study, question, asked_items(study)).values()

@@ -18,6 +18,10 @@ class Gold(NamedTuple):
     known: dict[str, Known]
 
     @property
+    def unmatched(self) -> list[str]:
+        return [label for each in self.known.values() for label in each.unmatched]
+
+    @property
     def has_label(self) -> bool:
         return any(each.answer is not None or each.unmatched for each in self.known.values())
 
@@ -48,6 +52,29 @@ def drawn_gold(dataset: Dataset, design: Design, draw: random.Random) -> list[Go
     spare = [each for each in labelled if each.key not in taken]
     stand_ins = random.Random(design.seed).sample(spare, sum(not each.has_label for each in drawn))
     return [each if each.has_label else stand_ins.pop() for each in drawn]
+
+
+def ungraded_gold(dataset: Dataset, design: Design) -> list[Gold]:
+    """Those of the items in `gold_ids` that have no answer, or one that waits for a match."""
+    if not design.keeps_gold:
+        return []
+    named = drawn_gold(dataset, design, random.Random(design.seed))
+    return [gold for gold in named if gold.unmatched or not gold.has_label]
+
+
+def check_named_gold(dataset: Dataset, design: Design) -> None:
+    """Refuse `gold_ids` for a new study where a draw would be refused: for an unmatched label, or for no labels."""
+    ungraded = ungraded_gold(dataset, design)
+    if gold := next((gold for gold in ungraded if gold.unmatched), None):
+        raise UserError(
+            f"The gold item {gold.key} has the label {gold.unmatched[0][:60]!r}, which is no answer, "
+            "so it would not be graded: give the question a `match` for it."
+        )
+    if ungraded and len(ungraded) == design.gold:
+        raise UserError(
+            f"None of the items in `gold_ids` has a known label in {dataset}, so none would be graded: "
+            "check the question's `reference`, or delete the lines `gold` and `gold_ids`."
+        )
 
 
 def _filled(dataset: Dataset, design: Design) -> list[Gold]:
