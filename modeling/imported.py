@@ -13,8 +13,9 @@ from annotation.studies import audit
 from annotation.studies.locking import locked
 from errors import UserError
 from modeling.given import API, Source, models_in, predictions_in
-from modeling.models import WRONG, Prediction, Run
+from modeling.models import Prediction, Run
 from modeling.predictions import Predicted, insert_predictions
+from modeling.wrong_labels import set_wrong_labels, wrong_labels
 from tabular.reading import VoteReading
 from tabular.votes.reading import Paths
 
@@ -43,11 +44,6 @@ def import_file(
     }
 
 
-def import_predictions(study: Study, name: str, frame: pd.DataFrame, replace: bool = False) -> Run:
-    """Store one model's answers, from a frame as `predictions_in` takes it."""
-    return Run.objects.get(id=import_models(study, {name: frame}, replace=replace)["runs"][0]["run"])
-
-
 def import_models(
     study: Study, models: Mapping[str, pd.DataFrame], source: Source = API, replace: bool = False
 ) -> dict[str, Any]:
@@ -62,8 +58,14 @@ def import_models(
         for model, new in given.items():
             notes += _remarks(study, model, new, len(models[model]))
             if before[model] and model not in differing:
-                run_id = _rivals(study, model, _keys(new)).values_list("run_id", flat=True)[0]
-                notes.append(f"{model}: {study} has these very predictions already, so nothing changed.")
+                run = Run.objects.get(
+                    id=_rivals(study, model, _keys(new)).values_list("run_id", flat=True)[0]
+                )
+                run_id = run.id
+                if set_wrong_labels(run, wrong_labels(run) | _no_options(study, new)):
+                    audit.record(study, f"Had the labels of {run} that are no options count as wrong")
+                else:
+                    notes.append(f"{model}: {study} has these very predictions already, so nothing changed.")
             else:
                 run_id = _store(study, model, new, source).id
             if model in differing:
@@ -101,24 +103,26 @@ def _store(study: Study, model: str, new: list[Predicted], source: Source) -> Ru
     earlier, only = study.runs.filter(model=model, job=None), study.task.only
     _rivals(study, model, _keys(new)).delete()
     predictions = new + _stored(study, Prediction.objects.filter(run__in=earlier))
-    wrong_before = [label for run in earlier for label in run.settings.get(WRONG, [])]
+    wrong_before = {label for run in earlier for label in wrong_labels(run)}
     earlier.delete()
-    options = {q.key: q.labels() for q in study.task.questions if q.is_categorical()}
-    kept = {
-        each.label for each in new if each.question in options and each.label not in options[each.question]
-    }
     run = Run.objects.create(
         dataset=study.dataset,
         study=study,
         model=model,
         labels=sorted({each.label for each in predictions}) if only and only.is_categorical() else [],
-        settings={WRONG: wrong} if (wrong := sorted(kept.union(wrong_before))) else {},
         metrics={},
         finished_at=timezone.now(),
         taught_by=f"imported from {source.name}",
     )
     insert_predictions(run, predictions)
+    set_wrong_labels(run, _no_options(study, new) | wrong_before & {each.label for each in predictions})
     return run
+
+
+def _no_options(study: Study, predictions: list[Predicted]) -> set[str]:
+    """The labels that are none of their question's options. Reading leaves only those that the user kept."""
+    options = {q.key: q.labels() for q in study.task.questions if q.is_categorical()}
+    return {p.label for p in predictions if p.question in options and p.label not in options[p.question]}
 
 
 def _remarks(study: Study, model: str, predictions: list[Predicted], rows: int) -> list[str]:

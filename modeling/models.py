@@ -6,7 +6,7 @@ from django.db import models
 from annotation.models import Dataset, Item, Study
 from jobs.models import Job
 
-# In an imported run's settings: the labels that are no options, and that the user kept to count as wrong.
+# In the settings of a study's run: see `modeling.wrong_labels`.
 WRONG = "counted_as_wrong"
 
 
@@ -37,6 +37,10 @@ class Run(models.Model):
     @property
     def folder(self) -> Path:
         return Path(settings.MEDIA_ROOT, "runs", str(self.pk))
+
+    @property
+    def is_uploaded(self) -> bool:
+        return self.job_id is None and not self.metrics
 
     @property
     def has_model(self) -> bool:

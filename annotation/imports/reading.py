@@ -5,6 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from annotation.questions.base import Question
+from annotation.questions.known import KnownReader
 from annotation.questions.showing import Showing
 from annotation.questions.task import LABEL, NOT_ASKED, Task
 from errors import UserError
@@ -53,10 +54,11 @@ def purpose_of(task: Task | None, reading: VoteReading, model: str | None = None
     if key and key not in task.by_key:
         raise Unclear(f"The study has no question {key!r}", "question", list(task.by_key))
     questions = [task.by_key[key]] if key else task.questions
-    return Purpose({each.key: _asked(task, each) for each in questions}, model is not None, model or "")
+    asked = {each.key: _asked(task, each, is_model=model is not None) for each in questions}
+    return Purpose(asked, model is not None, model or "")
 
 
-def _asked(task: Task, question: Question) -> Asked:
+def _asked(task: Task, question: Question, is_model: bool) -> Asked:
     nothing = Showing({}, task.said)
 
     def wants(cell: str) -> str:
@@ -72,7 +74,10 @@ def _asked(task: Task, question: Question) -> Asked:
 
     # A scale's points may go by their names.
     kind = "choice" if question.is_categorical() else question.READ_AS
-    return Asked(kind, takes, list(question.labels()), wants)
+    # A model may have learnt the data's spelling.
+    uses_match = is_model and question.match and not question.has_own_texts()
+    matched_to = KnownReader(question).matched_to if uses_match else None
+    return Asked(kind, takes, list(question.labels()), wants, matched_to)
 
 
 def answers_in(task: Task | None, file: VoteFile) -> AnswerFile:

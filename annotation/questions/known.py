@@ -6,7 +6,7 @@ from annotation.questions.base import Question
 from annotation.questions.showing import Showing
 from annotation.questions.spelling import find_spelling, is_gap
 from annotation.words import ENGLISH, Words
-from tabular.labels import label_key
+from tabular.labels import as_number, label_key
 
 NO_LABEL = ""
 # Stands in where a label means the same on every item.
@@ -36,6 +36,8 @@ class KnownReader:
         for label, option in question.match.items():
             self._by_key.setdefault(label_key(label), set()).add(option)
         self._read: dict[str, Known] = {}
+        self._numbers = set(map(as_number, question.labels())) - {None}
+        self._is_renumbered = any(map(self.renumbers, question.match))
 
     def read(self, cell: str, item: Showing = NO_ITEM) -> Known:
         if self.by_item and item is not NO_ITEM:
@@ -50,6 +52,15 @@ class KnownReader:
             return None
         alike = self._by_key.get(label_key(label), set())
         return self._match.get(_tidy(label), next(iter(alike)) if len(alike) == 1 else None)
+
+    def renumbers(self, label: str) -> bool:
+        """Whether it is a number outside the options that is matched to one among them, as 0 may be to 1."""
+        number, option = as_number(label), as_number(self.matched_to(label) or "")
+        return number is not None and number not in self._numbers and option in self._numbers
+
+    def is_in_doubt(self, label: str) -> bool:
+        """Whether an option needs a match all the same, since the data may count from elsewhere."""
+        return self._is_renumbered and as_number(label) in self._numbers and self.matched_to(label) is None
 
     def _known(self, cell: str, item: Showing) -> Known:
         if not cell.strip():
@@ -69,6 +80,8 @@ class KnownReader:
         question, option = self.question, self.matched_to(label)
         if option == NO_LABEL:
             return NO_LABEL
+        if self.is_in_doubt(label):
+            return None
         try:
             if option is None:
                 return question.parse_known(label, item)

@@ -81,9 +81,11 @@ def _others(evidence: Evidence) -> Iterator[Rater]:
     for model in evidence.predictions:
         if (is_matched or not model.learnt_reference) and not unmatched_in(model.read.values()):
             labels = model.answers()
-            yield Rater(
-                model.run.model, "model", labels, model.confidence[labels.index], _provenance(model.run)
-            )
+            note = _provenance(model.run)
+            if model.earlier:
+                runs = ", ".join(f"run {number}" for number in model.earlier)
+                note += f"; it stands in place of {runs}"
+            yield Rater(model.name, "model", labels, model.confidence[labels.index], note)
 
 
 def _provenance(run: Run) -> str:

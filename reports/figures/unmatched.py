@@ -15,10 +15,10 @@ def unmatched_figures(evidence: Evidence) -> dict[str, Any]:
     said = [known_problem(study, question, counts)] if counts else []
     for model in evidence.predictions:
         if counts and model.learnt_reference:
-            said.append(f"Nor is {model.run.model} scored, which learnt those labels.")
+            said.append(f"Nor is {model.name} scored, which learnt those labels.")
         elif given := unmatched_in(model.known()):
             said.append(
-                f"The model {model.run.model} is not scored until these of its labels are matched: "
+                f"The model {model.name} is not scored until these of its labels are matched: "
                 f"{listing(study, question, given)}."
             )
     listed = list(for_viewers(study, question, counts).items())[:LABELS_LISTED]

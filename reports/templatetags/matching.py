@@ -7,6 +7,7 @@ from django.core.paginator import Paginator
 
 from annotation.models import Study
 from annotation.studies.matching import state_of
+from modeling.models import WRONG
 from reports.figures.matches import labels_of, page_size
 
 register = template.Library()
@@ -32,6 +33,9 @@ def matching(study: Study, key: str, number: str | None = None) -> dict[str, Any
 
 @register.filter
 def can_be_matched(study: Study, key: str) -> bool:
-    """Whether the question has known labels, or a match for a model's."""
+    """Whether the question has known labels, or a choice for a model's."""
     question = study.task.by_key.get(key)
-    return bool(question and (question.reference or question.match))
+    if not question:
+        return False
+    has_wrong = question.is_categorical() and study.runs.filter(settings__has_key=WRONG).exists()
+    return bool(question.reference or question.match or has_wrong)

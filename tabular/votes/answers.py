@@ -10,10 +10,9 @@ from tabular.votes.found import Found
 from tabular.votes.kinds import as_numbers, as_sets, lists_in, written
 from tabular.votes.purpose import Asked
 from tabular.votes.spellings import check_common_labels, gaps_among, one_spelling_each
+from tabular.votes.study_labels import by_studys_match, check_not_shifted, listed
 from tabular.votes.tidying import respelled, tidied, tidy_label
 from tabular.votes.tools.answers import NOTHING_CHOSEN
-
-LABELS_NAMED = 8
 
 
 class AnswerReader:
@@ -38,7 +37,12 @@ class AnswerReader:
         if kind == "multi":
             return self._sets(cells, asked), kind
         labels = [label for label in cells.unique().tolist() if label]
-        cells = respelled(cells, matched := self._matched(labels))
+        matched = self._matched(labels)
+        if asked.takes and not self.found.is_own:
+            matched |= self._by_study(labels, matched, asked)
+            other = self.given.get(ANY_OTHER)
+            check_not_shifted(self.table.name, labels, matched, other, asked, self.may_stay)
+        cells = respelled(cells, matched)
         if asked.takes:
             return respelled(cells, self._not_taken(labels, matched, asked, asked.takes)), kind
         spoken_for = {*matched, *matched.values()}
@@ -73,6 +77,18 @@ class AnswerReader:
         found = {label: self.given.get(label, self.by_key.get(label_key(label))) for label in labels}
         return {label: meaning for label, meaning in found.items() if meaning is not None}
 
+    def _by_study(self, labels: list[str], matched: Mapping[str, str], asked: Asked) -> dict[str, str]:
+        """What the study's match says of the labels that are left. It drops none that the user has a rule for."""
+        meanings = by_studys_match(self.table.name, labels, matched, asked)
+        if ANY_OTHER in self.given:
+            meanings = {label: meaning for label, meaning in meanings.items() if meaning}
+        if dropped := [label for label, meaning in meanings.items() if not meaning]:
+            self.table.notes.append(
+                f"The study takes these for no label, so they are not scored: {listed(dropped)}."
+            )
+        self.matches |= meanings
+        return meanings
+
     def _not_taken(
         self, labels: list[str], matched: dict[str, str], asked: Asked, takes: Callable[[str], bool]
     ) -> dict[str, str]:
@@ -98,12 +114,10 @@ class AnswerReader:
             return meanings
         other = self.given.get(ANY_OTHER)
         if other is None or (other and not takes(other) and not (self.may_stay and other == ANY_OTHER)):
-            listed = ", ".join(repr(label[:40]) for label in unknown[:LABELS_NAMED])
-            more = f" and {len(unknown) - LABELS_NAMED:,} more" if len(unknown) > LABELS_NAMED else ""
             wanted = f", as {asked.wants(unknown[0])}" if asked.wants and not asked.options else ""
             verb = "is not a label" if len(unknown) == 1 else "are not labels"
             raise Unmatched(
-                f"In {self.table.name}, {listed}{more} {verb} of the study{wanted}",
+                f"In {self.table.name}, {listed(unknown)} {verb} of the study{wanted}",
                 unknown,
                 asked.options,
                 self.may_stay,
@@ -132,7 +146,8 @@ class AnswerReader:
         rest = [
             cell
             for cell in labels
-            if cell not in whole and (self.given or not asked.takes or not asked.takes(cell))
+            if cell not in whole
+            and (self.given or asked.matched_to or not asked.takes or not asked.takes(cell))
         ]
         if not asked.takes and not self.found.is_from_page:
             votes = self.found.votes[["item"]].assign(label=cells.to_numpy())
@@ -143,6 +158,7 @@ class AnswerReader:
         options = list(dict.fromkeys(option for each in sets.values() for option in each))
         meanings = self._matched(options)
         if takes := asked.takes:
+            meanings |= self._by_study(options, meanings, asked._replace(takes=lambda o: takes(written([o]))))
             meanings |= self._not_taken(options, meanings, asked, lambda option: takes(written([option])))
         elif not self.found.is_own:
             ticks = pd.DataFrame(

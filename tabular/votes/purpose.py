@@ -20,6 +20,8 @@ class Asked(NamedTuple):
     options: Sequence[str] = ()
     # Says what would be an answer, given a cell that is none.
     wants: Callable[[str], str] | None = None
+    # Only for predictions: what the study has matched a label to, which is empty for no label, or else None.
+    matched_to: Callable[[str], str | None] | None = None
 
 
 class Purpose(NamedTuple):

@@ -3,7 +3,7 @@ import pytest
 from django.core.management import CommandError
 
 from errors import UserError
-from modeling.imported import RunExists, import_file, import_predictions, runs_in_the_way
+from modeling.imported import RunExists, import_file, import_models, runs_in_the_way
 from modeling.models import Prediction, Run
 from tabular.reading import VoteReading
 from tests.support.studies import pair_study, text_study
@@ -36,7 +36,7 @@ def test_the_file_that_predict_writes(turnout, tmp_path, staff):
 
 def test_a_pair_is_chosen_by_letter_or_by_question(db):
     study = pair_study()
-    import_predictions(study, "m", pd.DataFrame({"item": ["p0", "p1"], "label": ["b", "apple-1"]}))
+    import_models(study, {"m": pd.DataFrame({"item": ["p0", "p1"], "label": ["b", "apple-1"]})})
     assert predictions() == [("p0", "B", None), ("p1", "B", None)]
 
 
@@ -54,9 +54,9 @@ def test_a_pair_is_chosen_by_letter_or_by_question(db):
 )
 def test_a_refused_import_leaves_the_earlier_one(db, row, message):
     study = pair_study()
-    import_predictions(study, "m", pd.DataFrame([{"item": "p0", "label": "A", "confidence": 0.6}]))
+    import_models(study, {"m": pd.DataFrame([{"item": "p0", "label": "A", "confidence": 0.6}])})
     with pytest.raises(UserError, match=message):
-        import_predictions(study, "m", pd.DataFrame([row]))
+        import_models(study, {"m": pd.DataFrame([row])})
     assert predictions() == [("p0", "A", 0.6)]
 
 

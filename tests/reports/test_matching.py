@@ -10,52 +10,8 @@ from annotation.models import Item, Study
 from annotation.studies.editing import add_items, clone_as_pilot
 from errors import UserError
 from modeling.examples import examples_of_question
-from modeling.models import Run
-from modeling.predictions import Predicted, replace_predictions
+from tests.reports.matching import NLI, VOTED, agreements, menus, trained
 from tests.support.forms import Tab
-
-NLI = ["entailment", "No", "entailment", "No", "unknown", "entailment"] * 2
-VOTED = ["Yes", "No", "Yes", "No", "No", "Yes"] * 2
-
-
-@pytest.fixture
-def make(turnout, tmp_path, bring):
-    """Makes the study `s` on items with these known labels, and has two workers give these votes."""
-
-    def run(labels=NLI, voted=VOTED, options=("Yes", "No"), column="label", top="", own=""):
-        with (tmp_path / "items.csv").open("w") as file:
-            rows = [(f"i{n}", f"Text {n}", label) for n, label in enumerate(labels)]
-            csv.writer(file).writerows([("id", "text", column), *rows])
-        turnout("import_items", "d", tmp_path / "items.csv")
-        (tmp_path / "s.toml").write_text(
-            f'title = "T"\n{top}\n[[questions]]\nkey = "label"\ntype = "choice"\nprompt = "So?"\n'
-            f'options = {json.dumps(options)}\nreference = "{column}"\n{own}'
-        )
-        made = turnout("create_study", "s", "--dataset", "d", "--file", tmp_path / "s.toml")
-        if votes := "".join(f"i{n},{who},{label}\n" for n, label in enumerate(voted) for who in "ab"):
-            bring("s", f"item,worker,label\n{votes}")
-        return made
-
-    return run
-
-
-def agreements(report):
-    pairs = report["rater_pairs"]
-    return {(p["first"], p["second"]): (p["agreement"]["value"], p["agreement"]["n"]) for p in pairs}
-
-
-def trained(labels, **more):
-    """A run that learnt the dataset's labels, and predicts these."""
-    dataset = Study.objects.get(name="s").dataset
-    run = Run.objects.create(dataset=dataset, model="svm", metrics={"repeats_in_other_context": 0}, **more)
-    items = dataset.items.order_by("id")
-    replace_predictions(
-        run, [Predicted(i.id, "", label, 0.9) for i, label in zip(items, labels, strict=False)]
-    )
-
-
-def menus(tab):
-    return [name for name in tab.find("Save")[0].fields if name.startswith("label-")]
 
 
 @pytest.mark.parametrize("spelled", ["{}.0", '["{}"]', "{}E+00"])
@@ -158,6 +114,22 @@ def test_gold_follows_the_match_and_keeps_its_items(make, turnout):
     assert len(asked) == 12 and not {item.fields["text"] for item in asked} & set(drawn)
     turnout("match", "s", "--ignore-column")
     assert not any(gold(study).values())
+
+
+def test_a_study_file_does_not_open_with_gold_that_is_silently_ungraded(make, turnout, tmp_path):
+    def again():
+        turnout("study_file", "s", "--out", file := tmp_path / "again.toml")
+        return turnout("create_study", "t", "--file", file, "--data", tmp_path / "items.csv", "--check")
+
+    make(NLI * 2, [], top="gold = 12\nitems = 2", own='match = { entailment = "Yes", unknown = "" }')
+    turnout("match", "s", "--undo", "entailment")
+    with pytest.raises(CommandError, match="'entailment', which is no answer"):
+        again()
+    turnout("match", "s", "entailment=")
+    assert "are not graded" in again()["notes"][-1]
+    turnout("match", "s", "--ignore-column")
+    with pytest.raises(CommandError, match="none would be graded"):
+        again()
 
 
 def test_the_report_page_matches_once_and_refuses_an_old_tab(make, staff):

@@ -62,8 +62,9 @@ class Turnout(Researcher, Matching, Workers, Crowds, Invariants):
             return
         while self.held_hits:
             self.let_go_of_a_hit(0, None)
-        # Few runs draw this rule, and it should meet every state that they end in.
+        # Few runs draw these rules, and they should meet every state that they end in.
         self.correct_an_upload(len(self.visitors), 0, 0)
+        self.say_what_a_refusal_counts_as(["--wrong", "Sorry"])
         self.open_the_study()
         self.command("stop", "study")
         self.time_passes()

@@ -7,10 +7,9 @@ from annotation.models import Study
 from annotation.plurals import counted
 from annotation.questions.base import Question
 from annotation.studies.editing import find_study
-from annotation.studies.matching import match_labels
 from annotation.studies.unmatched import shortened
 from errors import UserError
-from reports.figures.matches import Label, labels_of, rest_as_no_label
+from reports.figures.matches import AS_WRONG, Label, labels_of, rest_as_no_label
 from reports.render.text import CONTROLS
 from tabular.labels import label_key
 from turnout.command import Result, TurnoutCommand
@@ -32,6 +31,13 @@ class Command(TurnoutCommand):
         pairs.required = False
         parser.add_argument("--question", metavar="KEY", help="default: the one that has known labels")
         parser.add_argument("--undo", action="append", default=[], metavar="LABEL", help="(repeatable)")
+        parser.add_argument(
+            "--wrong",
+            action="append",
+            default=[],
+            metavar="LABEL",
+            help="a model's label that counts as wrong",
+        )
         parser.add_argument("--rest", action="store_true", help="take all that are left as no label")
         column = parser.add_mutually_exclusive_group()
         column.add_argument(
@@ -40,19 +46,25 @@ class Command(TurnoutCommand):
         column.add_argument("--use-column", action="store_true", help="undo --ignore-column")
 
     def run(self, study: str, pairs: list[str], undo: list[str], rest: bool, **options: Any) -> Result:
+        from operations.matching import save_matches
+
         found = find_study(study)
         question = _question(found, options["question"])
         ignore = True if options["ignore_column"] else False if options["use_column"] else None
-        if pairs or undo or rest or ignore is not None:
+        if pairs or undo or rest or options["wrong"] or ignore is not None:
             labels = labels_of(found, question)
-            matches: dict[str, str | None] = {}
-            for pair in pairs:
-                label, option = _split(pair, labels)
-                matches |= dict.fromkeys(_spellings(label, labels), option)
+            chosen: list[tuple[Label, str | None]] = []
+            for label, option in (_split(pair, labels) for pair in pairs):
+                rows = _spellings(label, labels)
+                # Matching a known label leaves a model's wrong answers as they are.
+                chosen += [(row, option) for row in [row for row in rows if not row.is_wrong] or rows]
+            for label in options["wrong"]:
+                rows = _spellings(label, labels)
+                chosen += [(row, AS_WRONG) for row in [row for row in rows if row.can_be_wrong] or rows]
             if rest:
-                matches |= rest_as_no_label(labels, matches)
-            undone = {each: None for label in undo for each in _spellings(label, labels)}
-            match_labels(found, question.key, matches | undone, ignore)
+                chosen += rest_as_no_label(labels, (row for row, _ in chosen))
+            chosen += [(row, None) for label in undo for row in _spellings(label, labels)]
+            save_matches(found, question.key, chosen, ignore)
             found = find_study(study)
             question = found.task.by_key[question.key]
         labels = labels_of(found, question)
@@ -64,7 +76,8 @@ class Command(TurnoutCommand):
             "options": list(question.labels()),
             "match": question.match,
             "unmatched": {row.label: row.items or row.predictions for row in labels if row.is_wanted},
-            "labels": list(map(asdict, labels)),
+            "wrong": [row.label for row in labels if row.is_wrong],
+            "labels": [asdict(row) for row in labels if not row.is_wrong],
         }
 
     def describe(self, result: Result) -> str:
@@ -80,11 +93,17 @@ class Command(TurnoutCommand):
         lines += [f"  {name:<{width}}  {_amount(row):>18}  {_counts_as(row)}" for name, row in shown]
         if more := len(labels) - len(shown):
             lines.append(f"  and {more:,} more, which --json lists")
+        if result["wrong"]:
+            lines.append(
+                f"From a model, these count as wrong: {', '.join(map(shortened, result['wrong'][:20]))}."
+            )
         if left := len(result["unmatched"]):
             options = f", from {', '.join(result['options'][:20])}" if result["options"] else ""
             lines.append(
                 f"{counted(left, 'label')} to match: give LABEL=OPTION{options}, or LABEL= for no label."
             )
+            if any(row["can_be_wrong"] and row["option"] is None for row in labels):
+                lines.append("For a model's refusal, give --wrong LABEL to count it as wrong.")
             if column and not result["ignored"]:
                 lines.append("If the column is not the answer to this question, give --ignore-column.")
         return CONTROLS.sub("", "\n".join(lines))
@@ -104,15 +123,12 @@ def _split(pair: str, labels: list[Label]) -> tuple[str, str]:
     return next((split for split in reversed(splits) if label_key(split[0]) in keys), splits[0])
 
 
-def _spellings(label: str, labels: list[Label]) -> list[str]:
-    """The label as the data has it. An exact spelling stands for itself alone."""
-    names = [row.label for row in labels]
-    if (
-        found := [label]
-        if label in names
-        else [name for name in names if label_key(name) == label_key(label)]
-    ):
+def _spellings(label: str, labels: list[Label]) -> list[Label]:
+    """The rows of a label. An exact spelling stands for itself alone."""
+    exact = [row for row in labels if row.label == label]
+    if found := exact or [row for row in labels if label_key(row.label) == label_key(label)]:
         return found
+    names = [row.label for row in labels]
     there = f", only {', '.join(map(shortened, names[:20]))}" if names else ""
     raise UserError(f"The question has no known label {label!r}{there}.")
 
