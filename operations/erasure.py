@@ -19,7 +19,7 @@ from crowds.submissions import erased_id
 from errors import UserError
 from marketplace.models import Assignment as MarketplaceAssignment
 from marketplace.models import Bonus
-from operations.names_in_uploads import forget_names, uploads_of
+from operations.names_in_uploads import forget_worker
 from reports.models import Summary
 
 CHECKPOINT_TRIES = 5
@@ -46,8 +46,7 @@ def _erase(study: Study, worker: Worker) -> None:
     require_no_blocks(study.workers.filter(id=worker.id))
     name, nobody = worker.pseudonym, f"erased-{secrets.token_hex(6)}"
     pages = seats.pages_of(study, [worker])
-    for upload in uploads_of(worker):
-        forget_names(study, upload, [worker.outside_id], nobody)
+    forget_worker(study, worker)
     if not worker_states.move(
         study, worker, "erase", outside_id=nobody, pseudonym=nobody, arrived_at=study.created_at
     ):

@@ -11,8 +11,9 @@ from annotation.studies.locking import locked, locked_for_voting
 from annotation.studies.sharing import Role, role_in
 from errors import UserError
 from jobs.current_user import current_user
+from jobs.models import Job
 from operations.lifecycle import delete_dataset, delete_study
-from operations.names_in_uploads import forget_names
+from operations.names_in_uploads import import_jobs
 from reports.models import Summary
 
 
@@ -65,8 +66,9 @@ def remove_upload(study: Study, number: int, seen: str | None = None) -> Removal
             raise UserError(
                 f"Nothing was removed: {study} has changed since you opened that page. This is what would go now."
             )
-        forget_names(study, upload, loss.workers.values(), "someone")
-        audit.record(study, f"Removed upload {number}, {upload}, with {removal.in_words()}")
+        if loss.workers:
+            import_jobs(study).filter(state=Job.State.DONE).delete()
+        audit.record(study, f"Removed upload {number}, with {removal.in_words()}")
         if removal.with_study:
             delete_study(study)
             delete_dataset(study.dataset)

@@ -6,6 +6,7 @@ from annotation.datasets.drafts import DatasetDraft, FunnelStep
 from annotation.datasets.storing import store_dataset
 from annotation.imports.inferring import inferred_plan, with_keys
 from annotation.imports.long_keys import stored_key
+from annotation.imports.naming import SOURCE, TITLE
 from annotation.imports.own_export import plan_of_own
 from annotation.imports.plan import Plan
 from annotation.imports.quota import usual_count
@@ -52,7 +53,7 @@ def make_study(name: str, plan: Plan) -> Study:
     draft = DatasetDraft(
         plan.columns,
         [item._replace(key=stored_key(item.key)) for item in plan.items],
-        [file.name],
+        [SOURCE],
         [FunnelStep(step="Items with a vote", unit="items", removed=0, left=len(plan.items))],
         settings={"made_from": "votes", **({"questions": plan.names} if plan.names else {})},
         source=plan.source,
@@ -67,7 +68,7 @@ def make_study(name: str, plan: Plan) -> Study:
         imported=True,
         public_link=False,
         mask_handles=plan.source == Dataset.Source.POSTS,
-        title=(plan.title or f"Votes from {file.name}")[:128],
+        title=(plan.title or TITLE)[:128],
         task_json=msgspec.json.encode(plan.task).decode(),
         method=plan.method,
         votes_per_item=usual_count(file.counted["item"].value_counts()),

@@ -8,10 +8,13 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation import sql
 from annotation.imports.completing import SAID, as_json, completed
+from annotation.imports.known_labels import remove_truths
+from annotation.imports.naming import TITLE
 from annotation.imports.quota import pages_by_item, reseat
 from annotation.imports.voters import CROWD, reopen_pages
 from annotation.models import Assignment, Remark, Study, Upload, Vote, VoteVersion, Worker
 from annotation.work.answering import Answered
+from annotation.work.exclusion import exclude
 from errors import UserError
 
 IDS_AT_ONCE = 900
@@ -47,8 +50,8 @@ class Loss(NamedTuple):
     # How many votes stay, since another upload has them too, and those of them that rest on this one.
     shared: int
     kept: list[Kept]
-    # By id, the name of each worker who has nothing else.
-    workers: dict[int, str]
+    # The ids of the workers who have nothing else.
+    workers: list[int]
     rejections: set[str]
 
 
@@ -75,13 +78,17 @@ def remove_votes(study: Study, upload: Upload, loss: Loss) -> None:
         [(*each.version[1:], each.version.vote_id) for each in kept],
     )
     study.votes.filter(upload=upload).delete()
+    remove_truths(study, upload)
+    if study.title == upload.title:
+        Study.objects.filter(id=study.id).update(title=TITLE)
     upload.delete()
-    worker_ids = list(loss.workers)
-    for start in range(0, len(worker_ids), IDS_AT_ONCE):
-        study.workers.filter(id__in=worker_ids[start : start + IDS_AT_ONCE]).delete()
+    for start in range(0, len(loss.workers), IDS_AT_ONCE):
+        study.workers.filter(id__in=loss.workers[start : start + IDS_AT_ONCE]).delete()
     for digest in loss.rejections:
         study.imported_rejections.filter(digest=digest).delete()
     reopen_pages(study, page_of)
+    if cleared := set(upload.excluded).difference(*study.uploads.values_list("excluded", flat=True)):
+        exclude(study, [w for w in study.workers.filter(excluded=True) if w.id in cleared], excluded=False)
     reseat(study, {page_of[item] for item in items.union(each.item_id for each in kept)})
 
 
@@ -99,8 +106,11 @@ def _going(study: Study, upload: Upload) -> QuerySet[Vote]:
     return study.votes.filter(~_in_others(upload), upload=upload)
 
 
-def _leaving(study: Study, upload: Upload) -> dict[int, str]:
-    """By id, the names of the workers who came from a file, and have nothing but votes that go."""
+def _leaving(study: Study, upload: Upload) -> list[int]:
+    """The ids of the workers who came from a file, and have nothing but votes that go.
+
+    One whom a researcher has excluded stays, so that their votes do not count if they come again.
+    """
     theirs = Vote.objects.filter(worker=OuterRef("id"))
     leaving = study.workers.filter(
         Exists(theirs),
@@ -111,7 +121,8 @@ def _leaving(study: Study, upload: Upload) -> dict[int, str]:
         consented_at=None,
         surveys={},
     )
-    return dict(leaving.values_list("id", "outside_id"))
+    by_file = set(upload.excluded)
+    return [id_ for id_, excluded in leaving.values_list("id", "excluded") if not excluded or id_ in by_file]
 
 
 def _kept(study: Study, upload: Upload) -> list[Kept]:

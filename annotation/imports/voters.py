@@ -10,7 +10,7 @@ from annotation.studies.sharing import is_collaborator
 from annotation.work import leasing, seats
 from annotation.work.workers import pseudonym_for
 
-CROWD = "import"
+CROWD = Worker.FROM_FILES
 # One of our own, from an export. Any other name may lead to a person.
 PSEUDONYM = re.compile(r"w-[0-9a-f]{12}|simulated-[0-9a-f]{6}")
 
@@ -27,11 +27,8 @@ def with_workers(study: Study, votes: pd.DataFrame) -> pd.DataFrame:
         )
         return {outside: id_ for outside, _, id_ in rows} | {name: id_ for _, name, id_ in rows}
 
-    def having(column: str, cell: str) -> set[str]:
-        return set(votes.loc[votes[column] == cell, "worker"].unique())
-
-    names, simulated = known(), having("simulated", "true")
-    experts, excluded = having("status", "expert"), having("status", "excluded") - having("status", "counted")
+    names, simulated = known(), _having(votes, "simulated", "true")
+    experts, excluded = _having(votes, "status", "expert"), _said_excluded(votes)
     Worker.objects.bulk_create(
         Worker(
             study=study,
@@ -53,6 +50,26 @@ def with_workers(study: Study, votes: pd.DataFrame) -> pd.DataFrame:
         theirs = votes["worker_id"].isin(list(workers.values_list("id", flat=True)))
         votes.loc[theirs & (votes["status"] == "counted"), "status"] = status
     return votes
+
+
+def excluded_by_file(study: Study, votes: pd.DataFrame, last_worker: int) -> list[int]:
+    """The ids of the workers whom these votes exclude, without those whom a researcher has judged.
+
+    `votes` have the file's own statuses, and `last_worker` is the highest id that the study had before them.
+    """
+    if not (names := _said_excluded(votes)):
+        return []
+    by_files = set().union(*study.uploads.values_list("excluded", flat=True))
+    ids = votes.loc[votes["worker"].isin(names), "worker_id"].unique().tolist()
+    return sorted(id_ for id_ in ids if id_ > last_worker or id_ in by_files)
+
+
+def _having(votes: pd.DataFrame, column: str, cell: str) -> set[str]:
+    return set(votes.loc[votes[column] == cell, "worker"].unique())
+
+
+def _said_excluded(votes: pd.DataFrame) -> set[str]:
+    return _having(votes, "status", "excluded") - _having(votes, "status", "counted")
 
 
 def close_pages_to_voters(study: Study, votes: pd.DataFrame) -> None:

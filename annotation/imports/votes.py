@@ -11,17 +11,20 @@ import msgspec
 import numpy as np
 import pandas as pd
 from django.db import IntegrityError, transaction
+from django.db.models import Max
 from django.utils import timezone
 
 from annotation.datasets.storing import check_name
 from annotation.imports.answers import answered
 from annotation.imports.completing import complete_votes, has_just, insert_said, stored_votes
+from annotation.imports.known_labels import add_truths, truths_in
 from annotation.imports.long_keys import ids_of
 from annotation.imports.new_study import make_study, plan_study, read_for_study
 from annotation.imports.quota import pages_by_item, reseat
 from annotation.imports.reading import AnswerFile, purpose_of
-from annotation.imports.voters import close_pages_to_voters, with_workers
+from annotation.imports.voters import close_pages_to_voters, excluded_by_file, with_workers
 from annotation.models import ImportedRejection, Study, Upload, Vote, VoteVersion
+from annotation.plurals import counted
 from annotation.studies import audit
 from annotation.studies.locking import locked
 from errors import UserError
@@ -65,9 +68,10 @@ def import_votes(name: str, paths: Paths, reading: VoteReading) -> Imported:
     upload, notes = _unsaved_upload(file, files), list(dict.fromkeys(file.notes))
     try:
         with transaction.atomic(), locked((known or make_study(name, plan)).id) as study:
-            upload.study = study
+            upload.study, upload.title = study, "" if known else study.title
             number = _add(study, upload, read, notes)
-            audit.record(study, f"Imported {upload.added:,} votes from {file.name}")
+            as_upload = f", as upload {number}" if number else ""
+            audit.record(study, f"Imported {counted(upload.added, 'vote')}{as_upload}")
     except IntegrityError:
         raise UserError(f"{name} was changed during the import, so nothing was stored: try again.") from None
     counts = upload.vote_count, upload.worker_count, upload.item_count
@@ -91,13 +95,20 @@ def _unsaved_upload(file: VoteFile, files: list[str]) -> Upload:
 
 def _add(study: Study, upload: Upload, read: AnswerFile, notes: list[str]) -> int | None:
     """Store the votes that the study lacks, and return the number of the upload that has them."""
-    new, again = _new_and_stored(study, with_workers(study, _matched(study, read)))
+    votes = _matched(study, read)
+    upload.truths = truths_in(study, read.file.votes, votes["item_id"])
+    last_worker = study.workers.aggregate(last=Max("id", default=0))["last"]
+    with_ids = with_workers(study, votes)
+    upload.excluded = excluded_by_file(study, votes.assign(worker_id=with_ids["worker_id"]), last_worker)
+    new, again = _new_and_stored(study, with_ids)
     from_files = again[again["is_from_file"]]
     if read.file.local_workers and len(from_files):
         _check_same_people(read.file, from_files)
     if new.empty:
         alike = study.uploads.filter(files=upload.files, rejections=upload.rejections)
-        earlier = next((each for each in alike if has_just(each, from_files)), None)
+        earlier = next(
+            (each for each in alike if each.truths == upload.truths and has_just(each, from_files)), None
+        )
         if earlier or (from_files.empty and not upload.rejections):
             notes += complete_votes(study, again)
             return earlier.id if earlier else None
@@ -111,6 +122,7 @@ def _add(study: Study, upload: Upload, read: AnswerFile, notes: list[str]) -> in
         insert_said(VoteVersion, from_files.rename(columns={"stored": "vote_id"}), upload, "vote_id")
     if len(new):
         notes += _insert(study, upload, new)
+    notes += add_truths(study, upload)
     return upload.id
 
 

@@ -11,6 +11,7 @@ class Upload(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="uploads")
     by = models.TextField(blank=True)
     at = models.DateTimeField(null=True)
+    # These and the reading may name workers, so they are copied nowhere, and are emptied when one is erased.
     files = models.JSONField(default=list)
     # The parts of its `VoteReading`, and the tool whose export it is.
     reading = models.JSONField(default=dict)
@@ -22,10 +23,17 @@ class Upload(models.Model):
     added = models.PositiveIntegerField(default=0)
     # The digest of each `ImportedRejection` that it has.
     rejections = models.JSONField(default=list)
+    # What else it brought, which goes with it: the study's title, each item's known label by its id, and the ids
+    # of the workers whom it excludes. A worker whom a researcher has judged since is not among those.
+    title = models.TextField(blank=True)
+    truths = models.JSONField(default=dict)
+    excluded = models.JSONField(default=list)
 
     def __str__(self) -> str:
         more = f" and {len(self.files) - 3:,} more" if self.files[3:] else ""
-        return ", ".join(self.files[:3]) + more or "earlier imports"
+        return ", ".join(self.files[:3]) + more or (
+            "files whose names were erased" if self.at else "earlier imports"
+        )
 
 
 class VoteVersion(models.Model):

@@ -25,7 +25,7 @@ class Worker(models.Model):
         WORK = "work"
         FAILED_QUIZ = "failed quiz"
 
-    EXPERTS = "staff"
+    EXPERTS, FROM_FILES = "staff", "import"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="workers", db_index=False)
     # Where they came from, and who they are there.

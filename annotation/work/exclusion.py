@@ -16,11 +16,19 @@ def exclude(study: Study, workers: Iterable[Worker], excluded: bool = True) -> l
     """
     with locked(study.id) as study:
         changed = [w for w in workers if worker_states.move(study, w, "exclude" if excluded else "include")]
+        _take_over_from_files(study, {worker.id for worker in changed})
         if not excluded:
             from_files = study.votes.filter(worker__in=changed, assignment=None, status=Vote.Status.EXCLUDED)
             from_files.update(status=Vote.Status.COUNTED if study.imported else Vote.Status.LATE)
         seats.recount(study, seats.pages_of(study, changed))
     return changed
+
+
+def _take_over_from_files(study: Study, worker_ids: set[int]) -> None:
+    """From now on, removing an upload does not change whether these workers are excluded."""
+    for upload_id, excluded in list(study.uploads.values_list("id", "excluded")):
+        if worker_ids.intersection(excluded):
+            study.uploads.filter(id=upload_id).update(excluded=sorted(set(excluded) - worker_ids))
 
 
 def withdraw(study: Study, assignments: QuerySet[Assignment], status: str) -> None:

@@ -38,7 +38,7 @@ def report_page(request: HttpRequest, study: Study) -> HttpResponse:
         if can_rule and any(rater["kind"] == "expert" for each in questions for rater in each["raters"])
         else [],
         "formats": FORMATS,
-        "uploads": study.uploads.defer("rejections").order_by("id") if can_rule else [],
+        "uploads": study.uploads.defer("rejections", "truths").order_by("id") if can_rule else [],
         "runs": removable(runs_in(study).order_by("id")) if can_rule else [],
     }
     return render(request, "console/report.html", context | (chart_context(report) if report else {}))

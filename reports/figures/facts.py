@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Sum
+from django.db.models import Count, Exists, OuterRef, Q, Sum
 
-from annotation.models import Dataset, Edit, Page, Study, Vote
+from annotation.models import Dataset, Edit, Page, Study, Vote, Worker
 from crowds.models import Submission
 from crowds.wages import median_wage
 
@@ -24,6 +24,10 @@ def study_facts(study: Study) -> dict[str, Any]:
     questions, only = study.task.questions, study.task.only
     edits = Edit.objects.filter(worker__study=study).filter(
         Exists(counted.filter(worker=OuterRef("worker"), item=OuterRef("item")))
+    )
+    # One whose upload has been removed is kept only in case it comes again.
+    excluded = study.workers.filter(
+        ~Q(crowd=Worker.FROM_FILES) | Exists(Vote.objects.filter(worker=OuterRef("id"))), excluded=True
     )
     return {
         "study": study.name,
@@ -57,7 +61,7 @@ def study_facts(study: Study) -> dict[str, Any]:
             f"{status}_votes": by_status.get(status, 0)
             for status in ("late", "excluded", "rejected", "returned")
         },
-        "excluded_workers": study.workers.filter(excluded=True).count(),
+        "excluded_workers": excluded.count(),
         "adjudicated": study.rulings.values("item").distinct().count(),
         "edited_votes": edits.values("worker", "item").distinct().count(),
         "consent": bool(study.consent),

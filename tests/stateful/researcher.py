@@ -145,12 +145,15 @@ class Researcher(Install):
         """Each of its votes goes, or becomes what the earliest of the other uploads says."""
         if not (upload := pick(self.model.uploads, number)):
             return
+        excluded = set(self.study.workers.filter(excluded=True))
+        idle = set(self.study.workers.filter(votes=None))
         assert "Removed" in self.press(self.tab(f"uploads/{upload}/remove/"), way, "Remove").text
         for key in self.model.uploads.pop(upload):
             del self.model.answers[key]
             if others := [given[key] for given in self.model.uploads.values() if key in given]:
                 self.model.answers[key] = others[0]
-        assert not self.study.workers.filter(crowd="import", erased=False, votes=None).exists()
+        assert set(self.study.workers.filter(excluded=True)) == excluded
+        assert set(self.study.workers.filter(crowd="import", erased=False, votes=None)) <= excluded | idle
 
     @rule(number=picks, first=st.integers(0, ITEMS - 1), gone=picks)
     def correct_an_upload(self, number, first, gone):

@@ -64,7 +64,7 @@ def _listing(study: Study) -> Result:
             "items": upload.item_count,
             **{name: getattr(upload, name) for name in ("added", "by", "files", "reading", "tool")},
         }
-        for upload in study.uploads.order_by("id")
+        for upload in study.uploads.defer("rejections", "truths").order_by("id")
     ]
     runs = runs_in(study).order_by("id").values_list("id", "model").annotate(Count("predictions"))
     return {
