@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from annotation.plurals import counted
 from reports.questions import sections_of
 from reports.render.numbers import COEFFICIENTS, amount, percent, with_interval
 
@@ -27,9 +28,8 @@ def coefficient_lines(summary: dict[str, Any]) -> list[str]:
 def as_text(report: dict[str, Any]) -> str:
     sections = sections_of(report)
     lines = [
-        "{study}: {votes:,} of {votes_wanted:,} votes, from {workers:,} workers on {items:,} items".format(
-            **report
-        ),
+        f"{report['study']}: {report['votes']:,} of {counted(report['votes_wanted'], 'vote')}, "
+        f"from {counted(report['workers'], 'worker')} on {counted(report['items'], 'item')}",
         report["headline"],
     ]
     for section in sections:

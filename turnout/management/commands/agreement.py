@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 from django.core.management.base import CommandParser
 
+from annotation.plurals import counted
 from annotation.studies.design import METHODS
 from errors import UserError
 from reports.render.numbers import percent, with_interval
@@ -72,7 +73,8 @@ class Command(TurnoutCommand):
         return {**counts, "type": read.kind, **figures, **how}
 
     def describe(self, result: Result) -> str:
-        counts = "{votes:,} votes from {workers:,} workers on {items:,} items".format(**result)
+        votes, workers, items = (counted(result[f"{noun}s"], noun) for noun in ("vote", "worker", "item"))
+        counts = f"{votes} from {workers} on {items}"
         if "mean" not in result:
             counts += f"; {result['ties']:,} tied"
         lines = [counts, *reading_lines(result), *result["notes"], "", *coefficient_lines(result)]

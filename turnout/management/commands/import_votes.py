@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.plurals import counted
 from turnout.command import Result, TurnoutCommand
 from turnout.reading_flags import add_vote_flags, reading_lines, vote_reading
 
@@ -24,7 +25,6 @@ class Command(TurnoutCommand):
         return {"study": study, **asdict(import_votes(study, files, vote_reading(options)))}
 
     def describe(self, result: Result) -> str:
-        read = (
-            "Read {votes:,} votes by {workers:,} workers on {items:,} items, and added {added:,} to {study}."
-        )
-        return "\n".join([read.format(**result), *reading_lines(result), *result["notes"]])
+        votes, workers, items = (counted(result[f"{noun}s"], noun) for noun in ("vote", "worker", "item"))
+        read = f"Read {votes} by {workers} on {items}, and added {result['added']:,} to {result['study']}."
+        return "\n".join([read, *reading_lines(result), *result["notes"]])
