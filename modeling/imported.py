@@ -51,16 +51,15 @@ def import_models(
     given = {model: predictions_in(study, model, frame, source) for model, frame in models.items()}
     runs, notes = [], []
     with locked(study.id):
-        before = {model: _stored(study, _rivals(study, model, _keys(new))) for model, new in given.items()}
-        differing = [model for model, old in before.items() if old and set(old) != set(given[model])]
+        earlier = {model: earlier_predictions(study, model, new) for model, new in given.items()}
+        differing = [model for model, (old, _) in earlier.items() if old and set(old) != set(given[model])]
         if differing and not replace:
             raise RunExists(study, differing)
         for model, new in given.items():
             notes += _remarks(study, model, new, len(models[model]))
-            if before[model] and model not in differing:
-                run = Run.objects.get(
-                    id=_rivals(study, model, _keys(new)).values_list("run_id", flat=True)[0]
-                )
+            old, old_runs = earlier[model]
+            if old and model not in differing:
+                run = Run.objects.get(id=old_runs[0])
                 run_id = run.id
                 if set_wrong_labels(run, wrong_labels(run) | _no_options(study, new)):
                     audit.record(study, f"Had the labels of {run} that are no options count as wrong")
@@ -69,15 +68,18 @@ def import_models(
             else:
                 run_id = _store(study, model, new, source).id
             if model in differing:
-                audit.record(study, f"Replaced {len(before[model]):,} predictions by {model}")
-                notes.append(f"{model}: earlier predictions were replaced: {len(before[model]):,}.")
+                audit.record(study, f"Replaced {len(old):,} predictions by {model}")
+                notes.append(f"{model}: earlier predictions were replaced: {len(old):,}.")
             runs.append({"run": run_id, "model": model, "predictions": len(new)})
     return {"runs": runs, "predictions": sum(map(len, given.values())), "notes": notes}
 
 
-def runs_in_the_way(study: Study, models: Iterable[str], questions: Collection[str]) -> list[str]:
-    """Those of these models that have imported answers to any of the questions with these keys."""
-    return [model for model in models if _rivals(study, model, questions).exists()]
+def earlier_predictions(
+    study: Study, model: str, new: Sequence[Predicted]
+) -> tuple[list[Predicted], list[int]]:
+    """The imported predictions that a model's new ones would replace, and the numbers of their runs."""
+    rivals = _rivals(study, model, _keys(new))
+    return _stored(study, rivals), list(rivals.values_list("run_id", flat=True).distinct())
 
 
 def _keys(predictions: Sequence[Predicted]) -> set[str]:

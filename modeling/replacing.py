@@ -9,7 +9,7 @@ from annotation.imports.reading import AnswerFile
 from annotation.models import Study
 from annotation.studies.locking import locked
 from modeling.given import Source, predictions_in
-from modeling.imported import RunExists, _keys, _rivals, _stored, import_models
+from modeling.imported import RunExists, earlier_predictions, import_models
 
 
 class Earlier(NamedTuple):
@@ -26,11 +26,11 @@ def earlier_runs(study: Study, read: AnswerFile, models: Mapping[str, pd.DataFra
     earlier = Earlier({}, [])
     for model, frame in models.items():
         new = predictions_in(study, model, frame, _source(read))
-        rivals = _rivals(study, model, _keys(new))
-        if set(_stored(study, rivals)) == set(new):
+        old, runs = earlier_predictions(study, model, new)
+        if set(old) == set(new):
             earlier.same.append(model)
         else:
-            earlier.differing.update(dict.fromkeys(rivals.values_list("run_id", flat=True).distinct(), model))
+            earlier.differing.update(dict.fromkeys(runs, model))
     return earlier
 
 

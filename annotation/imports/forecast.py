@@ -13,7 +13,7 @@ from annotation.imports.completing import completed
 from annotation.imports.quota import pages_by_item
 from annotation.imports.reading import AnswerFile
 from annotation.imports.voters import with_workers
-from annotation.imports.votes import _check_same_people, _matched, _new_and_stored
+from annotation.imports.votes import check_same_people, check_takes_votes, matched_votes, new_and_stored
 from annotation.models import Study
 from annotation.work.answering import Answered
 from annotation.work.seating import COUNTED, LATE, WORK, FileVote, allot
@@ -34,16 +34,16 @@ class Forecast(NamedTuple):
 
 def forecast(study: Study, read: AnswerFile) -> Forecast:
     """What an import would do as the seats stand now. It raises what the import would."""
-    votes = _matched(study, read)
+    votes = matched_votes(study, read)
     with transaction.atomic():
         votes = with_workers(study, votes)
         # New workers were stored only to be told from those who have votes.
         transaction.set_rollback(True)
-    new, again = _new_and_stored(study, votes)
+    new, again = new_and_stored(study, votes)
     if read.file.local_workers:
-        _check_same_people(read.file, again[again["is_from_file"]])
-    if study.stop_early and len(new):
-        raise UserError(f"{study} stops early, so it cannot take votes from a file: import under a new name.")
+        check_same_people(read.file, again[again["is_from_file"]])
+    if len(new):
+        check_takes_votes(study)
     late = _late(study, new)
     return Forecast(len(new) - late, late, **_fates(study, again))
 

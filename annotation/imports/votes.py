@@ -95,15 +95,15 @@ def _unsaved_upload(file: VoteFile, files: list[str]) -> Upload:
 
 def _add(study: Study, upload: Upload, read: AnswerFile, notes: list[str]) -> int | None:
     """Store the votes that the study lacks, and return the number of the upload that has them."""
-    votes = _matched(study, read)
+    votes = matched_votes(study, read)
     upload.truths = truths_in(study, read.file.votes, votes["item_id"])
     last_worker = study.workers.aggregate(last=Max("id", default=0))["last"]
     with_ids = with_workers(study, votes)
     upload.excluded = excluded_by_file(study, votes.assign(worker_id=with_ids["worker_id"]), last_worker)
-    new, again = _new_and_stored(study, with_ids)
+    new, again = new_and_stored(study, with_ids)
     from_files = again[again["is_from_file"]]
     if read.file.local_workers and len(from_files):
-        _check_same_people(read.file, from_files)
+        check_same_people(read.file, from_files)
     if new.empty:
         alike = study.uploads.filter(files=upload.files, rejections=upload.rejections)
         earlier = next(
@@ -126,7 +126,7 @@ def _add(study: Study, upload: Upload, read: AnswerFile, notes: list[str]) -> in
     return upload.id
 
 
-def _check_same_people(file: VoteFile, again: pd.DataFrame) -> None:
+def check_same_people(file: VoteFile, again: pd.DataFrame) -> None:
     """Ask where a tool's user has voted otherwise in an earlier file, which may have been another person's."""
     for worker, stored, given in again[["worker", "stored_answers", "answers"]].to_numpy(object).tolist():
         if any(given.get(key, answer) != answer for key, answer in msgspec.json.decode(stored).items()):
@@ -138,11 +138,15 @@ def _check_same_people(file: VoteFile, again: pd.DataFrame) -> None:
             )
 
 
-def _insert(study: Study, upload: Upload, votes: pd.DataFrame) -> list[str]:
-    """Store new votes and seat them. It returns notes."""
+def check_takes_votes(study: Study) -> None:
     if study.stop_early:
         # Its figures rest on knowing which votes were asked for only because of doubt.
         raise UserError(f"{study} stops early, so it cannot take votes from a file: import under a new name.")
+
+
+def _insert(study: Study, upload: Upload, votes: pd.DataFrame) -> list[str]:
+    """Store new votes and seat them. It returns notes."""
+    check_takes_votes(study)
     close_pages_to_voters(study, votes)
     late = study.votes.filter(status=Vote.Status.LATE)
     expected_late = late.count() + int((votes["status"] == "late").sum())
@@ -153,7 +157,7 @@ def _insert(study: Study, upload: Upload, votes: pd.DataFrame) -> list[str]:
     return []
 
 
-def _matched(study: Study, read: AnswerFile) -> pd.DataFrame:
+def matched_votes(study: Study, read: AnswerFile) -> pd.DataFrame:
     """Each vote with its item, its page, and the fields of Vote. What the study does not know is refused."""
     file, page_of = read.file, pd.Series(pages_by_item(study))
     ids = ids_of(study.dataset, file.votes["item"], file.item_columns, file.votes.get("text"))
@@ -199,7 +203,7 @@ def _time(cell: str) -> str | None:
     return None
 
 
-def _new_and_stored(study: Study, votes: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+def new_and_stored(study: Study, votes: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The votes that the study lacks, and those that it has, with what `stored_votes` says of them."""
     pair = ["worker_id", "item_id"]
     votes, stored = votes.drop_duplicates(pair, keep="last"), stored_votes(study)

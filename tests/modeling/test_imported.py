@@ -3,7 +3,7 @@ import pytest
 from django.core.management import CommandError
 
 from errors import UserError
-from modeling.imported import RunExists, import_file, import_models, runs_in_the_way
+from modeling.imported import RunExists, import_file, import_models
 from modeling.models import Prediction, Run
 from tabular.reading import VoteReading
 from tests.support.studies import pair_study, text_study
@@ -66,7 +66,6 @@ def test_a_run_is_replaced_only_when_the_user_says_so(turnout, tmp_path):
     first = turnout("import_predictions", "study", file)
     again = turnout("import_predictions", "study", file)
     assert again["runs"] == first["runs"] and "nothing changed" in again["notes"][-1]
-    assert runs_in_the_way(study, ["other", "gpt"], ["label"]) == ["gpt"]
 
     file.write_text("id,model,label\nt0,new,IQ\nt2,gpt,IQ\n")
     with pytest.raises(RunExists, match="--replace") as refused:
