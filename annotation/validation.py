@@ -27,6 +27,7 @@ SHAPES = {
     "country": "give two capital letters, such as US",
     "language": "give a code such as de or pt-BR",
     "as": "choose text, markdown, code or chat",
+    "snap": "choose words or characters",
     "layout": "choose wide or narrow",
     "method": "choose majority, dawid_skene or best",
     "role": "choose gold, attention, practice or quiz",

@@ -1,6 +1,6 @@
 """The types of question. Each is one module, one template in `templates/questions`, and one line here."""
 
-from annotation.questions import choice, compare, multi, number, rank, scale, text
+from annotation.questions import choice, compare, multi, number, rank, scale, spans, text
 from annotation.questions.base import Question
 
 TYPES: dict[str, type[Question]] = {
@@ -11,4 +11,5 @@ TYPES: dict[str, type[Question]] = {
     "text": text.Text,
     "compare": compare.Compare,
     "rank": rank.Rank,
+    "spans": spans.Spans,
 }

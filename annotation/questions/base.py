@@ -55,12 +55,15 @@ class Question(
     TITLE: ClassVar[str]
     # The module of `reports.questions` that has its statistics.
     FIGURES: ClassVar[str] = "texts"
-    # What a file's column of its answers is read as: choice, multi, scale, number or text.
+    # What a file's column of its answers is read as: choice, multi, scale, number, text or spans.
     READ_AS: ClassVar[str] = "text"
     # The words that only its pages use.
     WORDS: ClassVar[dict[str, str]] = {}
     # What exports call its trace.
     TRACE: ClassVar[str] = "shown"
+    # Its own script and style sheet, which it needs in place of the common widgets.
+    ASSETS: ClassVar[tuple[str, ...]] = ()
+    IN_SURVEYS: ClassVar[bool] = True
 
     key: Annotated[str, Meta(pattern=r"^[^\W\d_]\w{0,59}\Z")]
     prompt: Annotated[str, Meta(min_length=1)]
@@ -143,6 +146,10 @@ class Question(
 
     def panes(self) -> Panes | None:
         return None
+
+    def marked_column(self) -> str:
+        """The column whose text stands within the question, for the worker to mark."""
+        return ""
 
     def fits_in_choices(self) -> bool:
         """Whether its template can show the texts of its panes itself, where they are short."""
@@ -240,6 +247,11 @@ class Question(
     def joined(self, values: list[Any], item: Showing) -> Any:
         """The answer that a cell's labels make together, or ValueError."""
         return values[0]
+
+    def matched(self, cell: str, values: list[tuple[str, Any]], item: Showing) -> Any:
+        """A cell's answer, given what each of its labels stands for. An empty value is no label."""
+        given = [value for _, value in values if value != ""]
+        return self.joined(given, item) if given or not values else None
 
     def is_right(self, answer: Any, reference: Any) -> bool:
         return bool(answer == reference)

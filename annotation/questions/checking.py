@@ -125,7 +125,9 @@ def _check_question(question: Question, earlier: dict[str, Question], in_survey:
         raise BadDesign(
             "discard", wanted if question.is_categorical() else "it needs a question with one answer"
         )
-    if in_survey and (question.columns() or question.hidden_columns() or question.panes() or question.match):
+    if in_survey and (
+        not question.IN_SURVEYS or question.columns() or question.hidden_columns() or question.match
+    ):
         raise BadDesign("", "a survey has no item, so its questions cannot use columns")
     for key, values in question.when.items():
         if key not in earlier:

@@ -35,6 +35,7 @@ SAYS_SIDE = re.compile(r"(?:model_?)?([ab])")
 
 
 class Compare(WithOptions, kw_only=True):
+    IN_SURVEYS = False
     TITLE = "Compare two texts"
     FIGURES = "comparisons"
     WORDS = {

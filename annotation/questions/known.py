@@ -68,9 +68,8 @@ class KnownReader:
         try:
             labels = [cell] if self.matched_to(cell) is not None else self.question.labels_in(cell, item)
             values = [self._value(label, item) for label in labels]
-            given = [value for value in values if value != NO_LABEL]
-            has_answer = None not in given and (given or not labels)
-            answer = self.question.joined(given, item) if has_answer else None
+            pairs = list(zip(labels, values, strict=True))
+            answer = None if None in values else self.question.matched(cell, pairs, item)
         except ValueError:
             return Known(None, ((_tidy(cell), NO_LABEL if is_gap(cell) else None),))
         counts_as = (None if value is None else str(value) for value in values)

@@ -146,8 +146,8 @@ class WithOptions(Question, kw_only=True):
         return chosen_by_letter(reply, self.offers(item))
 
 
-def spell_options(settings: dict[str, Any]) -> dict[str, Any]:
-    """The settings, with each option as a table of value and name."""
+def spell_options(settings: dict[str, Any], setting: str = "options") -> dict[str, Any]:
+    """The settings, with each option of this one as a table of value and name."""
 
     def spelled(option: Any) -> Any:
         table = option if isinstance(option, dict) else {"name": option}
@@ -155,8 +155,8 @@ def spell_options(settings: dict[str, Any]) -> dict[str, Any]:
         name = table.get("name", table.get("value"))
         return {"value": name, "name": name} | table
 
-    options = settings.get("options")
-    return settings | {"options": list(map(spelled, options))} if isinstance(options, list) else settings
+    options = settings.get(setting)
+    return settings | {setting: list(map(spelled, options))} if isinstance(options, list) else settings
 
 
 def as_text(value: Any) -> Any:
@@ -166,22 +166,22 @@ def as_text(value: Any) -> Any:
     return f"{value:.15g}" if isinstance(value, int | float) else value
 
 
-def written_options(settings: dict[str, Any]) -> dict[str, Any]:
+def written_options(settings: dict[str, Any], setting: str = "options") -> dict[str, Any]:
     """The settings, with just the name for each option that has no more."""
     brief = [
-        o["name"] if o == {"value": o["name"], "name": o["name"]} else o for o in settings.get("options", [])
+        o["name"] if o == {"value": o["name"], "name": o["name"]} else o for o in settings.get(setting, [])
     ]
-    return settings | {"options": brief} if brief else settings
+    return settings | {setting: brief} if brief else settings
 
 
-def check_options(options: list[Option]) -> None:
+def check_options(options: list[Option], setting: str = "options") -> None:
     values = [option.value for option in options]
     if len(values) > MAX_OPTIONS:
-        raise BadDesign("options", f"a question takes up to {MAX_OPTIONS:,}")
+        raise BadDesign(setting, f"a question takes up to {MAX_OPTIONS:,}")
     if len(set(values)) < len(values):
-        raise BadDesign("options", "two of them are the same")
+        raise BadDesign(setting, "two of them are the same")
     if any(value != " ".join(value.split()) for value in values):
-        raise BadDesign("options", "a value has a line break or stray spaces")
+        raise BadDesign(setting, "a value has a line break or stray spaces")
 
 
 def letter(place: int) -> str:

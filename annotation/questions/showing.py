@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from annotation.fields.handles import mask_handles
+
 if TYPE_CHECKING:
     from annotation.words import Words
 
@@ -21,8 +23,13 @@ class Showing:
     draw: str = AS_GIVEN
     # The draw by whose places a form names things, where that is not the one on the screen, as on a HIT.
     naming: str = ""
-    mask: Callable[[str], str] = str
+    masks_handles: bool = False
     key: str = ""
+
+    @property
+    def mask(self) -> Callable[[str], str]:
+        """What turns a stored text into the one that is shown."""
+        return mask_handles if self.masks_handles else str
 
     def order(self, texts: Mapping[str, str]) -> list[str]:
         """The names of these texts, in the order on the screen."""

@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from annotation.questions import TYPES
 from annotation.questions.base import Panes, Question
+from annotation.questions.showing import Showing
 from annotation.questions.shown import RICH_FORMATS, Shown
 from annotation.words import ENGLISH, Words
 from errors import UserError
@@ -69,6 +70,13 @@ class Task(msgspec.Struct, forbid_unknown_fields=True, kw_only=True, omit_defaul
             return found
         problem = f"The study has no question {key!r}" if key else "The study has several questions"
         raise UserError(f"{problem}: name one of {', '.join(self.by_key)}.")
+
+    def shown_above(self, item: Showing) -> list[Shown]:
+        """The fields above an item's questions. A text that the first question has for marking stands only there."""
+        first = self.questions[0]
+        if not (first.marked_column() and first.is_about(item)):
+            return self.show or []
+        return [f for f in self.show or [] if (f.column, f.format) != (first.marked_column(), "text")]
 
     @cached_property
     def said(self) -> Words:

@@ -71,8 +71,11 @@ def _require(columns: Columns, names: list[str], dataset: Dataset, setting: str 
 
 def _usual_show(dataset: Dataset, questions: list[Question]) -> list[Shown]:
     """The text and the context that were named at import, unless a question shows them itself."""
-    columns, taken = dataset.columns, {name for question in questions for name in question.columns()}
-    if columns.pair and not taken:
+    columns, taken = (
+        dataset.columns,
+        {name for q in questions for name in q.columns() if name != q.marked_column()},
+    )
+    if columns.pair and not any(question.columns() for question in questions):
         raise BadDesign(
             "show", f"the dataset {dataset} holds pairs, so compare them, or list the columns to show"
         )

@@ -45,7 +45,7 @@ def page_context(
     cards = [
         {
             "field": start,
-            "fields": _fields(task.show or [], item),
+            "fields": _fields(task.shown_above(item), item),
             "panes": _panes(task, item),
             "questions": questions_html(
                 task, task.questions, start, item, entered, position if len(items) > 1 and task.only else 0
@@ -76,7 +76,7 @@ def _remark(task: Task, start: str, form: Form) -> str:
 
 def _placing(task: Task) -> str:
     """Where questions stay in view of long texts: one small one below them, and any more beside them."""
-    if task.layout != "wide":
+    if task.layout != "wide" or any(question.marked_column() for question in task.questions):
         return ""
     only = task.only
     is_small = (

@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+from annotation.questions.base import Question
 from annotation.questions.options import SEARCHED_FROM
 from annotation.questions.task import Task
 
@@ -33,20 +34,26 @@ def frame_context(task: Task) -> dict[str, Any]:
     """What every page of a study needs: its words, and only those styles and scripts that its questions use."""
     if "frame" not in task.rendered:
         every = [*task.questions, *task.survey_before, *task.survey_after]
-        has_widgets = any(
-            q.when or not (q.is_categorical() and q.required) or len(q.labels()) >= SEARCHED_FROM
-            for q in every
-        )
+        assets = [
+            *("task.css", "keys.js"),
+            # Before the widgets, whose conditions read what these have set up.
+            *dict.fromkeys(name for question in every for name in question.ASSETS),
+            *(("widgets.css", "widgets.js") if any(map(_needs_widgets, every)) else ()),
+            *(("fields.css",) if task.is_rich else ()),
+        ]
         frame = task.rendered["frame"] = {
             "words": task.said,
             "language": task.language,
             "right_to_left": task.language.partition("-")[0] in settings.LANGUAGES_BIDI,
-            "styles": [
-                "task.css",
-                *(["widgets.css"] if has_widgets else []),
-                *(["fields.css"] if task.is_rich else []),
-            ],
-            "scripts": ["keys.js", *(["widgets.js"] if has_widgets else [])],
+            "styles": [name for name in assets if name.endswith(".css")],
+            "scripts": [name for name in assets if name.endswith(".js")],
         }
         frame["assets"] = render_to_string("task/assets.html", frame)
     return dict(task.rendered["frame"])
+
+
+def _needs_widgets(question: Question) -> bool:
+    is_row_of_radios = (
+        question.is_categorical() and question.required and len(question.labels()) < SEARCHED_FROM
+    )
+    return bool(question.when) or not (is_row_of_radios or question.ASSETS)

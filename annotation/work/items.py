@@ -1,21 +1,11 @@
 """Items as a study's workers get them."""
 
-import re
 from collections.abc import Sequence
 
 from annotation import sql
 from annotation.models import Item, Study
 from annotation.questions.showing import AS_GIVEN, Showing
 from annotation.work.answering import item_field
-
-# Not after a letter or digit, which would make it an email address or part of a word.
-TWITTER_HANDLE = re.compile(r"(?<![A-Za-z0-9_])(?:[@＠]\w+(?:(?:\.[\w-]+)*\.social\b)?)+")
-REDDIT_HANDLE = re.compile(r"(?<![A-Za-z0-9_])(u|user)/(?:[\w-]|\\_){3,}", re.IGNORECASE)
-
-
-def mask_handles(text: str) -> str:
-    """Replace each @name and u/name with a neutral one."""
-    return REDDIT_HANDLE.sub(r"\1/user", TWITTER_HANDLE.sub("@user", text))
 
 
 def load_items(item_ids: Sequence[int]) -> list[Item]:
@@ -29,7 +19,7 @@ def showing(study: Study, item: Item | None, draw: str = AS_GIVEN, naming: str =
     """An item with only the fields that the study names, so that no other can reach a worker. None for a survey."""
     task = study.task
     fields = {column: item.fields[column] for column in task.columns if column in item.fields} if item else {}
-    return Showing(fields, task.said, draw, naming, mask_handles if study.mask_handles else str)
+    return Showing(fields, task.said, draw, naming, study.mask_handles)
 
 
 def as_drawn(

@@ -26,7 +26,7 @@ def item_in_words(study: Study, item: Item, shown: Showing, question: Question) 
         parts += [f"Thread: {shown.mask(thread.title)}", shown.mask(thread.intro).strip()]
     questions = study.task.questions
     above = [field for each in questions[: questions.index(question) + 1] for field in each.show]
-    fields = fields_in_words([*(study.task.show or []), *above], shown)
+    fields = fields_in_words([*study.task.shown_above(shown), *above], shown)
     parts += [f"{field.heading or 'Text'}: {text}" for field, text in fields]
     parts += [question.worded(question.prompt, shown), question.worded(question.help, shown)]
     return list(filter(None, parts))

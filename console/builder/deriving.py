@@ -26,8 +26,15 @@ BASIC = {
     "fields": Setting("Columns to judge", "Workers get them unnamed, in a random order", controls.Columns),
     "ids": Setting("What wrote each", "Optional, and only for exports. In the same order", controls.Columns),
     "as": Setting("Show them as"),
+    "field": Setting("Text to mark", control=controls.Column),
     "options": Setting("Options"),
-    "prefill": Setting("Start from", "A column whose text is there to edit", controls.Column),
+    "follow_up": Setting("Then choose for each span", "Optional, such as Minor and Major"),
+    "relations": Setting("Relations between spans", "Optional, such as Works for"),
+    "chains": Setting("Group the spans that refer to one thing"),
+    "prefill": Setting("Start from", "A column that has a first answer, to correct", controls.Column),
+    "fixed": Setting(
+        "Keep the spans that it starts from", "Workers only link them, or fill in what they lack"
+    ),
     "min": Setting("At least"),
     "max": Setting("At most"),
     "step": Setting("In steps of"),
@@ -48,6 +55,11 @@ FURTHER = {
     "reference": Setting("Known answer", "For gold items and the report. Never shown", controls.Column),
     "discard": Setting("An answer that discards the item", control=controls.Answer),
     "tolerance": Setting("Tolerance", "How far from a known answer is still right"),
+    "min_f1": Setting("F1 that counts as right", "Against a known answer, from 0 to 1. 0.7 if empty"),
+    "follow_up_prompt": Setting("Name of the choice for each span", "Such as Severity"),
+    "two_way": Setting("Relations without a direction", "One to a line"),
+    "snap": Setting("Spans start and end at"),
+    "overlap": Setting("Spans may overlap"),
     "rows": Setting("Height of the box, in lines"),
     "language": Setting("Language of the code", "Such as python"),
     "ends": Setting("Words for the slider's ends", "Two lines: the low end, and the high one"),
@@ -85,14 +97,7 @@ def controls_of(type_: str, in_survey: bool = False) -> dict[str, Control]:
 
 def types_for(in_survey: bool) -> dict[str, str]:
     """By name, the title of each type that can be asked there."""
-    return {name: kind.TITLE for name, kind in TYPES.items() if not (in_survey and _needs_an_item(name))}
-
-
-def _needs_an_item(type_: str) -> bool:
-    try:
-        return TYPES[type_](key="any", prompt="Any").panes() is not None
-    except TypeError:
-        return False
+    return {name: kind.TITLE for name, kind in TYPES.items() if kind.IN_SURVEYS or not in_survey}
 
 
 @cache

@@ -23,6 +23,7 @@ MOST_LABELS_OFFERED = 50
 TITLES = {
     "classify": "Classify",
     "tag": "Tag",
+    "mark": "Mark spans",
     "rate": "Rate on several criteria",
     "compare": "Compare two answers",
     "rank": "Rank",
@@ -142,6 +143,8 @@ def _fitted_files(guess: Guess) -> Iterator[tuple[str, dict[str, Any]]]:
         own = {"fields": guess.rivals, "as": guess.format_of(*guess.rivals)}
         yield "rank", _file("rank", guess.lead_in(guess.rivals), own)
     if guess.subject and not guess.columns.pair and (show := guess.fields())[-1]["as"] != "chat":
+        as_text = [*show[:-1], show[-1] | {"as": "text"}]
+        yield "mark", _file("mark", as_text, {"field": show[-1]["column"]})
         yield "rewrite", _file("rewrite", show, {"prefill": show[-1]["column"]})
 
 

@@ -9,9 +9,9 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from annotation.fields import limits
+from annotation.fields.handles import mask_handles
 from annotation.fields.rendering import UNREADABLE_CHAT, as_html, as_words, problem_with
 from annotation.work.framing import inlined
-from annotation.work.items import mask_handles
 from tests.support.browser import PHONE, assert_accessible
 
 

@@ -3,9 +3,9 @@ from collections import Counter
 
 import pytest
 
+from annotation.fields.handles import mask_handles
 from annotation.models import Item, Study
 from annotation.work.framing import markdown
-from annotation.work.items import mask_handles
 from tests.support.studies import InProcess, Visitor, apple, labels, pair_study, text_study
 
 pytestmark = pytest.mark.django_db
