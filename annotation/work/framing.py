@@ -1,5 +1,6 @@
 """What stands around a study's items: the researcher's own Markdown, and the page's words, styles and scripts."""
 
+import re
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from annotation.questions.task import Task
 
 # With html off, tags in the source stay text, and links to scripts are dropped.
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+INDENTS_AND_COMMENTS = re.compile(r"^ *(?://.*\n|/\*.*\*/\n)?", re.MULTILINE)
 
 
 @lru_cache(maxsize=128)
@@ -26,8 +28,9 @@ def markdown(source: str) -> SafeString:
 
 @lru_cache
 def inlined(*names: str) -> SafeString:
-    """Our own static files as text, for pages that must stand alone."""
-    return mark_safe("".join(Path(str(finders.find(f"turnout/{name}"))).read_text("ascii") for name in names))
+    """Our own static files as text, for pages that must stand alone. Those have little room, so comments go."""
+    text = "".join(Path(str(finders.find(f"turnout/{name}"))).read_text("ascii") for name in names)
+    return mark_safe(INDENTS_AND_COMMENTS.sub("", text))
 
 
 def frame_context(task: Task) -> dict[str, Any]:

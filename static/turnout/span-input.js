@@ -23,6 +23,7 @@
     getSelection().removeAllRanges();
     (commands[name] || tools[name]).call(tools);
     tools.text.box.focus({ preventScroll: true });
+    if (tools.picked && name === "choose") tools.reveal(tools.cursor);
   }
 
   // The mouse and a finger
@@ -85,6 +86,8 @@
     if (!pressed || !target.closest(".markable")) return;
     const tagged = tools.answer.spans.find(({ number }) => `${number}` === target.dataset.number);
     tagged ? pointAtSpan(tools, tagged) : pointAtWord(tools, tools.text.unitUnder(clientX, clientY), pressed.isFinger);
+    // The tools have grown, and may now cover what was touched.
+    if (tools.picked) tools.reveal(tools.tie?.to || (tagged ? tools.text.unitBefore(tagged.end) : tools.cursor));
   });
   document.addEventListener("change", ({ target }) => target.matches(".nothing input") && toolsAt(target)?.sayNothing());
 

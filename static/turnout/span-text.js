@@ -3,12 +3,13 @@ class SpanText {
   static STARTS = "w";
   static GOES_ON = ".";
   static LINE_GAP = 4;
+  static LONG_BLOCK = 2000;
 
   constructor(box, units) {
     Object.assign(this, { box, units, characters: [...box.textContent], paragraphs: [], highlight: null });
     // Each line is a block of its own, so that a change lays out only that line, and each has its own direction.
     for (let start = 0; start < this.characters.length;) {
-      const end = this.characters.indexOf("\n", start) + 1 || this.characters.length;
+      const end = this.endOfBlock(start);
       this.paragraphs.push({ start, end, element: Object.assign(document.createElement("div"), { dir: "auto" }) });
       start = end;
     }
@@ -16,6 +17,16 @@ class SpanText {
     this.arrows.setAttribute("aria-hidden", "true");
     box.replaceChildren(this.arrows);
     for (const { element } of this.paragraphs) box.append(element);
+  }
+
+  // A line of many screens is cut after a sentence, or failing that after a space.
+  endOfBlock(start) {
+    const end = this.characters.indexOf("\n", start) + 1 || this.characters.length;
+    if (end - start < 2 * SpanText.LONG_BLOCK) return end;
+    const from = start + SpanText.LONG_BLOCK;
+    const rest = this.slice(from, from + SpanText.LONG_BLOCK);
+    const cut = rest.match(/^.*?(?:[.!?]\s+|\u3002)/u) || rest.match(/^.*?\s+/u);
+    return cut ? from + [...cut[0]].length : end;
   }
 
   slice(start, end) { return this.characters.slice(start, end).join(""); }
@@ -136,22 +147,22 @@ class SpanText {
   showSelection(place) {
     if (!window.Highlight) return;
     const all = CSS.highlights.get("selected") || CSS.highlights.set("selected", new Highlight()).get("selected");
-    all.delete(this.highlight);
+    if (this.highlight) all.delete(this.highlight);
     if (place) all.add(this.highlight = this.rangeOf(place));
   }
 
+  // An arrow runs between the lines, and crosses them only straight up or down.
   showLinks(links) {
     const origin = links.length && this.box.getBoundingClientRect();
-    const topOf = (span) => {
-      const { left, width, top } = this.boxOf(span);
-      return [left + width / 2 - origin.left, top - origin.top - 2];
-    };
-    this.arrows.replaceChildren(...links.map(({ from, to, isTwoWay, isPicked }) => {
-      const [[x1, y1], [x2, y2]] = [topOf(from), topOf(to)];
-      const rise = Math.min(12 + Math.abs(x2 - x1) / 60, 22);
-      const head = (x, y) => `M${x - 3.5} ${y - 5}L${x} ${y}L${x + 3.5} ${y - 5}`;
+    const head = (x, y, down) => `M${x - 3.5} ${y - 5 * down}L${x} ${y}L${x + 3.5} ${y - 5 * down}`;
+    this.arrows.replaceChildren(...links.map(({ from, to, isTwoWay, isPicked }, number) => {
+      const [source, target] = [this.boxOf(from), this.boxOf(to)];
+      const [x1, x2] = [source, target].map(({ left, width }, at) => left + width * (0.6 - 0.2 * at) - origin.left);
+      const down = target.bottom < source.top ? -1 : 1;
+      const [y1, y2] = [source.top - 1, down > 0 ? target.top - 1 : target.bottom + 4].map((y) => y - origin.top);
+      const between = y1 - 6 - 2.5 * (number % 3);
       const path = document.createElementNS(this.arrows.namespaceURI, "path");
-      path.setAttribute("d", `M${x1} ${y1}C${x1} ${y1 - rise} ${x2} ${y2 - rise} ${x2} ${y2}${head(x2, y2)}${isTwoWay ? head(x1, y1) : ""}`);
+      path.setAttribute("d", `M${x1} ${y1}V${between}H${x2}V${y2}${head(x2, y2, down)}${isTwoWay ? head(x1, y1, 1) : ""}`);
       path.classList.toggle("picked", isPicked);
       return path;
     }));

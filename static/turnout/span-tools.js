@@ -189,7 +189,7 @@ class SpanTools {
       for (const button of this.options[name]) button.setAttribute("aria-pressed", picked?.[name] === button.value);
     }
     const can = { link: picked, chain: picked, unchain: picked?.chain, move: picked, remove: picked };
-    for (const button of this.root.querySelectorAll(".commands button")) {
+    for (const button of this.root.querySelectorAll(".commands button, .cancel")) {
       const name = button.dataset.do;
       if (name === "undo") button.disabled = !this.answer.history.length;
       else button.hidden = name === "cancel" ? !(picked || selection) : Boolean(tie) || !can[name];
