@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
+import msgspec
+
 from errors import UserError
 from tabular.limits import check_size, within_limits
 from tabular.table import Table, column_name
@@ -16,7 +18,8 @@ LISTS_START = re.compile(r'\s*\[\s*(\[\s*)?(-?[0-9.]+|"[^"\n]*"|true|false|null)
 SPACE = re.compile(r"\s*")
 BETWEEN_ROWS = re.compile(r"[\s,\[\]]*")
 HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
-ENCODE = json.JSONEncoder(ensure_ascii=False).encode
+# A Numeral is written as it was read.
+ENCODE = msgspec.json.Encoder(enc_hook=lambda numeral: msgspec.Raw(numeral.encode())).encode
 
 
 class Numeral(str):
@@ -108,13 +111,21 @@ def as_typed(value: Any) -> str:
     except RecursionError:
         raise UserError("A cell is nested too deeply to be read.") from None
     # Cutting a post short can leave half an emoji, which no database stores.
-    return HALF_A_CHARACTER.sub("\ufffd", text)
+    return text if text.isascii() else HALF_A_CHARACTER.sub("\ufffd", text)
 
 
 def _as_json(value: Any) -> str:
     """As `json.dumps`, which would put a Numeral in quotes."""
+    try:
+        return msgspec.json.format(ENCODE(value), indent=0).decode()
+    except UnicodeEncodeError:
+        return _as_json(_whole(value))
+
+
+def _whole(value: Any) -> Any:
+    """The value without halves of characters."""
     if isinstance(value, list):
-        return f"[{', '.join(map(_as_json, value))}]"
+        return list(map(_whole, value))
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{ENCODE(key)}: {_as_json(part)}" for key, part in value.items()) + "}"
-    return value if isinstance(value, Numeral) else ENCODE(value)
+        return {_whole(key): _whole(part) for key, part in value.items()}
+    return HALF_A_CHARACTER.sub("\ufffd", value) if type(value) is str else value

@@ -1,5 +1,9 @@
 """How large a table may be. It is held in memory whole, where a cell takes far more than in the file."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from errors import UserError
 
 MAX_ROWS = 5_000_000
@@ -16,6 +20,18 @@ def check_size(name: str, rows: int = 0, columns: int = 0, cells: int = 0) -> No
     """Refuse a table that is too large. It has at least `cells` cells, and at least rows × columns."""
     if excess := _excess(rows, columns, cells):
         raise UserError(f"{name} has more than {excess}.")
+
+
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """Pause the search for cycles, which would go through all rows again and again as they are made."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _excess(rows: int, columns: int, cells: int) -> str:

@@ -61,6 +61,9 @@ class VoteReading(Reading, omit_defaults=True, frozen=True, kw_only=True):
     item: str = ""
     worker: str = ""
     label: str = ""
+    # Only for spans: the column of the text that they are on, or NONE, and how their offsets count.
+    text: str = ""
+    offsets: str = ""
     # The key of the study's question that the labels answer.
     question: str = ""
     # By label in the file, the one that it stands for. An empty one is no vote, and ANY_OTHER is the rest.

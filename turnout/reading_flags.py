@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tabular.reading import QUOTES, ROWS_ARE, SEPARATORS, Reading, VoteReading, as_flags
+from tabular.spans.offsets import COUNTINGS
 
 SEPARATOR_NAMES = {character: name for name, character in SEPARATORS.items()} | {"\\t": "tab"}
 
@@ -59,6 +60,8 @@ def add_vote_flags(parser: ArgumentParser, into_study: bool = True) -> None:
         action=Listed,
         help="the column or question that holds the label, or where rows are workers, the items' columns",
     )
+    flags.add_argument("--text", metavar="COLUMN", help="for spans, the column that they are on, or none")
+    flags.add_argument("--offsets", choices=COUNTINGS, help="for spans, how their starts and ends count")
     if into_study:
         flags.add_argument("--question", metavar="KEY", help="the study's question that the labels answer")
     flags.add_argument(

@@ -1,6 +1,7 @@
 """Turns the cells of one question into its answers: by the user's matches, its kind, and its study's options."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
 import pandas as pd
 
@@ -9,6 +10,7 @@ from tabular.reading import ANY_OTHER, Unmatched
 from tabular.votes.found import Found
 from tabular.votes.kinds import as_numbers, as_sets, lists_in, written
 from tabular.votes.purpose import Asked
+from tabular.votes.span_answers import SPANS, as_labels, read_spans
 from tabular.votes.spellings import check_common_labels, gaps_among, one_spelling_each
 from tabular.votes.study_labels import by_studys_match, check_not_shifted, listed
 from tabular.votes.tidying import respelled, tidied, tidy_label
@@ -27,6 +29,10 @@ class AnswerReader:
     def read(self, key: str, asked: Asked) -> tuple[pd.Series, str]:
         """The question's answers, and the kind that they were read as."""
         raw = self.found.answers[key]
+        if asked.kind == SPANS:
+            return read_spans(self.found, key, partial(self._of_spans, asked)), SPANS
+        if self.found.kinds.get(key) == SPANS:
+            raw = as_labels(self.found, key)
         if asked.kind == "text" or (self.found.is_own and asked.takes):
             cells = tidied(self.table, "cell", raw)
             if asked.kind == "text":
@@ -50,6 +56,18 @@ class AnswerReader:
         if not self.found.is_own:
             cells = self._harmonised(cells, spoken_for, is_number)
         return respelled(cells, as_numbers(self.table, cells)) if is_number else cells, kind
+
+    def _of_spans(self, asked: Asked, part: str, names: list[str]) -> dict[str, str]:
+        """What the labels, follow-ups or relations of spans stand for."""
+        meanings = self._matched(names)
+        if (own := asked.parts.get(part)) and own.takes:
+            meanings |= self._by_study(names, meanings, own)
+            return meanings | self._not_taken(names, meanings, own, own.takes)
+        if self.found.is_own or asked.takes:
+            return meanings
+        spellings = one_spelling_each(pd.DataFrame({"worker": "", "label": names}, dtype=object), meanings)
+        self.matches |= spellings
+        return spellings | meanings
 
     def _unlisted(self, cells: pd.Series, asked: Asked) -> tuple[pd.Series, str]:
         """Settle the kind. Where one label is wanted, a list of one is that label, and several make `a + b`."""

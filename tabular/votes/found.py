@@ -36,6 +36,9 @@ class Found:
     is_own: bool = False
     # What the file offers for each of `item`, `worker` and `label`.
     choices: dict[str, list[str]] = field(default_factory=dict)
+    # By question about spans, the one of `others` that has its text; and how the tool counts offsets.
+    span_fields: dict[str, str] = field(default_factory=dict)
+    counting: str = ""
 
     def only(self, kept: Any) -> "Found":
         """The votes for which `kept` is true."""
@@ -84,6 +87,8 @@ def combined(parts: Sequence[Found]) -> Found:
         is_from_page=all(part.is_from_page for part in parts),
         is_own=all(part.is_own for part in parts),
         choices=first.choices,
+        span_fields={key: name for part in reversed(parts) for key, name in part.span_fields.items()},
+        counting=next((part.counting for part in parts if part.counting), ""),
     )
 
 

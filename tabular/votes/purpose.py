@@ -13,7 +13,7 @@ LABEL_KEY = "label"
 class Asked(NamedTuple):
     """A question, as far as a reader needs to know it."""
 
-    # choice, multi, scale, number or text. None is multi for JSON lists, and else choice.
+    # choice, multi, scale, number, text or spans. None is spans or multi for such lists, and else choice.
     kind: str | None = "choice"
     # Only for a study's question: whether a cell is an answer to it, and its options.
     takes: Callable[[str], bool] | None = None
@@ -22,6 +22,9 @@ class Asked(NamedTuple):
     wants: Callable[[str], str] | None = None
     # Only for predictions: what the study has matched a label to, which is empty for no label, or else None.
     matched_to: Callable[[str], str | None] | None = None
+    # Only for a study's question about spans: the column that is marked, and how to ask of the spans' parts.
+    field: str = ""
+    parts: Mapping[str, "Asked"] = {}
 
 
 class Purpose(NamedTuple):

@@ -9,10 +9,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from errors import UserError
+from tabular.limits import without_collecting
 from tabular.loading import read_parts
 from tabular.reading import BY_FILE, ROWS_ARE, VOTES_UNSAID, Unclear, VoteReading
+from tabular.spans.shapes import are_spans
 from tabular.table import Table, column_name, joined, shared_parts
-from tabular.votes import by_rater, listed, long, wide
+from tabular.votes import by_rater, listed, long, span_tables, wide
 from tabular.votes.answers import AnswerReader
 from tabular.votes.column_doubts import check_across_files
 from tabular.votes.columns import ABOUT_ITEM, ABOUT_VOTE, ITEM, LABEL, WORKER, is_own_export
@@ -24,7 +26,9 @@ from tabular.votes.left_out import parts_with_votes, without_derived
 from tabular.votes.purpose import LABEL_KEY, Asked, Purpose
 from tabular.votes.repeats import once_each
 from tabular.votes.sources import name_workers, one_name_each, sources_of
-from tabular.votes.tidying import tidied
+from tabular.votes.span_answers import SPANS, texts_of
+from tabular.votes.span_texts import text_column
+from tabular.votes.tidying import GUARDED, tidied
 from tabular.votes.tools import TOOLS
 from tabular.votes.vote_file import VoteFile
 
@@ -45,12 +49,14 @@ def read_votes(
     """Read one label for each vote, from a file, several, a folder or a zip archive.
 
     `item`, `worker` and `label` name columns, where the usual names do not settle it; `reading` has those and
-    every other part. `kind` is choice, multi, scale, number or text; None is multi for JSON lists, and else choice.
+    every other part. `kind` is choice, multi, scale, number, text or spans; None is spans or multi for such lists, and
+    else choice. Spans are JSON in the form of `tabular.spans.record`, and count in the column `text`.
     """
     named = {part: given for part, given in {"item": item, "worker": worker, "label": label}.items() if given}
     return read_for(Purpose({LABEL_KEY: Asked(kind)}), path, replace(reading, **named))
 
 
+@without_collecting()
 def read_for(purpose: Purpose, paths: Paths, reading: VoteReading) -> VoteFile:
     """Read the answers to the questions of a purpose."""
     return votes_in(tables_of_votes(purpose, paths, reading), purpose, reading)
@@ -79,7 +85,8 @@ def votes_in(parts: list[Table], purpose: Purpose, reading: VoteReading) -> Vote
         without_padding(found, sources)
         if not reading.item:
             match_items(found, sources)
-    if found.reading.rows_are == "votes" and found.reading.label and not (reading.label or found.is_own):
+    is_settled = reading.label or found.is_own or SPANS in found.kinds.values()
+    if found.reading.rows_are == "votes" and found.reading.label and not is_settled:
         check_label_column(found, purpose)
     name_workers(found, sources, reading, purpose)
     one_name_each(found)
@@ -111,6 +118,7 @@ def votes_in(parts: list[Table], purpose: Purpose, reading: VoteReading) -> Vote
         tuple(map(column_name, key)) if len(key := found.reading.item.split(",")) > 1 or reading.item else (),
         found.local_workers and found.reading.worker != BY_FILE,
         found.choices,
+        found.span_fields,
     )
 
 
@@ -158,11 +166,17 @@ def _for_table(reading: VoteReading, table: Table) -> VoteReading:
 def _find_in(table: Table, purpose: Purpose, reading: VoteReading, is_alone: bool) -> Found:
     is_own = is_own_export(table)
     if not is_own and not reading.rows_are:
-        for tool in (*TOOLS, by_rater, listed):
+        for tool in TOOLS:
             if tool.fits(table):
                 export = found_in(table, tool.NAME, tool.read(table, reading), reading, purpose)
-                export.is_from_page = tool in TOOLS
+                export.is_from_page = True
                 return export
+    if not is_own and (spans := span_tables.read(table, reading, purpose, is_alone)):
+        return spans
+    if not is_own and not reading.rows_are:
+        for shape in (by_rater, listed):
+            if shape.fits(table):
+                return found_in(table, shape.NAME, shape.read(table, reading), reading, purpose)
     by_question = not reading.rows_are and purpose.in_columns(table.header, reading)
     is_wide = not is_own and not by_question and wide.fits(table, reading, purpose)
     found = wide.read(table, reading, purpose, is_alone) if is_wide else None
@@ -180,9 +194,32 @@ def _read_answers(
         else:
             # Whoever makes a study of our own export finds the kinds in it.
             asked = Asked("text" if found.is_own else found.kinds.get(key))
+        if asked.kind is None and (
+            found.kinds.get(key) == SPANS or are_spans(key, found.answers[key].dropna())
+        ):
+            asked = asked._replace(kind=SPANS)
+        if asked.kind == SPANS:
+            _settle_text(found, key, purpose)
+        else:
+            found.span_fields.pop(key, None)
         cells, kinds[key] = reader.read(key, asked)
         found.answers[key] = np.where(found.answers[key].isna(), None, cells)
     return kinds, reader.matches
+
+
+def _settle_text(found: Found, key: str, purpose: Purpose) -> None:
+    """Find the text that a question's spans are on, and keep it as it is."""
+    if not (field := text_column(found, key, purpose)):
+        found.span_fields.pop(key, None)
+        found.votes = found.votes.drop(columns="text", errors="ignore")
+        return
+    if found.is_own and found.table.delimited and field not in found.span_fields.values():
+        found.others[field] = [
+            text[1:] if GUARDED.match(text) else text for text in found.others[field].fillna("")
+        ]
+    found.span_fields[key] = field
+    found.others[field] = texts_of(found, key)
+    found.votes["text"] = found.others[field].to_numpy()
 
 
 def _only_votes(found: Found, is_vote: np.ndarray) -> Found:

@@ -1,6 +1,7 @@
 """What a file of votes was read as."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -38,6 +39,8 @@ class VoteFile:
     local_workers: bool = False
     # What the file offers for each of `item`, `worker` and `label`.
     choices: dict[str, list[str]] | None = None
+    # By question about spans, the one of `others` that has its text, exactly as the file does.
+    span_fields: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -60,4 +63,6 @@ class VoteFile:
     def column(self, name: str) -> pd.Series | None:
         """For each vote, the cell of another column as it was typed, or None if there is no such column."""
         found = [each for each in self.others if column_name(str(each)) == column_name(name)]
+        if found and found[0] in self.span_fields.values():
+            return self.others[found[0]].astype("str")
         return tidied(self.table, "cell", self.others[found[0]]) if found else None
