@@ -34,8 +34,8 @@ WORDS = {
     "start_later": "Start later",
     "end_earlier": "End earlier",
     "end_later": "End later",
-    "span_keys": "Keys",
-    "span_keys_help": (
+    "span_help": "Help",
+    "span_keys": (
         "Arrow keys move through the text, and with Shift they select. A label's key marks the selection. "
         "N and P go to the next and the previous span, and Space chooses the one under the cursor. "
         "On a chosen span, Shift and an arrow move its end, Shift with Ctrl its start, and Delete removes it. "

@@ -38,6 +38,7 @@ class Spans(SpanScheme, kw_only=True):
             "to_label": " ".join(f"{span.start}-{span.end}" for span in unlabelled),
             "none": self._none(item) if self.is_linking or not self.fixed else "",
             "none_ticked": sent("_none"),
+            "explained": [option for setting in LISTS for option in getattr(self, setting) if option.help],
             **{setting: span_page.with_keys(getattr(self, setting)) for setting in LISTS},
         }
 
