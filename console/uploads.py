@@ -21,7 +21,7 @@ def start_reading(
     folder: Path, reader: str, title: str, options: dict[str, Any], page: str, sent: str
 ) -> Job:
     """Start storing an upload. `page` is its preview, and `sent` that page's form, to come back to if it fails."""
-    is_quick = sum(file.stat().st_size for file in files_in(folder)) < QUICK_BYTES and reader != "predict"
+    is_quick = sum(file.stat().st_size for file in folder.rglob("*")) < QUICK_BYTES and reader != "predict"
     kind = "upload" if is_quick else "long upload"
     arguments = {"folder": folder.name, "reader": reader, "options": options, "page": page, "sent": sent}
     return enqueue(kind, title, f"upload {folder.name}", None, **arguments)

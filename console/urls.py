@@ -7,6 +7,7 @@ from console.views import (
     datasets,
     designing,
     downloads,
+    files,
     home,
     invitations,
     jobs,
@@ -24,6 +25,7 @@ from console.views import (
 of_a_dataset = [
     path("", datasets.dataset_page, name="dataset"),
     path("items/", datasets.items_page, name="items"),
+    path("file/<str:file>", files.dataset_file, name="dataset_file"),
     path("delete/", datasets.delete_page, name="delete_dataset"),
     path("design/", designing.design_page, name="tasks"),
     path("design/<slug:task>/", designing.design_page, name="design"),
@@ -65,6 +67,7 @@ urlpatterns = [
     path("new/", uploading.new_page, name="new"),
     path("new/<slug:token>/<slug:reader>/", uploading.read_page, name="read_as"),
     path("uploads/<slug:token>/rows/", uploading.raw_rows, name="raw_rows"),
+    path("uploads/<slug:token>/file/<int:number>", files.uploaded_file, name="uploaded_file"),
     path("datasets/", datasets.datasets_page, name="datasets"),
     path("datasets/<slug:name>/", include(of_a_dataset)),
     path("studies/<slug:name>/", include(of_a_study)),

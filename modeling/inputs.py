@@ -6,6 +6,7 @@ import msgspec
 
 from annotation.datasets.columns import Columns
 from annotation.fields.rendering import as_words
+from annotation.media.kinds import NOUNS
 from annotation.models import Study
 from annotation.questions.base import Question
 from errors import UserError
@@ -43,7 +44,9 @@ def inputs_of_dataset(name: str, columns: Columns) -> Inputs:
             f"No column of {name} was named as the text, so a model has nothing to read. Train on a question "
             "of one of its studies (--study STUDY --question KEY), or import it again with --text COLUMN."
         )
-    return Inputs(columns.pair or [columns.text], [column for column, _ in columns.context])
+    return _readable(
+        Inputs(columns.pair or [columns.text], [column for column, _ in columns.context]), columns
+    )
 
 
 def inputs_of_question(study: Study, question: Question) -> Inputs:
@@ -62,7 +65,17 @@ def inputs_of_question(study: Study, question: Question) -> Inputs:
         texts = (judged or columns)[-1:]
     if not texts:
         raise UserError(f"A model cannot be trained on {question.key}, as no text is shown with it.")
-    return Inputs(texts, [column for column in columns if column not in texts], formats, question.key)
+    inputs = Inputs(texts, [column for column in columns if column not in texts], formats, question.key)
+    return _readable(inputs, study.dataset.columns)
+
+
+def _readable(inputs: Inputs, columns: Columns) -> Inputs:
+    """Refuse images and audio, of which a model would learn only the files' names."""
+    if column := next((each for each in [*inputs.texts, *inputs.prior] if each in columns.media), None):
+        raise UserError(
+            f"Models read only text, and the column {column} holds {NOUNS[columns.media[column]]}."
+        )
+    return inputs
 
 
 def why_not_learnable(question: Question) -> str:
@@ -88,7 +101,7 @@ def inputs_elsewhere(run: Run, name: str, columns: Columns) -> Inputs:
     """What a run reads in other data: the columns that it was trained on, or else that data's own text."""
     trained = inputs_of_run(run)
     if trained and {*trained.texts, *trained.prior} <= set(columns.names):
-        return trained
+        return _readable(trained, columns)
     if trained and not columns.text:
         raise UserError(
             f"{run} reads the columns {', '.join(trained.prior + trained.texts)}: give {name} those."

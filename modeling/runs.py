@@ -94,6 +94,11 @@ def start_rating(
         raise UserError(
             "Give a model's name, a cap of 0 or more, and an endpoint that is a plain http(s) URL."
         )
+    if study.task.media:
+        raise UserError(
+            f"{study} shows images or audio, and a language model is given only text, so it cannot rate it: "
+            "run a model of your own, and import its predictions."
+        )
     user = current_user()
     if not endpoint and user and not user.is_superuser and model.strip() not in settings.TURNOUT_LLM_MODELS:
         raise UserError(

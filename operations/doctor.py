@@ -11,14 +11,19 @@ from django.db import connection
 
 from annotation import sql
 from operations.invariants import broken_invariants, loose_ends
+from operations.media_files import missing_files, stray_folders
 
 LITTLE_SPACE = 500 * 10**6
 
 
 def examine() -> dict[str, Any]:
     """What is broken in this install, and what deserves a look."""
-    problems = [*broken_invariants(), *_failing_parts()]
-    return {"ok": not problems, "problems": problems, "warnings": [*loose_ends(), *_risky_settings()]}
+    problems = [*broken_invariants(), *missing_files(), *_failing_parts()]
+    return {
+        "ok": not problems,
+        "problems": problems,
+        "warnings": [*loose_ends(), *stray_folders(), *_risky_settings()],
+    }
 
 
 def _failing_parts() -> Iterator[str]:

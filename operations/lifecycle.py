@@ -5,6 +5,7 @@ from pathlib import Path
 
 from django.db import transaction
 
+from annotation.media.folders import remove_files
 from annotation.models import Dataset, Study
 from annotation.studies import audit, states
 from annotation.studies.editing import clear_pages
@@ -65,7 +66,7 @@ def delete_study(study: Study) -> None:
 
 
 def delete_dataset(dataset: Dataset) -> None:
-    """Delete a dataset and its runs, unless a study uses it."""
+    """Delete a dataset with its files and runs, unless a study uses it."""
     with transaction.atomic():
         if dataset.studies.exists():
             raise UserError(f"A study uses {dataset}: delete that first.")
@@ -74,6 +75,7 @@ def delete_dataset(dataset: Dataset) -> None:
             dataset, f"Deleted the dataset, with {dataset.item_count:,} items and {len(folders)} runs"
         )
         dataset.delete()
+    remove_files(dataset)
     _remove(folders)
 
 

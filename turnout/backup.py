@@ -17,6 +17,8 @@ from django.db import connection
 from errors import UserError
 
 SECRETS = ("secret_key", "first_password", "private_password")
+# Trained models, and datasets' images and audio.
+FOLDERS = ("runs", "media")
 
 
 def back_up(archive: Path, with_files: bool = True) -> None:
@@ -34,7 +36,7 @@ def back_up(archive: Path, with_files: bool = True) -> None:
         with tarfile.open(draft, "w:gz", compresslevel=1) as tar:
             parts = {dump.name: dump, **{name: settings.TURNOUT_HOME / name for name in SECRETS}}
             if with_files:
-                parts["files/runs"] = Path(settings.MEDIA_ROOT, "runs")
+                parts |= {f"files/{name}": Path(settings.MEDIA_ROOT, name) for name in FOLDERS}
             for name, path in parts.items():
                 if path.exists():
                     tar.add(path, name, filter=_without_owner)
@@ -59,7 +61,9 @@ def restore(archive: Path) -> None:
         if not dump.exists():
             raise UserError(f"{archive.name} holds no backup of a {connection.display_name} database.")
         if Path(scratch, "files").exists():
-            shutil.copytree(Path(scratch, "files"), settings.MEDIA_ROOT, dirs_exist_ok=True)
+            shutil.copytree(
+                Path(scratch, "files"), settings.MEDIA_ROOT, copy_function=shutil.move, dirs_exist_ok=True
+            )
         for name in SECRETS:
             if Path(scratch, name).exists():
                 Path(scratch, name).replace(settings.TURNOUT_HOME / name)

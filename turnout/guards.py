@@ -72,4 +72,4 @@ class WithoutSecrets(logging.Formatter):
     """A worker's address is their credential, and Django names the address of a request that fails."""
 
     def format(self, record: logging.LogRecord) -> str:
-        return re.sub(r"(?<=\s)(/(?:w|s|hit|prolific|mturk/\w+))/\S+", r"\1/…", super().format(record))
+        return re.sub(r"(?<=\s)(/(?:w|m|s|hit|prolific|mturk/\w+))/\S+", r"\1/…", super().format(record))

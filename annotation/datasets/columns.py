@@ -22,6 +22,8 @@ class Columns(msgspec.Struct, omit_defaults=True):
     context: list[tuple[str, str]] = []
     # The known label, which `Item.truth` holds.
     label: str = ""
+    # By each column whose cells name files, "image" or "audio".
+    media: dict[str, str] = {}
 
     @property
     def pair(self) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from annotation.datasets.columns import Columns
 from annotation.datasets.recipe import Recipe
+from annotation.media.sources import Source
 
 
 class ItemDraft(NamedTuple):
@@ -16,6 +17,7 @@ class ItemDraft(NamedTuple):
     split: str = ""
     gap_seconds: float | None = None
     mirrored: bool = False
+    media: dict[str, str] | None = None
 
 
 class ThreadDraft(NamedTuple):
@@ -69,6 +71,10 @@ class DatasetDraft:
     questions: list[QuestionDraft] = field(default_factory=list)
     # How its tables were read. It is stored beside the columns.
     recipe: Recipe | None = None
+    # By item and column, the files that are still to be cleaned.
+    sources: dict[str, dict[str, Source]] = field(default_factory=dict)
+    # Kept from before they were, so that an import is known by its files alone.
+    known_fingerprints: tuple[str, str] | None = None
 
     @property
     def kind(self) -> str:

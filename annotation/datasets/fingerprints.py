@@ -22,6 +22,8 @@ RESPELLED = re.compile(r"(-?[0-9]{1,15}\.[0-9]{1,20})|True|False|true|false")
 
 def fingerprints(draft: DatasetDraft) -> tuple[str, str]:
     """The fingerprint that release 0.1.0 gave to a draft, and today's, which starts as that does."""
+    if draft.known_fingerprints:
+        return draft.known_fingerprints
     as_told = _as_told(draft)
     if draft.source != Dataset.Source.TABLE:
         return as_told, as_told
@@ -36,6 +38,12 @@ def fingerprints(draft: DatasetDraft) -> tuple[str, str]:
         roles.get("thread") or "",
     )
     items = _digest((named, [(item.key, _however_saved(item)) for item in draft.items]))
+    if draft.sources:
+        # No release has stored these files under `as_told`, which knows only their names.
+        files = [
+            {c: file.digest for c, file in sorted(draft.sources[item.key].items())} for item in draft.items
+        ]
+        as_told, items = _digest((as_told, files)), _digest((items, files))
     exact = _digest((columns.context, [(item.thread, sorted(item.fields.items())) for item in draft.items]))
     return as_told, as_told[AS_TOLD] + items[:32] + exact[:16]
 
@@ -66,7 +74,7 @@ def _as_told(draft: DatasetDraft) -> str:
             columns.options_of(key, f),
             gap,
         )
-        for key, f, thread, truth, split, gap, _ in draft.items
+        for key, f, thread, truth, split, gap, _, _ in draft.items
     ]
     return _digest((draft.kind, draft.settings, draft.threads, draft.questions, items))
 

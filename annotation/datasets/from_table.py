@@ -11,6 +11,10 @@ from annotation.datasets.known_labels import known_labels
 from annotation.datasets.recipe import ITEMS, Recipe
 from annotation.datasets.storing import check_name, store_dataset
 from annotation.datasets.table_reader import TableReader
+from annotation.media.bundle import Bundle, bundle_of
+from annotation.media.finding import Found, find_files
+from annotation.media.leaving_out import with_files
+from annotation.media.listing import read_bundle
 from annotation.models import Dataset
 from annotation.questions.compare import is_mirrored, winner_named
 from errors import UserError
@@ -67,7 +71,7 @@ def import_items(
     files = [paths] if isinstance(paths, str | Path) else paths
     draft = draft_dataset(files, columns or {}, context, reading)
     progress(0.5, "Storing the items")
-    return store_dataset(name, draft)
+    return store_dataset(name, draft, progress)
 
 
 def draft_dataset(
@@ -76,10 +80,10 @@ def draft_dataset(
     context: Sequence[str] = (),
     reading: Reading = UNSAID,
 ) -> DatasetDraft:
-    """Read tables as a dataset, without storing it."""
-    reader = TableReader(reading, columns)
-    table = reader.read(map(Path, paths), [*reader.expected(HEADINGS), *context], splits=True)
-    return draft_from(table, [Path(path).name for path in paths], columns, context)
+    """Read tables, with any images and audio that they name, as a dataset. Nothing is stored."""
+    reader, bundle = TableReader(reading, columns), bundle_of(paths)
+    table = read_bundle(bundle, reader, [*reader.expected(HEADINGS), *context])
+    return draft_from(table, [Path(path).name for path in paths], columns, context, bundle)
 
 
 def draft_by(recipe: Recipe, paths: Sequence[str | Path], progress: Progress) -> DatasetDraft:
@@ -89,7 +93,11 @@ def draft_by(recipe: Recipe, paths: Sequence[str | Path], progress: Progress) ->
 
 
 def draft_from(
-    table: Table, files: list[str], columns: Mapping[str, str], context: Sequence[str] = ()
+    table: Table,
+    files: list[str],
+    columns: Mapping[str, str],
+    context: Sequence[str] = (),
+    bundle: Bundle | None = None,
 ) -> DatasetDraft:
     """Turn a table into items, with a funnel and notes on what was left out."""
     columns = TableReader(columns=columns).said_of(table)
@@ -117,16 +125,24 @@ def draft_from(
     if roles.label and roles.label in (roles.text, roles.other, *dict(roles.context)):
         problem = f"The column {roles.label} holds the label, so workers must not be shown it"
         raise Unclear(problem, "label", {NONE: "if it is no known label"})
-    items, without_text, varying = items_in(table, found, roles)
+    media = find_files(table, roles.names, bundle, roles.label, found["id"] or "")
+    roles.media = media.kinds
+    items, without_text, varying = items_in(table, found, roles, media)
     with_text = len(table.rows) - without_text
     funnel = [
         FunnelStep(step="Rows read", unit="rows", removed=0, left=len(table.rows)),
         FunnelStep(step="No text", unit="rows", removed=without_text, left=with_text),
         FunnelStep(step="Repeated", unit="rows", removed=with_text - len(items), left=len(items)),
     ]
-    notes = table.notes + [
-        f"Rows left out ({step['step'].lower()}): {step['removed']:,}." for step in funnel if step["removed"]
-    ]
+    notes = (
+        table.notes
+        + media.notes
+        + [
+            f"Rows left out ({step['step'].lower()}): {step['removed']:,}."
+            for step in funnel
+            if step["removed"]
+        ]
+    )
     if varying:
         notes.append(
             f"These columns were not read, as they differ among the rows of one id: {', '.join(sorted(varying))}. "
@@ -140,7 +156,7 @@ def draft_from(
     labels = {item.truth for item in items} - {""}
     if len({label.casefold() for label in labels}) < len(labels):
         notes.append("Some labels differ only in case, and count as different labels.")
-    return DatasetDraft(
+    draft = DatasetDraft(
         columns=roles,
         items=items,
         files=files,
@@ -159,6 +175,7 @@ def draft_from(
             **table.reading.of_tables().parts(),
         ),
     )
+    return with_files(draft, media.by_item) if media.kinds else draft
 
 
 def _names(table: Table) -> list[str]:
@@ -174,7 +191,7 @@ def _names(table: Table) -> list[str]:
 
 
 def items_in(
-    table: Table, found: Mapping[str, str | None], roles: Columns
+    table: Table, found: Mapping[str, str | None], roles: Columns, media: Found
 ) -> tuple[list[ItemDraft], int, set[str]]:
     """The distinct items in order, how many rows have no text, and the columns in which repeats differ."""
     keys = table.ids(found["id"]) if found["id"] else map(str, range(1, len(table.rows) + 1))
@@ -208,6 +225,8 @@ def items_in(
         if roles.pair:
             mirrored = is_mirrored(key, [fields[column] for column in roles.pair])
             item = item._replace(truth=_winner(table, index, label, roles.pair), mirrored=mirrored)
+        if not media.give(key, index):
+            raise UnfitIds(table, index, f"the id {key} already belongs to a row with other files")
         if (first := items.setdefault(key, item)) != item:
             differing = {
                 c for c in roles.names if first.fields.get(c, "").strip() != fields.get(c, "").strip()
@@ -215,7 +234,7 @@ def items_in(
             differing -= {found["label"], found["split"]}
             if (
                 first[2:] != item[2:]
-                or differing & {*texts, *dict(roles.context)}
+                or differing & {*texts, *media.kinds, *dict(roles.context)}
                 or (differing and not texts)
             ):
                 raise UnfitIds(table, index, f"the id {key} already belongs to another row")

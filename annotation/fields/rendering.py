@@ -10,6 +10,7 @@ from functools import lru_cache
 from django.utils.safestring import SafeString
 
 from annotation.fields import chat, limits, plain
+from annotation.media.kinds import MEDIA_FORMATS
 
 UNREADABLE_CHAT = "This conversation cannot be shown."
 
@@ -31,7 +32,12 @@ def as_html(text: str, format: str, language: str = "", mask: Callable[[str], st
 
 
 def as_words(text: str, format: str, mask: Callable[[str], str] = str) -> str:
-    """A field as plain text, for a prompt or a list: its source, or a chat's "role: content" paragraphs."""
+    """A field as plain text, for a prompt or a list: its source, or a chat's "role: content" paragraphs.
+
+    An image or a sound is only said to be one.
+    """
+    if format in MEDIA_FORMATS:
+        return f"({format})"
     if format != "chat":
         return mask(text)
     messages = chat.read(text, mask)

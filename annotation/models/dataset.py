@@ -44,6 +44,8 @@ class Dataset(models.Model):
     # One `annotation.datasets.drafts.StatisticsTable` for each table that describes the corpus.
     tables = models.JSONField(default=list)
     item_count = models.PositiveIntegerField(default=0)
+    # Where its images and audio lie: see `annotation.media.folders`. Empty if it has none.
+    media_folder = models.CharField(max_length=16, blank=True, default="", db_default="", editable=False)
     # A hash of the content and settings, by which a repeated import is recognised.
     fingerprint = models.CharField(max_length=64, blank=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -59,6 +61,11 @@ class Dataset(models.Model):
     @cached_property
     def columns(self) -> Columns:
         return msgspec.convert(self.columns_json, Columns)
+
+    @property
+    def unit(self) -> str:
+        """What the console calls its items."""
+        return "items" if self.media_folder and self.kind == self.Kind.TEXTS else self.kind
 
     @property
     def has_threads(self) -> bool:
@@ -111,6 +118,8 @@ class Item(models.Model):
     thread = models.TextField(blank=True)
     # By column, each cell that is not empty. A worker sees only those that their study names.
     fields = models.JSONField(default=dict)
+    # By column, the stored name of its image or sound. The field keeps the name that the table gave.
+    media = models.JSONField(null=True)
     # Of the dataset's own pair: whether the figures count its A as B. See `annotation.questions.compare`.
     mirrored = models.BooleanField(default=False, db_default=False)
     # The label that came with the data. For a pair, "A" or "B".

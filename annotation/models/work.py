@@ -36,6 +36,9 @@ class Worker(models.Model):
     arrived_at = models.DateTimeField(auto_now_add=True)
     # The last ticket that they took or passed.
     cursor = models.PositiveBigIntegerField(default=0)
+    # Only in a study with media: the page that loads ahead, and `pages_done` when it was chosen.
+    next_page_id = models.BigIntegerField(null=True)
+    next_page_after = models.PositiveIntegerField(null=True)
     # Pages that are paid: practice and the quiz are not among them.
     pages_done = models.PositiveIntegerField(default=0)
     stage = models.CharField(max_length=12, choices=Stage, default=Stage.WORK)

@@ -2,13 +2,14 @@
 
 import random
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 import msgspec
 from msgspec import Meta
 
 from annotation.datasets.columns import Columns
+from annotation.media.kinds import MEDIA_FORMATS
 from annotation.questions.showing import Showing
 from annotation.questions.shown import Shown, written_show
 from annotation.validation import BadDesign
@@ -16,7 +17,7 @@ from tabular.table import column_name
 
 # What a form sent for one question. It takes the ending of a field's name, which is "" for the main one.
 Sent = Callable[[str], str]
-Format = Literal["text", "markdown", "code", "chat"]
+Format = Literal["text", "markdown", "code", "chat", "image", "audio"]
 MAX_MATCHES = 2000
 FIELD_IN_PROMPT = re.compile(r"\{\{\s*([^{}\n]+?)\s*\}\}")
 
@@ -33,8 +34,24 @@ class Panes(NamedTuple):
     """Fields that stand side by side, unnamed and in a drawn order."""
 
     columns: tuple[str, ...]
-    format: str
+    format: Format
     language: str
+    # For images and audio: the column that describes each.
+    alt: tuple[str, ...] = ()
+
+    @property
+    def noun(self) -> str:
+        """The name of the word that numbers them, as in "Image 2"."""
+        return self.format if self.format in MEDIA_FORMATS else "text"
+
+    def field(self, column: str) -> Shown:
+        """One of them, as a field of its own."""
+        alt = dict(zip(self.columns, self.alt, strict=False)).get(column, "")
+        return Shown(column, "", self.format, self.language, alt)
+
+    def name_of(self, column: str, texts: Mapping[str, str], item: Showing) -> str:
+        """What the page calls one of these texts."""
+        return f"{item.words[self.noun]} {item.panes_before + item.order(texts).index(column) + 1}"
 
 
 class Question(
@@ -110,7 +127,7 @@ class Question(
     def columns(self) -> list[str]:
         """The item's columns that it shows to a worker."""
         named = FIELD_IN_PROMPT.findall(f"{self.prompt}\n{self.help}")
-        return [*(field.column for field in self.show), *map(column_name, named)]
+        return [*(column for field in self.show for column in field.columns()), *map(column_name, named)]
 
     def has_own_texts(self) -> bool:
         """Whether it has columns beyond those in its prompt and above it, such as its options."""

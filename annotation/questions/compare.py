@@ -14,6 +14,7 @@ from msgspec import Meta
 
 from annotation.datasets.columns import Columns
 from annotation.fields.rendering import as_words
+from annotation.media.kinds import MEDIA_FORMATS
 from annotation.questions.base import Format, Panes, Sent
 from annotation.questions.options import Offer, WithOptions, lettered
 from annotation.questions.showing import Showing
@@ -48,6 +49,7 @@ class Compare(WithOptions, kw_only=True):
     fields: list[str] = []
     format: Format = msgspec.field(default="text", name="as")
     language: str = ""
+    alt: list[str] = []
     tie: bool | str = False
     tie_help: str = ""
     grades: Annotated[list[str], Meta(max_length=MAX_GRADES)] = []
@@ -57,7 +59,7 @@ class Compare(WithOptions, kw_only=True):
 
     @classmethod
     def spelled_out(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        return as_columns(settings, "fields", "ids")
+        return as_columns(settings, "fields", "ids", "alt")
 
     def check(self) -> None:
         for setting in ("fields", "ids", "names", "grades"):
@@ -73,13 +75,18 @@ class Compare(WithOptions, kw_only=True):
         return msgspec.structs.replace(self, fields=columns.pair, ids=self.ids or columns.ids)
 
     def columns(self) -> list[str]:
-        return [*super().columns(), *self.fields]
+        return [*super().columns(), *self.fields, *self.alt]
 
     def hidden_columns(self) -> list[str]:
         return [*super().hidden_columns(), *self.ids]
 
+    def is_about(self, item: Showing) -> bool:
+        """An empty text is an output like any other, but a file that is not there is none."""
+        has_both = self.format not in MEDIA_FORMATS or all(self.shuffled(item).values())
+        return has_both and super().is_about(item)
+
     def reads_fields(self) -> bool:
-        return bool(super().columns())
+        return self.format in MEDIA_FORMATS or bool(super().columns())
 
     def shuffles(self) -> bool:
         return True
@@ -88,7 +95,7 @@ class Compare(WithOptions, kw_only=True):
         return item.texts(self.fields)
 
     def panes(self) -> Panes:
-        return Panes(tuple(self.fields), self.format, self.language)
+        return Panes(tuple(self.fields), self.format, self.language, tuple(self.alt))
 
     def fits_in_choices(self) -> bool:
         return not self.grades
@@ -98,8 +105,9 @@ class Compare(WithOptions, kw_only=True):
         places = item.places(texts)
         for column in item.order(texts):
             side, place = SIDES[self.fields.index(column)], places[column]
+            text = side if self.format in MEDIA_FORMATS else item.mask(texts[column])
             offers += [
-                Offer(side + "+" * n, place + "+" * n, item.mask(texts[column]), grade, True, place)
+                Offer(side + "+" * n, place + "+" * n, text, grade, True, place)
                 for n, grade in enumerate(self.grades or [""])
             ]
         return offers + ([Offer(TIE, TIE, self._tie(item.words), self.tie_help)] if self.tie else [])
@@ -167,9 +175,10 @@ class Compare(WithOptions, kw_only=True):
     def in_words(self, answer: Any, item: Showing) -> str:
         if answer == TIE:
             return self._tie(item.words)
-        text = as_words(
-            item.fields.get(self.fields[SIDES.index(answer[0])], ""), self.format, item.mask
-        ).strip()
+        column = self.fields[SIDES.index(answer[0])]
+        if self.format in MEDIA_FORMATS:
+            return self.panes().name_of(column, self.shuffled(item), item)
+        text = as_words(item.fields.get(column, ""), self.format, item.mask).strip()
         return text if len(text) <= 200 else text[:200] + "…"
 
     def attention(self, item: Showing, draw: random.Random) -> tuple[Any, dict[str, str]] | None:

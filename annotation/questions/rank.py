@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta
 
 from annotation.fields.rendering import as_words
+from annotation.media.kinds import MEDIA_FORMATS
 from annotation.questions.base import BadAnswer, Format, Panes, Question, Sent
 from annotation.questions.options import (
     Offer,
@@ -41,11 +42,12 @@ class Rank(WithOptions, kw_only=True):
     options: Annotated[list[Option], Meta(max_length=MAX_RANKED)] = []
     format: Format = msgspec.field(default="text", name="as")
     language: str = ""
+    alt: list[str] = []
     shuffle: bool = True
 
     @classmethod
     def spelled_out(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        return as_columns(spell_options(settings), "fields")
+        return as_columns(spell_options(settings), "fields", "alt")
 
     def written(self) -> dict[str, Any]:
         return written_options(super().written())
@@ -60,10 +62,14 @@ class Rank(WithOptions, kw_only=True):
             raise BadDesign("shuffle", "columns are always shuffled, as their order would give them away")
 
     def columns(self) -> list[str]:
-        return [*super().columns(), *self.fields]
+        return [*super().columns(), *self.fields, *self.alt]
 
     def is_about(self, item: Showing) -> bool:
         return super().is_about(item) and len(self._texts(item)) > 1
+
+    def spellings(self, item: Showing) -> list[tuple[str, str]]:
+        """A place on the screen, such as "Image 2", names no column."""
+        return list(self.labels().items()) if self.format in MEDIA_FORMATS else super().spellings(item)
 
     def is_categorical(self) -> bool:
         return False
@@ -75,7 +81,7 @@ class Rank(WithOptions, kw_only=True):
         return self._texts(item) if self.shuffle else {}
 
     def panes(self) -> Panes | None:
-        return Panes(tuple(self.fields), self.format, self.language) if self.fields else None
+        return Panes(tuple(self.fields), self.format, self.language, tuple(self.alt)) if self.fields else None
 
     def fits_in_choices(self) -> bool:
         return True
@@ -87,7 +93,9 @@ class Rank(WithOptions, kw_only=True):
                 Offer(value, str(n), text, helps[value]) for n, (value, text) in enumerate(texts.items(), 1)
             ]
         places = item.places(texts)
-        if self.fields:
+        if (panes := self.panes()) and self.format in MEDIA_FORMATS:
+            texts = {column: panes.name_of(column, texts, item) for column in texts}
+        elif self.fields:
             texts = {column: as_words(text, self.format, item.mask) for column, text in texts.items()}
         return [
             Offer(name, places[name], texts[name], helps.get(name, ""), bool(self.fields), places[name])

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from annotation.fields.handles import mask_handles
@@ -25,6 +25,10 @@ class Showing:
     naming: str = ""
     masks_handles: bool = False
     key: str = ""
+    # By column, the address of its image or sound, where it is made for a page.
+    files: Mapping[str, str] = field(default_factory=dict)
+    # How many panes of the same kind stand above those of the question at hand.
+    panes_before: int = 0
 
     @property
     def mask(self) -> Callable[[str], str]:

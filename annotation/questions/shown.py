@@ -13,10 +13,17 @@ RICH_FORMATS = ("markdown", "code", "chat")
 class Shown(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     column: str
     title: str | None = None
-    format: Literal["text", "markdown", "code", "chat", "context", "thread"] = msgspec.field(
-        default="text", name="as"
+    format: Literal["text", "markdown", "code", "chat", "context", "thread", "image", "audio"] = (
+        msgspec.field(default="text", name="as")
     )
     language: str = ""
+    # For an image or a sound: the column that describes it to those who cannot see or hear it.
+    alt: str = ""
+    # Whether an item is asked about though it names no such file.
+    optional: bool = False
+
+    def columns(self) -> list[str]:
+        return [self.column, self.alt] if self.alt else [self.column]
 
     @property
     def heading(self) -> str:
@@ -29,7 +36,8 @@ def spell_show(settings: dict[str, Any]) -> dict[str, Any]:
     def spelled(field: Any) -> Any:
         field = {"column": field} if isinstance(field, str) else field
         if isinstance(field, dict) and isinstance(field.get("column"), str):
-            return field | {"column": column_name(field["column"])}
+            named = [part for part in ("column", "alt") if isinstance(field.get(part), str)]
+            return field | {part: column_name(field[part]) for part in named}
         return field
 
     show = settings.get("show")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Union
 import msgspec
 from msgspec import Meta
 
+from annotation.media.kinds import MEDIA_FORMATS
 from annotation.questions import TYPES
 from annotation.questions.base import Panes, Question
 from annotation.questions.showing import Showing
@@ -94,8 +95,28 @@ class Task(msgspec.Struct, forbid_unknown_fields=True, kw_only=True, omit_defaul
     @cached_property
     def columns(self) -> list[str]:
         """All the columns that reach a worker."""
-        shown = [field.column for field in self.show or [] if field.format != "thread"]
+        shown = [name for field in self.show or [] if field.format != "thread" for name in field.columns()]
         return list(dict.fromkeys([*shown, *(name for q in self.questions for name in q.columns())]))
+
+    @cached_property
+    def media(self) -> dict[str, str]:
+        """By each column that it shows as a file, "image" or "audio"."""
+        fields = [*(self.show or []), *(field for question in self.questions for field in question.show)]
+        formats: list[tuple[str, str]] = [(field.column, field.format) for field in fields]
+        formats += [(column, panes.format) for panes in self.panes for column in panes.columns]
+        return {column: format_ for column, format_ in formats if format_ in MEDIA_FORMATS}
+
+    def lacks_media(self, item: Showing) -> bool:
+        """Whether the item names no file for an image or a sound that heads it, and so cannot be judged."""
+        needed = (f.column for f in self.show or [] if f.format in MEDIA_FORMATS and not f.optional)
+        return any(column not in item.fields for column in needed)
+
+    def panes_before(self, panes: Panes | None) -> int:
+        """Texts are numbered through all the panes of an item, and so are images, and sounds."""
+        if not (panes and panes in self.panes):
+            return 0
+        earlier = self.panes[: self.panes.index(panes)]
+        return sum(len(each.columns) for each in earlier if each.noun == panes.noun)
 
     @cached_property
     def has_thread(self) -> bool:

@@ -7,12 +7,14 @@ import msgspec
 
 from annotation.datasets.columns import Columns
 from annotation.fields.rendering import problem_with
+from annotation.media.kinds import IMAGE
 from annotation.models import Dataset
 from annotation.questions.base import Panes, Question
 from annotation.questions.known import impossible_matches
 from annotation.questions.showing import Showing
 from annotation.questions.shown import RICH_FORMATS, Shown
 from annotation.questions.spelling import unlisted
+from annotation.studies import media_fitting
 from annotation.studies.design import Design
 from annotation.validation import BadDesign
 from tabular.labels import label_key
@@ -31,11 +33,26 @@ def fitted(design: Design, dataset: Dataset, first: int | None = None) -> Design
     for number, question in enumerate(design.questions):
         try:
             _require(columns, [*question.columns(), *question.hidden_columns()], dataset)
+            media_fitting.refuse_names_as_text(question, columns.media)
             questions.append(question.fitted(columns, _items(dataset, design, first)))
         except BadDesign as bad:
             raise bad.within(f"questions[{number}]") from None
     show = _usual_show(dataset, questions) if design.show is None else design.show
     show, questions = _keep_blind(show, questions)
+    _require(
+        columns,
+        [column for field in show if field.format != "thread" for column in field.columns()],
+        dataset,
+        "show",
+    )
+    show = media_fitting.fields_fitted(show, columns.media)
+    for number, question in enumerate(questions):
+        try:
+            # A question may have taken a column from the dataset's roles.
+            media_fitting.refuse_names_as_text(question, columns.media)
+            questions[number] = media_fitting.question_fitted(question, columns.media)
+        except BadDesign as bad:
+            raise bad.within(f"questions[{number}]") from None
     design = msgspec.structs.replace(design, show=show, questions=questions)
     _check_show(design, dataset, first)
     design = msgspec.structs.replace(
@@ -81,6 +98,10 @@ def _usual_show(dataset: Dataset, questions: list[Question]) -> list[Shown]:
         )
     show = [Shown("thread", format="thread")] if dataset.has_threads else []
     show += [Shown(column, title, "context") for column, title in columns.context]
+    hidden = {name for question in questions for name in question.hidden_columns()}
+    show += media_fitting.usual_media(
+        columns, {*taken, *hidden, *dict(columns.context), columns.text, columns.other}
+    )
     show += [Shown(columns.text, "")] if columns.text and not columns.pair else []
     return [field for field in show if field.column not in taken]
 
@@ -103,11 +124,19 @@ def _keep_blind(show: list[Shown], questions: list[Question]) -> tuple[list[Show
             given: list[Panes | Shown] = [*alike, *(listed[c] for c in panes.columns if c in listed)]
             if rich := next((each for each in given if each.format in RICH_FORMATS), None):
                 question = msgspec.structs.replace(question, format=rich.format, language=rich.language)
+            if alt := _descriptions(alike, listed):
+                question = msgspec.structs.replace(question, alt=alt)
         own = [
             msgspec.structs.replace(f, title=f.title or "") if f.column in blind else f for f in question.show
         ]
         changed.append(msgspec.structs.replace(question, show=own))
     return [field for field in show if field.column not in blind], changed
+
+
+def _descriptions(alike: list[Panes], listed: dict[str, Shown]) -> list[str]:
+    """The `alt` of panes that several questions share, from whichever gives it, or else from `show`."""
+    in_show = [listed[column].alt for column in alike[0].columns if column in listed and listed[column].alt]
+    return next((list(panes.alt) for panes in alike if panes.alt), in_show)
 
 
 def _check_show(design: Design, dataset: Dataset, first: int | None) -> None:
@@ -121,13 +150,14 @@ def _check_show(design: Design, dataset: Dataset, first: int | None) -> None:
     for number, question in enumerate(design.questions):
         formats += [(f"questions[{number}].show", f.column, f.format, f.language) for f in question.show]
         if panes := question.panes():
-            formats += [(f"questions[{number}].as", column, *panes[1:]) for column in panes.columns]
+            formats += [
+                (f"questions[{number}].as", column, panes.format, panes.language) for column in panes.columns
+            ]
     for setting, column, format_, language in formats:
         if format_ == "thread":
             if setting != "show" or not dataset.has_threads:
                 raise BadDesign(setting, "only a page of AMA questions has a thread to show")
             continue
-        _require(dataset.columns, [column], dataset, setting)
         if format_ == "code" and (problem := problem_with("", format_, language)):
             raise BadDesign(setting, problem)
         for item in _items(dataset, design, first) if format_ == "chat" else []:
@@ -158,8 +188,11 @@ def _check_leaks(design: Design) -> None:
 
 
 def _layout(design: Design, dataset: Dataset) -> str:
+    images = list(design.media.values()).count(IMAGE)
+    if images > (1 if design.only else 0):
+        return "wide"
     lengths = sorted(
-        sum(len(item.fields.get(column, "")) for column in design.columns)
+        sum(len(item.fields.get(column, "")) for column in design.columns if column not in design.media)
         for item in islice(_items(dataset, design), ITEMS_MEASURED)
     )
     limit = WIDE_FROM if design.only else WIDE_FOR_SEVERAL_FROM

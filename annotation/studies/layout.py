@@ -54,7 +54,7 @@ def empty_items(study: Study) -> set[int]:
     roles = {dataset.columns.text, dataset.columns.other}
     # Every item has the columns with these roles.
     is_certain = roles & set(task.columns) and any(set(q.columns()) <= roles for q in task.questions)
-    if dataset.source != Dataset.Source.TABLE or is_certain:
+    if dataset.source != Dataset.Source.TABLE or (is_certain and not task.media):
         return set()
 
     def can_be_asked(question: Question, item: Showing) -> bool:
@@ -64,7 +64,7 @@ def empty_items(study: Study) -> set[int]:
     return {
         item_id
         for item_id, item in showings(study, dataset.items.all())
-        if not any(can_be_asked(question, item) for question in task.questions)
+        if task.lacks_media(item) or not any(can_be_asked(question, item) for question in task.questions)
     }
 
 

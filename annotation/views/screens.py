@@ -1,5 +1,6 @@
 """What a worker's private address shows."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpResponse
@@ -8,7 +9,7 @@ from annotation.models import Assignment, Page, Study, Vote, Worker
 from annotation.questions.showing import Showing
 from annotation.views.arrive import PUBLIC
 from annotation.views.base import lease_in_words, show
-from annotation.work import display, leasing, onboarding, revising, surveys
+from annotation.work import display, files, leasing, onboarding, revising, surveys
 from annotation.work.answering import as_form, graded, named
 from annotation.work.credit import has_earned_credit
 from annotation.work.display import BLANK, Entered
@@ -63,6 +64,7 @@ def task(
     hints = [] if may_revise or lease.purpose == Page.Purpose.PRACTICE else [words["final"]]
     if is_work and not worker.is_expert and "edits" not in more:
         hints.append(words.say("time_limit", time=lease_in_words(study)))
+    addresses = files.addresses_for(worker, lease.assignment_id if "edits" in more else files.IN_HAND)
     if lease.purpose == Page.Purpose.QUIZ:
         more["quiz_rules"] = words.say("quiz_rules", percent=study.quiz_pass, tries=onboarding.QUIZ_TRIES)
     return show(
@@ -81,7 +83,10 @@ def task(
         can_go_back=may_revise and worker.pages_done,
         can_close=not worker.exit_url and may_close(study, worker),
         **_about(study, worker),
-        **display.page_context(study, items, as_drawn(study, items, lease.draws), entered),
+        ahead="" if "edits" in more else " ".join(files.addresses_ahead(study, worker)),
+        **display.page_context(
+            study, items, as_drawn(study, items, lease.draws, addresses=addresses), entered
+        ),
         **more,
     )
 
@@ -120,14 +125,15 @@ def survey(
 def feedback(study: Study, worker: Worker, lease: Lease) -> HttpResponse:
     """A practice page again, with the answers. No other page ever shows one."""
     items, words = load_items(lease.item_ids), study.task.said
-    shown, given = as_drawn(study, items, lease.draws), _stored_answers(worker, lease)
-    verdicts = {}
+    shown = as_drawn(study, items, lease.draws, addresses=files.addresses_for(worker, lease.assignment_id))
+    given, verdicts = _stored_answers(worker, lease), {}
     for item, (start, each) in zip(items, shown.items(), strict=True):
         references = item.references or {}
         marks = graded(study.task.by_key, given[item.id], references)
         for name, question in named(study.task.questions, start):
             if (is_right := marks.get(question.key)) is not None:
-                answer = question.in_words(references[question.key], each)
+                numbered = replace(each, panes_before=study.task.panes_before(question.panes()))
+                answer = question.in_words(references[question.key], numbered)
                 verdicts[name] = is_right, words["right"] if is_right else words.say("wrong", answer=answer)
     page = display.page_context(
         study, items, shown, Entered(_stored_form(study, lease, shown, given), {}, verdicts)

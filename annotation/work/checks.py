@@ -15,6 +15,7 @@ from annotation.questions.base import Question
 from annotation.questions.showing import Showing
 from annotation.studies.design import Check, Design
 from annotation.work.answering import is_asked
+from annotation.work.check_files import CheckFiles
 from annotation.work.gold import Gold, drawn_gold
 from errors import UserError
 from tabular import read_table
@@ -50,19 +51,27 @@ def make_checks(dataset: Dataset, design: Design) -> tuple[dict[str, list[Item]]
     if not (checks or design.attention):
         return items, set()
     originals = {item.key: item for item in dataset.items.filter(key__in=[check.id for check in checks])}
+    files = CheckFiles(dataset)
     for number, check in enumerate(checks, 1):
         if check.id and check.id not in originals:
             raise UserError(f"Check {number} names the item {check.id}, which {dataset} does not have.")
         item = _copy(originals[check.id]) if check.id else _written(check, number, design, dataset.columns)
+        if not check.id:
+            files.attach(item, number, may_be_words=check.role == "attention")
         shown = Showing(item.fields, design.said, key=check.id)
+        if design.lacks_media(shown) and number not in drawn:
+            raise UserError(f"Check {number} needs a file in {' and '.join(design.media)}.")
         if number in drawn:
             item.references = _gold_references(design, shown, drawn[number], number)
         else:
             item.references = _gradable(design, shown, _answers(design, shown, check, number), number)
         item.key, item.explanation = f"{check.role}-{number}", check.explanation
         items[check.role if check.role in Page.Purpose.values else Page.Purpose.CHECK.value].append(item)
+    bases = dataset.items.order_by("id")
+    if design.media and (whole := bases.filter(media__has_keys=list(design.media))).exists():
+        bases = whole
     for number in range(design.attention):
-        base = dataset.items.order_by("id")[draw.randrange(dataset.item_count)]
+        base = bases[draw.randrange(bases.count() if design.media else dataset.item_count)]
         items[Page.Purpose.CHECK.value].append(_attention_check(design, base, number, draw))
     return items, {item.id for item in originals.values()}
 
@@ -87,7 +96,7 @@ def _gold_references(design: Design, item: Showing, gold: Gold, number: int) -> 
 
 def _copy(item: Item) -> Item:
     """An unsaved item that shows the same."""
-    return Item(thread=item.thread, fields=dict(item.fields))
+    return Item(thread=item.thread, fields=dict(item.fields), media=item.media)
 
 
 def _written(check: Check, number: int, design: Design, columns: Columns) -> Item:
@@ -179,6 +188,7 @@ def _attention_check(design: Design, base: Item, number: int, draw: random.Rando
             answer, fields = told
             if fields := fields or _telling(design, question, answer, shown):
                 item.fields |= fields
+                item.media = item.media and {c: file for c, file in item.media.items() if c not in fields}
                 item.key, item.references = f"{ATTENTION}auto-{number + 1}", {question.key: answer}
                 return item
     raise UserError("Turnout cannot write an attention check for these fields and questions: write your own.")

@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from annotation import sql
 from annotation.fields.rendering import as_html
+from annotation.media.addresses import for_researchers
 from annotation.models import Item, Study, Thread, Worker
 from annotation.questions.base import Panes, Question
 from annotation.questions.showing import Showing
@@ -78,10 +79,10 @@ def _placing(task: Task) -> str:
     """Where questions stay in view of long texts: one small one below them, and any more beside them."""
     if task.layout != "wide" or any(question.marked_column() for question in task.questions):
         return ""
-    only = task.only
-    is_small = (
-        only and only.is_categorical() and len(only.labels()) <= FEW_OPTIONS and not only.reads_fields()
-    )
+    if not ((only := task.only) and only.is_categorical() and len(only.labels()) <= FEW_OPTIONS):
+        return "beside"
+    # A comparison of files reads its fields only to know that they are there.
+    is_small = not only.reads_fields() or (task.media and only.panes() and not only.show)
     return "below" if is_small else "beside"
 
 
@@ -93,7 +94,8 @@ def sample_page(study: Study, number: int = 0) -> dict[str, Any]:
 
 def preview_of(study: Study, items: Sequence[Item]) -> dict[str, Any]:
     """A page of these items. The study need not be stored."""
-    return page_context(study, items, as_drawn(study, items, new_draws(study, [item.id for item in items])))
+    draws = new_draws(study, [item.id for item in items])
+    return page_context(study, items, as_drawn(study, items, draws, addresses=for_researchers(study.dataset)))
 
 
 def survey_context(
@@ -154,7 +156,8 @@ def _question(task: Task, question: Question, name: str, item: Showing, entered:
         "is_marked": entered.verdicts is not None,
         "verdict": (entered.verdicts or {}).get(name),
         "has_panes": panes in task.panes,
-        "texts_before": _texts_before(task, panes),
+        "texts_before": task.panes_before(panes),
+        "noun": item.words[panes.noun] if panes else "",
         "group": _group(task, panes) if panes else name,
         "is_shuffled": bool(question.shuffled(item)),
         **question.context(item, sent_in(entered.form, name)),
@@ -179,15 +182,23 @@ def _condition(
 
 def _fields(show: Sequence[Shown], item: Showing) -> list[dict[str, Any]]:
     return [
-        {"title": field.heading, **_content(text, field.format, field.language, item)}
+        {"title": field.heading, **_content(field, item)}
         for field in show
-        if field.format != "thread" and (text := item.fields.get(field.column))
+        if field.format != "thread" and item.fields.get(field.column)
     ]
 
 
-def _content(text: str, format_: str, language: str, item: Showing) -> dict[str, Any]:
+def _content(field: Shown, item: Showing) -> dict[str, Any]:
+    """A field that the item has. An attention check has words where a file would stand."""
+    text, format_ = item.fields[field.column], field.format
+    if address := item.files.get(field.column):
+        return {
+            "format": format_,
+            "address": address,
+            "alt": item.mask(item.fields.get(field.alt, "")).strip(),
+        }
     if format_ in RICH_FORMATS:
-        return {"format": format_, "html": as_html(text, format_, language, item.mask)}
+        return {"format": format_, "html": as_html(text, format_, field.language, item.mask)}
     return {"format": format_, "text": item.mask(text)}
 
 
@@ -199,13 +210,18 @@ def _panes(task: Task, item: Showing) -> list[dict[str, Any]]:
         if texts := max(asking, key=len, default={}):
             places = item.places(texts)
             shown = [
-                {"slot": places[name], **_content(texts[name], panes.format, panes.language, item)}
+                {"slot": places[name], **_content(panes.field(name), item)}
                 if texts[name]
                 else {"slot": places[name], "text": item.words["empty_text"]}
                 for name in item.order(texts)
             ]
             sets.append(
-                {"group": _group(task, panes), "texts_before": _texts_before(task, panes), "texts": shown}
+                {
+                    "group": _group(task, panes),
+                    "texts_before": task.panes_before(panes),
+                    "noun": item.words[panes.noun],
+                    "texts": shown,
+                }
             )
     return sets
 
@@ -213,12 +229,6 @@ def _panes(task: Task, item: Showing) -> list[dict[str, Any]]:
 def _group(task: Task, panes: Panes) -> str:
     """A name for what is shuffled together on an item, which says nothing of its columns."""
     return str([question.panes() for question in task.questions].index(panes))
-
-
-def _texts_before(task: Task, panes: Panes | None) -> int:
-    """Texts are numbered through all the panes of an item."""
-    earlier = task.panes[: task.panes.index(panes)] if panes and panes in task.panes else []
-    return sum(len(each.columns) for each in earlier)
 
 
 def thread_of(study: Study, item: Item) -> Thread | None:

@@ -7,6 +7,7 @@ and the field `shown` says how they stood: "21,12" for two pairs, with "-" betwe
 from contextlib import suppress
 from datetime import datetime
 
+from annotation.media.addresses import Addresses
 from annotation.models import Assignment, Item, Page, Study, Worker
 from annotation.questions.showing import BY_TEXT, Showing
 from annotation.work import onboarding, seats, surveys, voting, worker_states
@@ -24,10 +25,12 @@ from annotation.work.leasing import Lease
 from annotation.work.seating import vote_status
 
 
-def as_shown(study: Study, items: list[Item], seed: str = "") -> dict[str, Showing]:
+def as_shown(
+    study: Study, items: list[Item], seed: str = "", addresses: Addresses | None = None
+) -> dict[str, Showing]:
     """A page's items by their fields' names, in the neutral order or shuffled by a seed."""
     draws = [f"{BY_TEXT}{seed}:{position}" if seed else BY_TEXT for position in range(len(items))]
-    return as_drawn(study, items, draws, BY_TEXT)
+    return as_drawn(study, items, draws, BY_TEXT, addresses)
 
 
 def shuffled_fields(study: Study, items: dict[str, Showing]) -> dict[str, tuple[Showing, dict[str, str]]]:

@@ -15,6 +15,7 @@ from annotation.questions.base import Question
 from annotation.questions.options import SEARCHED_FROM
 from annotation.questions.task import Task
 
+MEDIA_SCRIPTS = {"image": "media-zoom.js", "audio": "media-player.js"}
 # With html off, tags in the source stay text, and links to scripts are dropped.
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 INDENTS_AND_COMMENTS = re.compile(r"^ *(?://.*\n|/\*.*\*/\n)?", re.MULTILINE)
@@ -43,6 +44,8 @@ def frame_context(task: Task) -> dict[str, Any]:
             *dict.fromkeys(name for question in every for name in question.ASSETS),
             *(("widgets.css", "widgets.js") if any(map(_needs_widgets, every)) else ()),
             *(("fields.css",) if task.is_rich else ()),
+            *(("media.css", "media.js") if task.media else ()),
+            *(name for kind, name in MEDIA_SCRIPTS.items() if kind in task.media.values()),
         ]
         frame = task.rendered["frame"] = {
             "words": task.said,

@@ -88,6 +88,6 @@ def _filled(dataset: Dataset, design: Design) -> list[Gold]:
             for reader in readers
             if (cell := reference_cell(reader.question, columns, item, truth))
         }
-        if known and key not in named:
+        if known and key not in named and not design.lacks_media(item):
             filled.append(Gold(key, known))
     return filled

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -17,11 +18,10 @@ from annotation import sql
 from annotation.models import Assignment, Page, Study, Worker
 from annotation.studies.locking import locked_for_voting
 from annotation.studies.states import ENDED
-from annotation.work import adaptive, seats
+from annotation.work import adaptive, ahead, seats
+from annotation.work.ahead import NEW_TO_WORKER
 
 REAPED_AT_ONCE = 8
-NEW_TO_WORKER = """COALESCE((SELECT state FROM annotation_assignment
-                             WHERE worker_id = %s AND page_id = p.id), 'expired') = 'expired'"""
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,8 @@ def lease_page(study: Study, worker: Worker) -> Lease | None:
     while True:
         reaped = _reap(study, now)
         if lease := _lease_next(study, worker, now):
+            if study.task.media and worker.next_page_after != worker.pages_done:
+                ahead.remember(worker, _page_to_follow(study, worker))
             return lease
         if reaped < REAPED_AT_ONCE and not adaptive.judge_next_block(study):
             break
@@ -156,35 +158,45 @@ def _release(study: Study, assignment_id: int, page_id: int, seated: bool, state
 
 def _lease_next(study: Study, worker: Worker, now: datetime) -> Lease | None:
     """Lease the first page past the worker's cursor, or a check if one is due."""
-    needs_seat = not worker.is_expert
-    found = sql.rows(
-        f"""SELECT id, ticket, item_ids FROM annotation_page p
-            WHERE study_id = %s AND ticket > %s {"AND free_seats > 0" if needs_seat else ""}
-            AND purpose = 'work' AND {NEW_TO_WORKER} ORDER BY ticket LIMIT 1""",
-        study.id,
-        worker.cursor,
-        worker.id,
-    )
-    if not found:
+    if not (found := ahead.open_pages(study, worker, 1)):
         return None
-    if _check_is_due(study, worker) and (check := _lease_apart(study, worker, Page.Purpose.CHECK, now)):
+    is_due = _check_is_due(study, worker, worker.pages_done)
+    if is_due and (check := _lease_apart(study, worker, Page.Purpose.CHECK, now)):
         return check
-    page_id, ticket, item_ids = found[0]
-    _move_cursor(worker, ticket)
-    seated = needs_seat and seats.take(page_id)
-    return _assign(study, worker, page_id, json.loads(item_ids), Page.Purpose.WORK, seated, now)
+    first = found[0]
+    page = (ahead.page_to_lease(study, worker) if study.task.media else None) or first
+    # The cursor never passes an open page that the worker has not had.
+    _move_cursor(worker, first.ticket if page.id == first.id else first.ticket - 1)
+    seated = not worker.is_expert and seats.take(page.id)
+    return _assign(study, worker, page.id, json.loads(page.item_ids), Page.Purpose.WORK, seated, now)
 
 
-def _check_is_due(study: Study, worker: Worker) -> bool:
-    """Whether a check comes next: once in each run of `check_every` pages, at a secret place."""
+def _page_to_follow(study: Study, worker: Worker) -> int | None:
+    """The id of the page that the worker would get for sending the one that they hold."""
+    if worker.pages_done + 1 >= page_limit(study, worker) or not (
+        page := ahead.unclaimed_page(study, worker)
+    ):
+        return None
+    is_due = _check_is_due(study, worker, worker.pages_done + 1)
+    return check[0] if is_due and (check := _next_apart(study, worker, Page.Purpose.CHECK)) else page.id
+
+
+def _check_is_due(study: Study, worker: Worker, pages_done: int) -> bool:
+    """Whether a check comes after so many pages: once in each run of `check_every`, at a secret place."""
     if not study.check_page_count or worker.is_expert:
         return False
-    run, place = divmod(worker.pages_done, study.check_every)
+    run, place = divmod(pages_done, study.check_every)
     return int(salted_hmac("check", f"{worker.id}:{run}").hexdigest(), 16) % study.check_every == place
 
 
 def _lease_apart(study: Study, worker: Worker, purpose: str, now: datetime) -> Lease | None:
     """Lease a page that every worker may do, and that takes no seat."""
+    page = _next_apart(study, worker, purpose)
+    return _assign(study, worker, page[0], json.loads(page[1]), purpose, False, now) if page else None
+
+
+def _next_apart(study: Study, worker: Worker, purpose: str) -> tuple[Any, ...] | None:
+    """The id and the items of the first such page that the worker has not had."""
     found = sql.rows(
         f"""SELECT id, item_ids FROM annotation_page p
             WHERE study_id = %s AND purpose IN ('check', 'practice', 'quiz') AND purpose = %s
@@ -193,9 +205,7 @@ def _lease_apart(study: Study, worker: Worker, purpose: str, now: datetime) -> L
         str(purpose),
         worker.id,
     )
-    return (
-        _assign(study, worker, found[0][0], json.loads(found[0][1]), purpose, False, now) if found else None
-    )
+    return found[0] if found else None
 
 
 def _assign(

@@ -22,7 +22,8 @@ FORGOTTEN: dict[str, Any] = {
     **dict.fromkeys(["exit_url", "exit_code", "device"], ""),
     **dict.fromkeys(["pages_done", "cursor", "quiz_failures"], 0),
     **dict.fromkeys(["excluded", "finished", "simulated"], False),
-    **{"consented_at": None, "page_limit": None, "stage": Stage.WORK, "surveys": {}},
+    **dict.fromkeys(["consented_at", "page_limit", "next_page_id", "next_page_after"]),
+    **{"stage": Stage.WORK, "surveys": {}},
 }
 MOVES = {
     "consent": Move({"consented_at": None}, {"consented_at": Now()}),

@@ -10,7 +10,14 @@ from annotation.questions.shown import Shown
 
 # What was typed, right or not: by a field's name, each of its values.
 Values = dict[str, list[str]]
-FORMATS = {"text": "Plain text", "markdown": "Markdown", "code": "Code", "chat": "Chat"}
+FORMATS = {
+    "text": "Plain text",
+    "markdown": "Markdown",
+    "code": "Code",
+    "chat": "Chat",
+    "image": "Image",
+    "audio": "Audio",
+}
 # A longer list of options is edited as lines, since a request takes only so many fields.
 MOST_ROWS = 60
 
@@ -200,12 +207,12 @@ class Fields(Rows):
     """The columns that workers see."""
 
     TEMPLATE = "fields"
-    CELLS = ("column", "title", "as", "language")
+    CELLS = ("column", "title", "as", "language", "alt", "optional")
 
     def rows(self, values: Values) -> list[list[str]]:
         rows = super().rows(values)
         if added := self.text(values, "-more"):
-            rows.append([added, Shown(added).heading, "text", ""])
+            rows.append([added, Shown(added).heading, "text", "", "", ""])
         return rows
 
     def write(self, value: Any) -> Values:
@@ -216,6 +223,8 @@ class Fields(Rows):
                     f.get("title", Shown(f["column"]).heading),
                     f.get("as", "text"),
                     f.get("language", ""),
+                    f.get("alt", ""),
+                    "on" if f.get("optional") else "",
                 ]
                 for f in value or []
             ]
@@ -223,7 +232,13 @@ class Fields(Rows):
 
     def read(self, values: Values) -> Any:
         return [
-            {"column": column, "as": format_, "language": language.strip()}
+            {
+                "column": column,
+                "as": format_,
+                "language": language.strip(),
+                "alt": alt,
+                "optional": bool(optional),
+            }
             | ({} if title == Shown(column).heading else {"title": title.strip()})
-            for column, title, format_, language in self.rows(values)
+            for column, title, format_, language, alt, optional in self.rows(values)
         ]

@@ -62,6 +62,7 @@ FURTHER = {
     "overlap": Setting("Spans may overlap"),
     "rows": Setting("Height of the box, in lines"),
     "language": Setting("Language of the code", "Such as python"),
+    "alt": Setting("Descriptions", "For screen readers: a column for each image or clip", controls.Columns),
     "ends": Setting("Words for the slider's ends", "Two lines: the low end, and the high one"),
     "grades": Setting("Grades of preference", "One to a line, such as Slightly better and Much better"),
     "options_from": Setting(

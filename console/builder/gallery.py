@@ -16,6 +16,7 @@ from annotation.studies.design import PRESETS, Design, checked, preset
 from annotation.studies.fitting import fitted
 from annotation.validation import BadDesign
 from console.builder import guessing
+from console.builder.media_gallery import media_starts
 from console.builder.previewing import ITEMS_PREVIEWED
 
 GALLERY = PRESETS.with_name("gallery")
@@ -26,6 +27,11 @@ TITLES = {
     "mark": "Mark spans",
     "rate": "Rate on several criteria",
     "compare": "Compare two answers",
+    "compare_images": "Compare two images",
+    "compare_audio": "Compare two clips",
+    "rate_image": "Rate an image",
+    "rate_audio": "Rate a clip",
+    "transcribe": "Transcribe",
     "rank": "Rank",
     "rewrite": "Rewrite",
     "ama": "Which AMA question was answered?",
@@ -51,7 +57,9 @@ class Guess:
         rows = list(dataset.items.order_by("id").values_list("fields", flat=True)[: guessing.ROWS_LOOKED_AT])
         self.sample = {name: [row.get(name, "") for row in rows] for name in columns.names}
         self.has_threads = dataset.has_threads
-        free = [name for name in guessing.showable(self.sample) if name != columns.label]
+        free = [
+            name for name in guessing.showable(self.sample) if name not in (columns.label, *columns.media)
+        ]
         self.rivals = columns.pair or guessing.rivals(free)[:MAX_RANKED]
         self.are_competing = bool(columns.pair) or guessing.are_competing(self.rivals)
         self.subject = columns.text or guessing.subject(self.sample, free)
@@ -63,6 +71,15 @@ class Guess:
         self.context = dict(columns.context) or {name: name.replace("_", " ") for name in named}
         truths = dataset.items.exclude(truth="").values_list("truth", flat=True)
         self.known = list(truths.distinct()[: MOST_LABELS_OFFERED + 1]) if with_labels else []
+
+    def labels(self) -> list[str]:
+        """The known labels, if they would do as options."""
+        labels = sorted({" ".join(label[:200].split()) for label in self.known} - {""})
+        return labels if 1 < len(labels) <= MOST_LABELS_OFFERED else []
+
+    def allows_tie(self) -> bool:
+        """Known winners without a tie among them would make every tie a wrong answer."""
+        return not self.known or any(label.casefold().startswith(TIE) for label in self.known)
 
     def format_of(self, *names: str) -> str:
         return guessing.format_of([cell for name in names for cell in self.sample.get(name, [])])
@@ -97,12 +114,15 @@ def starts_for(dataset: Dataset, with_labels: bool = True) -> dict[str, Start]:
     Finding the known labels reads every item, which a form that has its own options can do without.
     """
     guess, starts = Guess(dataset, with_labels), {}
-    for name, settings in _fitted_files(guess):
+    for name, settings in (_media_files if dataset.columns.media else _fitted_files)(guess):
         settings["mask_handles"] = dataset.source == Dataset.Source.POSTS
         with suppress(BadDesign):
             starts[name] = Start(TITLES[name], checked(settings))
     suggested = ("rank" if "rank" in starts else "compare") if guess.are_competing else ""
-    for name in _presets(guess):
+    if dataset.columns.media:
+        compares = [name for name in ("rank", "compare_images", "compare_audio") if name in starts]
+        suggested = next(iter(compares), suggested)
+    for name in [] if dataset.columns.media else _presets(guess):
         with suppress(BadDesign):
             design = msgspec.structs.replace(fitted(preset(name), dataset, ITEMS_PREVIEWED), layout=None)
             starts[name] = Start(TITLES[name], design, PAPERS[name])
@@ -126,8 +146,7 @@ def _fitted_files(guess: Guess) -> Iterator[tuple[str, dict[str, Any]]]:
     # The label of a pair says which text won, and answers nothing about one of them.
     if not guess.columns.pair:
         classify = _file("classify", guess.fields())
-        labels = sorted({" ".join(label[:200].split()) for label in guess.known} - {""})
-        if 1 < len(labels) <= MOST_LABELS_OFFERED:
+        if labels := guess.labels():
             classify["questions"][0]["options"] = labels
         yield "classify", classify
     if guess.subject and not guess.columns.pair:
@@ -135,9 +154,7 @@ def _fitted_files(guess: Guess) -> Iterator[tuple[str, dict[str, Any]]]:
         yield "rate", _file("rate", guess.fields())
     if pair := guess.rivals[:2]:
         ids = guess.columns.ids or guessing.systems_of(pair, guess.columns.names)
-        # Known winners without a tie among them would make every tie a wrong answer.
-        tie = not guess.known or any(label.casefold().startswith(TIE) for label in guess.known)
-        own = {"fields": pair, "as": guess.format_of(*pair), "ids": ids, "tie": tie}
+        own = {"fields": pair, "as": guess.format_of(*pair), "ids": ids, "tie": guess.allows_tie()}
         yield "compare", _file("compare", guess.lead_in(guess.rivals), own)
     if len(guess.rivals) > 2:
         own = {"fields": guess.rivals, "as": guess.format_of(*guess.rivals)}
@@ -146,6 +163,25 @@ def _fitted_files(guess: Guess) -> Iterator[tuple[str, dict[str, Any]]]:
         as_text = [*show[:-1], show[-1] | {"as": "text"}]
         yield "mark", _file("mark", as_text, {"field": show[-1]["column"]})
         yield "rewrite", _file("rewrite", show, {"prefill": show[-1]["column"]})
+
+
+def _media_files(guess: Guess) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The same for images and audio. Only a text that has a role, or leads in, stands with them."""
+    columns = guess.columns
+    texts = guess.lead_in([*columns.media, *columns.pair, columns.text])
+    if columns.text and columns.text not in columns.media and not columns.pair:
+        texts.append({"column": columns.text, "title": "", "as": guess.format_of(columns.text)})
+    for key, name, settings, first in media_starts(columns, texts, guess.labels(), guess.allows_tie()):
+        yield key, _file(name, [], first) | settings
+    if guess.are_competing and not set(guess.rivals) & set(columns.media):
+        # Two texts about one image or sound.
+        above = [{"column": name, "title": "", "as": kind} for name, kind in list(columns.media.items())[:1]]
+        for key, settings in _fitted_files(guess):
+            yield (
+                key,
+                settings
+                | {"show": above + [f for f in settings["show"] if f["column"] not in columns.media]},
+            )
 
 
 def _file(name: str, show: list[dict[str, str]], first: dict[str, Any] | None = None) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from django.template.loader import render_to_string
 
+from annotation.media.addresses import for_researchers
 from annotation.models import Dataset, Study
 from annotation.questions.task import SURVEYS, Task
 from annotation.studies.design import Design, checked, study_fields
@@ -41,7 +42,9 @@ def preview(design: Design, dataset: Dataset, part: str, number: int) -> Preview
         page = display.survey_context(study, survey)
     elif items := list(dataset.items.order_by("id")[place : place + 1]):
         # A fixed draw, so that the texts do not change places at each keystroke.
-        page = display.page_context(study, items, as_drawn(study, items, [f"preview {place}"]))
+        page = display.page_context(
+            study, items, as_drawn(study, items, [f"preview {place}"], addresses=for_researchers(dataset))
+        )
     settings = {name: value for name, value in msgspec.to_builtins(design).items() if name in SEEN_BY_WORKERS}
     return Preview(framed(study, page), msgspec.json.encode(settings).decode(), survey, place + 1, count)
 

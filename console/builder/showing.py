@@ -6,6 +6,8 @@ from typing import Any
 
 import msgspec
 
+from annotation.datasets.columns import Columns
+from annotation.media.kinds import MEDIA_FORMATS
 from annotation.models import Dataset
 from annotation.questions import TYPES
 from annotation.questions.base import Question
@@ -23,7 +25,7 @@ FIELD_FORMATS = FORMATS | {"context": "Background"}
 
 def outline_context(outline: Outline, dataset: Dataset, editable: Collection[str]) -> dict[str, Any]:
     """By part, the context of its template."""
-    keys, names = outline.keys(), dataset.columns.names
+    keys = outline.keys()
     parts = {
         part: {
             "cards": [
@@ -34,7 +36,7 @@ def outline_context(outline: Outline, dataset: Dataset, editable: Collection[str
         }
         for part in LISTS
     }
-    fields = _control(SHOW, outline.shown, "", outline, names)
+    fields = _control(SHOW, outline.shown, "", outline, dataset.columns)
     parts["show"] = {"control": fields | {"has_threads": dataset.has_threads, "is_part": True}}
     return {
         part: context | {"name": part, "editable": part in editable, "problem": outline.problems.get(part)}
@@ -63,9 +65,11 @@ def _card(
         return context
     columns, question, shown = dataset.columns, card.question(), []
     for control in card.controls.values():
-        each = _control(control, card.values, f"{place}-", outline, columns.names)
+        each = _control(control, card.values, f"{place}-", outline, columns)
         if control.name == "key":
             each["placeholder"] = key
+        elif control.name == "alt" and not columns.media:
+            continue
         elif control.name == "reference" and columns.label:
             each["choices"] |= {columns.label: columns.label}
         elif isinstance(control, controls.When):
@@ -84,10 +88,10 @@ def _card(
 
 
 def _control(
-    control: Control, values: Values, prefix: str, outline: Outline, names: list[str]
+    control: Control, values: Values, prefix: str, outline: Outline, columns: Columns
 ) -> dict[str, Any]:
     context = control.context(values)
-    choices = dict(control.choices)
+    choices, names = _fitting(dict(control.choices), columns), columns.names
     if not choices or control.default is None:
         choices = {"": "None"} | choices
     if isinstance(control, controls.Column):
@@ -96,15 +100,24 @@ def _control(
         choices.setdefault(context["value"], context["value"])
     if isinstance(control, controls.Fields):
         names = [name for name in names if name not in {row[0] for row in context["rows"]}]
+        # A column of files can be shown in only one way.
+        context["rows"] = [[*row[:2], columns.media.get(row[0], row[2]), *row[3:]] for row in context["rows"]]
     return context | {
         "control": control,
         "template": f"console/builder/{control.TEMPLATE}.html",
         "id": prefix + control.name,
         "choices": choices,
         "columns": names,
-        "formats": FIELD_FORMATS,
+        "formats": {name: words for name, words in FIELD_FORMATS.items() if name not in MEDIA_FORMATS},
+        "texts": [name for name in columns.names if name not in columns.media],
         "problem": outline.problems.get(prefix + control.name),
     }
+
+
+def _fitting(choices: dict[str, str], columns: Columns) -> dict[str, str]:
+    """A menu without the kinds of media that the dataset lacks."""
+    lacking = set(MEDIA_FORMATS) - set(columns.media.values())
+    return {value: name for value, name in choices.items() if value not in lacking}
 
 
 def _conditions(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from annotation.media.finding import names_files
 from annotation.questions.compare import winner_named
 from console.builder import guessing
 from tabular import Table
@@ -24,8 +25,11 @@ def guess_columns(table: Table) -> dict[str, Any]:
 
     label = named(r"^label$") or named(r"label|class|type|category|gold|truth|winner|rating|sentiment", few)
     free = [name for name in guessing.showable(sample) if name not in label[:1]]
-    text, other = guessing.subject(sample, free), ""
-    if guessing.are_competing(rivals := guessing.rivals(free)):
+    files = [name for name in free if names_files(sample[name])]
+    rivals, free = guessing.rivals(free), [name for name in free if name not in files]
+    # Beside a file, the longest text may well be the answer, such as a transcript.
+    text, other = guessing.subject(sample, named("^caption$", free) if files else free), ""
+    if guessing.are_competing(rivals) or (rivals and set(rivals) <= set(files)):
         # Three or more are no pair, and none of them is the text.
         text, other = rivals if len(rivals) == 2 else ("", "")
     if other and label and not names_winners(table.column(label[0]), text, other):

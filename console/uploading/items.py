@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,8 @@ from django.http import QueryDict
 
 from annotation.datasets.drafts import DatasetDraft
 from annotation.datasets.from_table import HEADINGS, draft_from
+from annotation.media.bundle import Bundle, bundle_of
+from annotation.media.kinds import AUDIO, IMAGE
 from annotation.models import Dataset
 from annotation.plurals import counted
 from annotation.studies.editing import free_name
@@ -22,6 +25,7 @@ from modeling.models import Run
 from tabular.reading import Unclear
 
 ITEMS_SAMPLED = 2
+FILE_NOUNS = {IMAGE: "image", AUDIO: "clip"}
 ROLES = {
     "id": "id",
     "prior": "also shown",
@@ -42,21 +46,36 @@ class ItemsPreview(Preview):
         self.is_plain = is_plain
         self.form = NamedForm.continuing(sent, free_name(self.stem(), Dataset))
         self.sample: list[dict[str, Any]] = []
+        self.bundle = Bundle(self.files)
+
+    def table_paths(self) -> AbstractContextManager[list[Path]]:
+        return self.bundle.table_paths()
 
     def read(self) -> None:
-        table = table_of_items(self.files, self.said, self.is_plain)
+        self.bundle = bundle_of(self.files)
+        table = table_of_items(self.bundle, self.said, self.is_plain)
         self.tables, self.facts = [table], [counted(len(table.rows), "row")]
         self.columns = ColumnsForm(table, self.sent, self.answer())
         columns, context = self.columns.roles(), self.columns.shown_too()
         self.roles = roles_in_words(columns, context)
-        draft = draft_from(table, [], columns, context)
+        draft = draft_from(table, [], columns, context, self.bundle)
         if not draft.items:
             raise UserError(f"No row of {table.name} has a text in that column.")
         self.facts, self.notes = [counted(len(draft.items), "item")], draft.notes
         self.tallies = [
             Tally("Known label", "Items", Counter(item.truth for item in draft.items if item.truth))
         ]
-        self.sample = _sample_of(draft)
+        self.sample = _sample_of(draft, self.bundle)
+        for column, kind in draft.columns.media.items():
+            self.roles[column] = f"{kind}, {self.roles[column]}" if column in self.roles else kind
+        files = {
+            (draft.columns.media[c], f)
+            for item in draft.items
+            for c, f in draft.sources.get(item.key, {}).items()
+        }
+        self.facts += [
+            counted(n, FILE_NOUNS[kind]) for kind, n in sorted(Counter(kind for kind, _ in files).items())
+        ]
 
     def choices(self) -> Any:
         return [super().choices(), self.is_plain]
@@ -76,17 +95,25 @@ def roles_in_words(columns: Mapping[str, str], context: Sequence[str]) -> dict[s
     return dict.fromkeys(context, "also shown") | named
 
 
-def _sample_of(draft: DatasetDraft) -> list[dict[str, Any]]:
-    """The first items, by the roles that their columns were given."""
-    columns = draft.columns
-    return [
-        {
-            "context": columns.context_of(item.fields),
-            "text": columns.text_of(item.fields),
-            "options": columns.options_of(item.key, item.fields),
-        }
-        for item in (draft.items[:ITEMS_SAMPLED] if columns.text or columns.context else [])
-    ]
+def _sample_of(draft: DatasetDraft, bundle: Bundle) -> list[dict[str, Any]]:
+    """The first items, by the roles that their columns were given. A file goes by its number in the upload."""
+    columns, sample = draft.columns, []
+    for item in draft.items[:ITEMS_SAMPLED] if columns.text or columns.context or columns.media else []:
+        texts = {column: cell for column, cell in item.fields.items() if column not in columns.media}
+        files = [
+            {"kind": columns.media[column], "name": file.name, "number": bundle.media.index(file)}
+            for column, file in draft.sources.get(item.key, {}).items()
+        ]
+        options = [option for option in columns.options_of(item.key, texts) if option["text"]]
+        sample.append(
+            {
+                "context": columns.context_of(texts),
+                "text": columns.text_of(texts),
+                "options": options,
+                "files": files,
+            }
+        )
+    return sample
 
 
 class LabellingPreview(Preview):
@@ -97,7 +124,7 @@ class LabellingPreview(Preview):
         self.run, self.title, self.is_plain = run, f"Label this with {run}?", is_plain
 
     def read(self) -> None:
-        table = table_of_items(self.files, self.said, self.is_plain)
+        table = table_of_items(Bundle(self.files), self.said, self.is_plain)
         self.tables, self.facts = [table], [counted(len(table.rows), "row")]
         trained = inputs_of_run(self.run)
         own = trained if trained and {*trained.texts, *trained.prior} <= set(table.header) else None

@@ -9,6 +9,8 @@ from pathlib import Path
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 
+from annotation.media.kinds import is_media_name
+from console.uploading.folders import unpack
 from errors import UserError
 
 KEPT_SECONDS = 2 * 86_400
@@ -24,13 +26,16 @@ def folder_of(user_id: int, token: str) -> Path:
 
 
 def files_in(folder: Path) -> list[Path]:
-    return sorted((folder / "sent").glob("*"))
+    """The tables come first, since the upload goes by the first name."""
+    return sorted(
+        (folder / "sent").glob("*"), key=lambda path: (path.is_dir() or is_media_name(path.name), path)
+    )
 
 
-def keep(user_id: int, files: Sequence[UploadedFile]) -> str:
-    """Store files for two days, and return the token by which the user comes back to them."""
+def keep(user_id: int, files: Sequence[UploadedFile], folder: UploadedFile | None = None) -> str:
+    """Store files and a packed folder for two days, and return the token by which the user comes back to them."""
     names = [Path(file.name or "").name for file in files]
-    if not files or len(set(names)) < len(names):
+    if not (files or folder) or len(set(names)) < len(names):
         raise UserError("Choose one or more files, each with a name of its own.")
     for old in Path(settings.MEDIA_ROOT, "uploads").glob("*"):
         if time.time() - old.stat().st_mtime > KEPT_SECONDS:
@@ -41,6 +46,12 @@ def keep(user_id: int, files: Sequence[UploadedFile]) -> str:
     for name, file in zip(names, files, strict=True):
         with (sent / name).open("wb") as copy:
             shutil.copyfileobj(file, copy)
+    try:
+        if folder:
+            unpack(folder, sent)
+    except UserError:
+        shutil.rmtree(sent.parent)
+        raise
     return token
 
 

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from annotation.datasets.from_table import HEADINGS
 from annotation.datasets.table_reader import TableReader
+from annotation.media.bundle import Bundle
+from annotation.media.listing import read_bundle
 from annotation.studies.study_file import StudyFile, read_study_file
 from errors import UserError
 from tabular import Reading, Table
@@ -23,7 +25,7 @@ def study_and_data(files: Sequence[Path]) -> tuple[StudyFile, list[Path]]:
     return read_study_file(read_text(study), study.name), [file for file in files if file != study]
 
 
-def table_of_items(files: Sequence[Path], reading: Reading, is_plain: bool) -> Table:
+def table_of_items(bundle: Bundle, reading: Reading, is_plain: bool) -> Table:
     """The table as both its preview and its job read it. If it `is_plain`, it is never taken for another kind."""
     reader = TableReader(reading)
-    return reader.read(files, [] if is_plain else reader.expected(HEADINGS), splits=True)
+    return read_bundle(bundle, reader, [] if is_plain else reader.expected(HEADINGS))

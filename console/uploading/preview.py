@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
@@ -143,10 +144,15 @@ class Preview:
     def shown_controls(self) -> list[Controls]:
         return [group for group in self.controls() if group.fields]
 
+    def table_paths(self) -> AbstractContextManager[list[Path]]:
+        """Those of its files that are read as tables."""
+        return nullcontext(self.files)
+
     @cached_property
     def raw(self) -> RawFile:
         if self.doubt and (not self.tables or self.doubt.part in SEEN_IN_THE_FILE):
-            return raw_file(self.files, self.said, self.doubt.problem)
+            with suppress(UserError), self.table_paths() as paths:
+                return raw_file(paths, self.said, self.doubt.problem)
         return RawFile()
 
     def grid(self) -> Grid | None:

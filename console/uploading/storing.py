@@ -10,6 +10,7 @@ from django.utils.module_loading import import_string
 
 from annotation.datasets.from_table import draft_from
 from annotation.datasets.storing import store_dataset
+from annotation.media.bundle import bundle_of
 from annotation.models import Dataset, Study
 from annotation.studies.editing import create_study, find_study, free_name
 from annotation.studies.from_files import dataset_for
@@ -53,10 +54,9 @@ def _items(
     is_plain: bool = False,
 ) -> dict[str, Any]:
     progress(0, "Reading the table")
-    table = table_of_items(files, Reading(**reading or {}), is_plain)
-    draft = draft_from(table, [file.name for file in files], columns, context)
-    progress(0.5, "Storing the items")
-    return _on_to(store_dataset(name, draft))
+    table = table_of_items(bundle := bundle_of(files), Reading(**reading or {}), is_plain)
+    draft = draft_from(table, [file.name for file in files], columns, context, bundle)
+    return _on_to(store_dataset(name, draft, progress))
 
 
 def _corpus(

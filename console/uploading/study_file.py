@@ -7,6 +7,7 @@ from typing import Any
 from django.http import QueryDict
 
 from annotation.datasets.recipe import ITEMS
+from annotation.media.bundle import bundle_of
 from annotation.plurals import counted
 from annotation.studies.editing import free_name
 from annotation.studies.from_files import draft_for
@@ -31,8 +32,10 @@ class StudyFilePreview(Preview):
         source, data = study_and_data(self.files)
         self.title = f"Make “{source.design.title}” from its file?"
         self.facts = [counted(len(source.design.questions), "question"), counted(len(data), "file")]
-        if source.reading and source.reading.importer != ITEMS:
-            # A corpus may hold gigabytes, so it is left to the job.
+        if media := bundle_of(data).media:
+            self.facts[1] = counted(len(media), "media file")
+        if media or (source.reading and source.reading.importer != ITEMS):
+            # A corpus or its media may hold gigabytes, so they are left to the job.
             return
         draft = draft_for(source, data, silent, self.said)
         self.facts[1], self.notes = counted(len(draft.items), "item"), draft.notes

@@ -9,6 +9,7 @@ from django.db.models.lookups import IContains
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from annotation.media.addresses import file_of
 from annotation.models import Dataset, Item
 from annotation.questions.compare import SIDES
 from annotation.studies.references import reference_columns
@@ -18,6 +19,8 @@ from console.views.deleting import confirm_deletion
 from operations.lifecycle import delete_dataset
 
 ITEMS_TO_A_PAGE, FIELDS_IN_SIGHT, MOST_COLUMNS_SEARCHED = 25, 6, 200
+# Its column, its text, whether it is the one that is known to have won, and its image or sound.
+Field = tuple[str, str, bool, dict[str, str] | None]
 
 
 @page_of(Dataset)
@@ -61,15 +64,13 @@ def _holding(words: str, dataset: Dataset, withheld: set[str]) -> Q:
     return Q(*(IContains(cell, words) for cell in cells), _connector=Q.OR)
 
 
-def _fields_of(
-    item: Item, dataset: Dataset, withheld: set[str]
-) -> tuple[list[tuple[str, str, bool]], list[tuple[str, str, bool]]]:
-    """An item's first fields and the rest, each with whether it is the text that is known to have won."""
+def _fields_of(item: Item, dataset: Dataset, withheld: set[str]) -> tuple[list[Field], list[Field]]:
+    """An item's first fields, and the rest."""
     columns = dataset.columns
     winner = dict(zip(SIDES, columns.pair, strict=False)).get(item.truth)
-    names = [*dict(columns.context), columns.text, columns.other, *columns.names]
+    names = [*dict(columns.context), columns.text, columns.other, *columns.media, *columns.names]
     fields = [
-        (name, item.fields[name], name == winner)
+        (name, item.fields[name], name == winner, file_of(dataset, item, name))
         for name in dict.fromkeys(names)
         if name in item.fields and name not in withheld
     ]
@@ -78,7 +79,7 @@ def _fields_of(
 
 @staff_page
 def datasets_page(request: HttpRequest) -> HttpResponse:
-    datasets = datasets_of(request.user).only("name", "kind", "item_count").order_by("-id")
+    datasets = datasets_of(request.user).only("name", "kind", "item_count", "media_folder").order_by("-id")
     return render(
         request, "console/datasets.html", {"page": Paginator(datasets, 100).get_page(request.GET.get("page"))}
     )

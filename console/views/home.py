@@ -35,7 +35,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "archived": archived,
         "has_archive": studies.filter(state=Study.State.ARCHIVED).exists(),
         "datasets": datasets_of(request.user)
-        .only("name", "kind", "item_count")
+        .only("name", "kind", "item_count", "media_folder")
         .order_by("-id")[:DATASETS_SHOWN],
         "jobs": jobs.order_by("-id")[:JOBS_SHOWN],
     }

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
+from annotation.media.bundle import bundle_of
 from annotation.models import Dataset, Study
 from annotation.studies.editing import create_study, free_name
 from annotation.studies.sharing import Role, datasets_of
@@ -62,14 +63,15 @@ def new_page(request: HttpRequest) -> HttpResponse:
         token = _keep(request, "files")
         reader = "votes" if "votes" in request.POST else _likely_reader(_files(request, token))
         return redirect("read_as", token=token, reader=reader)
-    datasets = datasets_of(request.user, Role.COLLABORATOR).only("name", "kind", "item_count")
+    datasets = datasets_of(request.user, Role.COLLABORATOR).only("name", "kind", "item_count", "media_folder")
     return render(request, "console/new.html", {"datasets": datasets.order_by("-id")[:DATASETS_LISTED]})
 
 
 def _likely_reader(files: list[Path]) -> str:
     """It is guessed once, when the files come, since that may take a reading of them."""
     try:
-        return "items" if any(map(is_study_file, files)) else importer_for(files).removeprefix("import_")
+        has_items = any(map(is_study_file, files)) or bundle_of(files).media
+        return "items" if has_items else importer_for(files).removeprefix("import_")
     except UserError:
         # The preview says what is wrong.
         return "items"
@@ -215,7 +217,7 @@ def _to_show_again(sent: QueryDict) -> str:
 
 
 def _keep(request: HttpRequest, field: str) -> str:
-    return kept.keep(request.user.pk or 0, request.FILES.getlist(field))
+    return kept.keep(request.user.pk or 0, request.FILES.getlist(field), request.FILES.get("folder"))
 
 
 def _folder(request: HttpRequest, token: str) -> Path:

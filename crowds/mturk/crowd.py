@@ -217,11 +217,15 @@ class MTurk(Crowd):
             raise UserError(f"The form must be {' or '.join(questions.FORMS)}.")
         if not (1 <= options["days"] <= 365 and 0 <= options["auto_approve_days"] <= 30):
             raise UserError("A HIT stays open for 1 to 365 days, and is approved by itself after 0 to 30.")
+        if options["form"] == "html" and self.study.task.media:
+            raise UserError(
+                f"{self.study} shows images or audio, which do not fit into a self-contained HIT: "
+                "set the form to external, so that they come from this server."
+            )
         far = self.publication.endpoint != MARKETPLACE and urlsplit(self.client.url).hostname not in LOOPBACK
         if options["form"] == "external" and far and not public_address().startswith("https://"):
-            raise UserError(
-                "The external form needs a public https address: set TURNOUT_URL, or use the html form."
-            )
+            instead = "" if self.study.task.media else ", or use the html form"
+            raise UserError(f"The external form needs a public https address: set TURNOUT_URL{instead}.")
 
     def _check_sizes(self, pages: list[Page]) -> None:
         form = questions.FORMS[self.publication.options["form"]]

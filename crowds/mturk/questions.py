@@ -1,5 +1,6 @@
 """A page as MTurk's question XML, and its answer XML as a form."""
 
+import hashlib
 from typing import Any
 from xml.etree.ElementTree import ParseError
 from xml.sax.saxutils import escape
@@ -10,6 +11,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from annotation.address import public_address
+from annotation.media.addresses import Addresses, file_key
 from annotation.models import Page, Study
 from annotation.work import display, external_pages, framing, surveys
 from annotation.work.answering import BadAnswers
@@ -25,10 +27,26 @@ def page_signer() -> signing.Signer:
     return signing.Signer(salt="hit", sep=".")
 
 
+def hit_viewer(page: Page, visit: str) -> str:
+    return f"hit {page.id} {visit}"
+
+
+def _addresses(page: Page, assignment: str) -> Addresses:
+    """Where a HIT's files are. Each assignment has addresses of its own."""
+    visit = hashlib.sha256(assignment.encode(errors="replace")).hexdigest()[:12]
+    return lambda item, column: reverse(
+        "hit_file",
+        args=[page_signer().sign(str(page.id)), visit, file_key(hit_viewer(page, visit), item, column)],
+    )
+
+
 def hit_page(study: Study, page: Page, seed: str | None = None, **context: Any) -> str:
     """A page as a HIT shows it. Its options are shuffled by this seed, or without one by the page's script."""
     items, task = load_items(page.item_ids), study.task
-    shown, for_survey = external_pages.as_shown(study, items, seed or ""), surveys.as_shown(study, None)
+    shown, for_survey = (
+        external_pages.as_shown(study, items, seed or "", _addresses(page, seed or "")),
+        surveys.as_shown(study, None),
+    )
     return render_to_string(
         "task/hit.html",
         {

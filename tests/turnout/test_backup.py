@@ -16,6 +16,7 @@ import pytest
 from django.db import connection
 
 from annotation.models import Vote
+from tests.support.media import media_study, no_files_left, shown_in  # noqa: F401
 from tests.support.processes import TURNOUT, serving
 from tests.support.services import until
 from tests.support.studies import Visitor, text_study
@@ -49,6 +50,7 @@ def result(env, *arguments):
 def test_a_backup_taken_while_workers_vote_comes_back_whole(http, tmp_path):
     study, archive, stop = text_study(5000, items_per_page=2), tmp_path / "backup.tar.gz", threading.Event()
     visitors = [Visitor(study, http) for _ in range(2)]
+    looking = Visitor(media_study(tmp_path, name="images"), http)
 
     def keep_voting(visitor):
         while not stop.wait(0.02):
@@ -72,6 +74,8 @@ def test_a_backup_taken_while_workers_vote_comes_back_whole(http, tmp_path):
         httpx.Client(base_url=server["url"], trust_env=False) as client,
     ):
         assert Visitor(client=client, path=visitors[0].path).vote().assignment
+        address = shown_in(looking.reply.text)[0]
+        assert client.get(address).raise_for_status().content == http.get(address).content
 
 
 @pytest.mark.install

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from django.core.management.base import CommandParser
 
 from annotation.datasets.drafts import DatasetDraft
+from annotation.media.kinds import NOUNS
 from annotation.models import Dataset
 from tabular.reading import NONE, flag_of
 from turnout.command import Result
@@ -88,5 +89,6 @@ def describe_import(result: Result) -> str:
         lines.append(f"{step['step']:<{width}}  {removed:>10}  {step['left']:>10,} {shown_unit}".rstrip())
         unit = step["unit"]
     counts = ", ".join(f"{count:,} {what}" for what, count in result.items() if isinstance(count, int))
-    notes = [f"Note: {note}" for note in result["notes"]]
+    notes = [f"The column {name} holds {NOUNS[kind]}." for name, kind in result.get("media", {}).items()]
+    notes += [f"Note: {note}" for note in result["notes"]]
     return "\n".join([*lines, "", *reading_lines(result), *notes, f"Dataset {result['dataset']}: {counts}."])

@@ -8,6 +8,7 @@ from annotation.address import public_address
 from annotation.datasets.drafts import DatasetDraft
 from annotation.datasets.recipe import ITEMS
 from annotation.datasets.storing import find_dataset
+from annotation.media.cleaning import with_clean_files
 from annotation.studies.design import METHODS, PRESETS, changed, preset_names
 from annotation.studies.editing import create_study, shortfall
 from annotation.studies.from_files import draft_for, store_for
@@ -48,7 +49,10 @@ class Command(TurnoutCommand):
         parser.add_argument("study")
         parser.add_argument("--dataset", help="a study file may name its own")
         parser.add_argument(
-            "--data", nargs="+", metavar="FILE", help="import these as the dataset, as the study file says"
+            "--data",
+            nargs="+",
+            metavar="FILE",
+            help="import these tables and any media as the dataset, as the study file says",
         )
         source = parser.add_mutually_exclusive_group(required=True)
         source.add_argument("--preset", choices=preset_names())
@@ -114,7 +118,12 @@ class Command(TurnoutCommand):
             used = reading.parts() | read_table(checks, SETTINGS, reading).reading.parts()
         if draft and not options["check"]:
             # Stored first, in its own short transactions, so that votes do not wait for it.
-            store_for(source, draft, name, self.progress)
+            stored = store_for(source, draft, name, self.progress)
+            # Only now is it known which files cannot be read.
+            draft.notes = stored.notes if draft.sources else draft.notes
+        elif draft and draft.sources:
+            # Files would outlast the transaction that is rolled back, so they are tried and not written.
+            draft = with_clean_files(draft, None, self.progress)
         with transaction.atomic():
             found = store_for(source, draft, name, self.progress) if draft else find_dataset(name)
             source.check_against(found)
