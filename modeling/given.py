@@ -72,10 +72,13 @@ def predictions_in(study: Study, name: str, frame: pd.DataFrame, source: Source)
     frame = frame.reindex(
         columns=["item", "question", "label", "text", "item_text", "confidence"]
     ).reset_index(drop=True)
-    for column in ("item", "question", "label", "text", "item_text"):
+    # Spans count in their text as it is.
+    frame["text"] = frame["text"].astype("str").fillna("").str.replace("\0", "")
+    for column in ("item", "question", "label", "item_text"):
         frame[column] = frame[column].astype("str").fillna("").str.replace("\0", "").str.strip()
     keys = {key: study.task.question(key).key for key in frame["question"].unique()}
-    ids = ids_of(study.dataset, frame["item"], source.item_columns, frame["item_text"])
+    marked = [field for key in keys.values() if (field := study.task.by_key[key].marked_column())]
+    ids = ids_of(study.dataset, frame["item"], source.item_columns, frame["item_text"], "".join(marked[-1:]))
     if not ids.any():
         raise UserError(
             f"The dataset {study.dataset} has none of the items of {name}, such as {frame['item'][0]!r}."

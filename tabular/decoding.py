@@ -17,6 +17,16 @@ ENCODINGS = ("ascii", *UNICODE, *CODE_PAGES)
 
 def decode(name: str, content: bytes, encoding: str = "") -> tuple[str, str]:
     """The text with \\n for every line end, and the encoding that it was read in."""
+    text, encoding = decode_exactly(name, content, encoding)
+    return with_plain_line_ends(text), encoding
+
+
+def with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode_exactly(name: str, content: bytes, encoding: str = "") -> tuple[str, str]:
+    """As `decode`, with the line ends as they are."""
     if not encoding:
         found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
         encoding = found["encoding"] or "utf-8"
@@ -31,7 +41,7 @@ def decode(name: str, content: bytes, encoding: str = "") -> tuple[str, str]:
         raise Unclear(
             f"{name} is not {encoding} text, or is damaged{place}", "encoding", CODE_PAGES
         ) from None
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), codecs.lookup(encoding).name
+    return text.removeprefix("\ufeff"), codecs.lookup(encoding).name
 
 
 def _is_damaged_utf8(content: bytes) -> bool:

@@ -9,10 +9,11 @@ from itertools import islice
 from msgspec.structs import replace
 
 from tabular.cells import width
+from tabular.decoding import with_plain_line_ends
 from tabular.grid import from_rows
 from tabular.header import TOP_ROWS, likely_header
-from tabular.reading import NONE, QUOTES, SEPARATORS, TEXT, WRAP, Reading, Unclear
-from tabular.splitting import row_reader, split_rows
+from tabular.reading import NONE, QUOTES, SEPARATORS, TEXT, WRAP, Reading, Unclear, rows_in
+from tabular.splitting import exact_rows, row_reader, split_rows
 from tabular.table import Table, column_name
 from tabular.tsv import bare_top_rows, read_tsv
 
@@ -36,6 +37,24 @@ def read_delimited(name: str, text: str, expected: Collection[str], reading: Rea
     table = from_rows(name, rows, expected, replace(reading, separator=likely[0], quotes=quotes))
     table.delimited = True
     return table
+
+
+def keep_exact_cells(table: Table, text: str) -> None:
+    """Give back to a table's cells the line ends, leading spaces and NULs that they have in its text."""
+    separator, quoted = SEPARATORS[table.reading.separator], table.reading.quotes not in (TEXT, "")
+    rows = exact_rows(text.replace("\0", "\ufffd"), separator, quoted)
+    above = max(rows_in(table.reading.header, "header", len(rows)), default=1)
+    # Whoever types a space after each comma does so in the header too.
+    is_spaced = any(cell.startswith(" ") for cell in rows[above - 1][1:])
+    for row, number in zip(table.rows, table.row_numbers, strict=True):
+        exact = rows[number - 1] if number <= len(rows) else []
+        for place, cell in enumerate(exact[: len(row)]):
+            if cell != row[place] and _plain(cell) == _plain(row[place]):
+                row[place] = cell.lstrip(" ") if is_spaced and row[place][:1] != " " else cell
+
+
+def _plain(cell: str) -> str:
+    return with_plain_line_ends(cell).replace("\ufffd", "").lstrip(" ")
 
 
 def header_in(start: str, expected: Collection[str]) -> list[str]:

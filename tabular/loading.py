@@ -1,5 +1,6 @@
 """Recognises a table's format from its content, and reads it."""
 
+import codecs
 import json
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -11,8 +12,8 @@ from msgspec.structs import replace
 
 from errors import UserError
 from tabular.class_labels import name_classes
-from tabular.decoding import CODE_PAGES, decode
-from tabular.delimited import header_in, read_delimited
+from tabular.decoding import CODE_PAGES, decode, decode_exactly, with_plain_line_ends
+from tabular.delimited import header_in, keep_exact_cells, read_delimited
 from tabular.files import gather, open_bytes
 from tabular.grid import from_rows
 from tabular.header import likely_header
@@ -22,6 +23,11 @@ from tabular.kinds import first_objects, is_parquet, refuse_other_kinds
 from tabular.parquet import parquet_header, read_parquet
 from tabular.per_file import read_one
 from tabular.reading import UNSAID, Reading
+from tabular.spans.brat import is_brat, read_brat
+from tabular.spans.columns import has_offsets, remove_nul
+from tabular.spans.conll import is_conll, read_conll, read_tag_lists
+from tabular.spans.item_spans import add_spans
+from tabular.spans.shapes import OPENING
 from tabular.table import Table, collected, column_name, joined
 from tabular.workbook import likely_sheets, load_sheets, read_sheets
 
@@ -30,7 +36,9 @@ MAX_BYTES = 200 * 10**6
 # A comment, or the fence of a block of code.
 BEFORE_JSON = re.compile(r"\s*(?://|#|```).*\n")
 WORKBOOK = b"PK\x03\x04"
-ENDINGS = re.compile(r"(?i)(\.(csv|tsv|txt|jsonl?|ndjson|xlsx|ods|parquet|gz|bz2|xz|zst))+$")
+ENDINGS = re.compile(
+    r"(?i)(\.(csv|tsv|txt|jsonl?|ndjson|xlsx|ods|parquet|conll\w*|bio|bioes|iob\d?|gz|bz2|xz|zst))+$"
+)
 ACCENTED_WORD = re.compile(r"[a-zA-Z]{0,15}[^\0-\x7f]\w{0,15}")
 
 
@@ -40,7 +48,7 @@ def read_tables(
     splits: bool = False,
     reading: Reading = UNSAID,
 ) -> Table:
-    """Read CSV, TSV, xlsx, Parquet, JSON or JSON lines. Several files, a folder or a zip archive make one table.
+    """Read CSV, TSV, xlsx, Parquet, JSON, CoNLL or brat. Several files, a folder or a zip archive make one table.
 
     `expected` names columns that the caller hopes for. They help to find the header, separator and sheet.
     With `splits`, files such as `train.csv` and `test.csv` get a `split` column from their names.
@@ -49,7 +57,10 @@ def read_tables(
     parts = read_parts(paths, expected, reading)
     if splits:
         add_splits(parts, [part.path for part in parts])
-    return joined(parts)
+    table = joined(parts)
+    read_tag_lists(table)
+    add_spans(table)
+    return table
 
 
 def read_table(path: str | Path, expected: Collection[str] = (), reading: Reading = UNSAID) -> Table:
@@ -62,6 +73,8 @@ def read_parts(
     """A table for each file, and for each sheet that is read. Each has a `name` and a `source` of its own."""
     names = {column_name(name) for name in expected}
     with gather(paths) as files:
+        if is_brat(files):
+            return collected(read_brat(files, partial(_standoff_text, reading.encoding)))
         by_folder = _share_a_name(files)
         parts = collected(
             part
@@ -102,6 +115,8 @@ def _read_file(path: Path, batch: _Batch) -> list[Table]:
         of_sheets = Reading(sheet=reading.sheet, header=reading.header, skip_rows=reading.skip_rows)
         sheets = load_sheets(path, MAX_BYTES)
         tables = read_sheets(name, sheets, expected, of_sheets, batch.is_one_file, batch.alike_sheets)
+        for table in (table for table in tables if not has_offsets(table)):
+            table.rows = [[cell.replace("\r\n", "\n") for cell in row] for row in table.rows]
     elif is_parquet(path):
         tables = [read_parquet(path, MAX_BYTES)]
         tables[0].name = name
@@ -132,30 +147,45 @@ def table_header(path: Path, expected: Collection[str]) -> list[str]:
 
 def whole_text(path: Path, encoding: str = "") -> tuple[str, str]:
     """A file's text, and the encoding that it was read in."""
+    return decode(path.name, _content(path), encoding)
+
+
+def _standoff_text(encoding: str, path: Path) -> str:
+    """The text of one of brat's files, with any byte order mark, since that is counted."""
+    content = _content(path)
+    mark = "\ufeff" if content.startswith(codecs.BOM_UTF8) else ""
+    return mark + decode_exactly(path.name, content, encoding or "utf-8")[0]
+
+
+def _content(path: Path) -> bytes:
     with open_bytes(path) as (stream, _):
         content = stream.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise UserError(f"{path.name} holds more than {MAX_BYTES // 10**6} MB of text: split it.")
-    return decode(path.name, content, encoding)
+    return content
 
 
 def _read_text(path: Path, name: str, expected: Collection[str], reading: Reading) -> Table:
-    text, encoding = whole_text(path, reading.encoding)
+    exact, encoding = decode_exactly(path.name, _content(path), reading.encoding)
     # PostgreSQL cannot store NUL, so it is dropped for every database alike.
-    had_nul = "\0" in text
-    text = text.replace("\0", "")
+    had_nul = "\0" in exact
+    text = with_plain_line_ends(exact).replace("\0", "")
     if JSON_START.match(text):
-        table = read_json_rows(name, text)
-        if any("\0" in cell for row in table.rows for cell in row):
-            had_nul = True
-            table.rows = [[cell.replace("\0", "") for cell in row] for row in table.rows]
+        table = read_json_rows(
+            name, exact.replace("\0", "\ufffd") if had_nul and OPENING.search(text) else text
+        )
+        had_nul |= "\\u0000" in text and remove_nul(table)
     elif (heading := BEFORE_JSON.match(text)) and JSON_START.match(text, heading.end()):
         # It would pass for a table of one column.
         raise UserError(f"{name}, line 1: this is not valid JSON; remove what stands before the first row.")
     elif LISTS_START.match(text) and (rows := json_grid(name, text.replace("\\u0000", ""))):
         table = from_rows(name, rows, expected, Reading(header=reading.header, skip_rows=reading.skip_rows))
+    elif not reading.separator and is_conll(name, text):
+        table = read_conll(name, text)
     else:
         table = read_delimited(name, text, expected, replace(reading, sheet=""))
+        if has_offsets(table):
+            keep_exact_cells(table, exact)
     table.reading = replace(table.reading, encoding="utf-8" if encoding == "ascii" else encoding)
     if encoding in CODE_PAGES and (word := ACCENTED_WORD.search(text)):
         table.notes.append(f"{name} was read as {encoding}, giving {word[0]!r}.")

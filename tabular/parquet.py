@@ -10,6 +10,7 @@ from tabular.class_labels import class_names
 from tabular.json_rows import objects_in, table_of_records
 from tabular.limits import check_size
 from tabular.parquet_footer import Sizes, stated_sizes
+from tabular.spans.columns import remove_nul
 from tabular.table import Table, column_name
 
 if TYPE_CHECKING:
@@ -50,8 +51,7 @@ def read_parquet(path: Path, max_bytes: int) -> Table:
         table.notes.append(
             f"These columns of {path.name} are binary, and were left out: {', '.join(binary)}."
         )
-    if any("\0" in cell for row in table.rows for cell in row):
-        table.rows = [[cell.replace("\0", "") for cell in row] for row in table.rows]
+    if remove_nul(table):
         table.notes.append(f"NUL characters were removed from {path.name}.")
     return table
 

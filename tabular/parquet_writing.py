@@ -35,6 +35,10 @@ def _common_type(cells: Sequence[Any]) -> pl.DataType | None:
     if types <= {list, tuple}:
         inner = _common_type([member for cell in cells for member in cell or ()])
         return None if inner is None else pl.List(inner)
+    if types == {dict} and len(keys := {tuple(cell) for cell in cells if cell is not None}) == 1:
+        parts = {key: _common_type([cell[key] for cell in cells if cell]) for key in keys.pop()}
+        known = {key: kind for key, kind in parts.items() if kind is not None}
+        return pl.Struct(known) if parts and len(known) == len(parts) else None
     return None
 
 

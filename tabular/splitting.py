@@ -52,6 +52,13 @@ def split_rows(name: str, text: str, separator: str, quoted: bool = True) -> lis
     return rows
 
 
+def exact_rows(text: str, separator: str, quoted: bool) -> list[list[str]]:
+    """The rows of a text that was split before, now with every space and line end that its cells hold."""
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    lines = chain.from_iterable(io.StringIO(piece, newline="") for piece in pieces(text))
+    return list(csv.reader(lines, delimiter=separator, quoting=quoting))  # type: ignore[arg-type]
+
+
 def row_reader(text: str, separator: str, quoted: bool = True, strict: bool = True) -> Iterator[list[str]]:
     """The rows, one by one. Unless `strict`, a quote that is never closed swallows the rows after it."""
     return csv.reader(

@@ -47,6 +47,8 @@ class Table:
     # Only for one file or sheet: where it lay, and what it goes by among the others.
     path: Path = Path()
     source: str = ""
+    # Only where the file is no table, as with CoNLL or brat: what it is. Its spans count code points.
+    layout: str = ""
 
     def find(self, *names: str) -> str | None:
         """The one column that has any of these names."""
@@ -131,7 +133,7 @@ def joined(tables: Sequence[Table]) -> Table:
         whole.notes += table.notes
     whole.delimited = all(table.delimited for table in tables)
     whole.reading = Reading(**shared_parts([table.reading for table in tables]))
-    whole.sheets = first.sheets
+    whole.sheets, whole.layout = first.sheets, first.layout
     return whole
 
 

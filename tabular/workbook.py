@@ -129,4 +129,4 @@ def as_typed(cell: object) -> str:
     if isinstance(cell, int | float):
         # A spreadsheet keeps 15 digits. Longer numbers come out as 1.2e+18, so the loss can be seen.
         return f"{cell:.15g}"
-    return str(cell).replace("\r\n", "\n")
+    return str(cell)

@@ -6,9 +6,11 @@ from typing import Any
 import pandas as pd
 
 from annotation.imports.reading import AnswerFile, Cells
+from annotation.imports.span_questions import on_stored_text
 from annotation.models import Study
 from annotation.questions.base import Question
 from annotation.questions.showing import AS_GIVEN, REVERSED, Showing
+from annotation.questions.spans import Spans
 from annotation.questions.spelling import as_list
 from annotation.questions.task import Task
 from annotation.studies.counting import showings
@@ -34,11 +36,13 @@ class Parser:
         self.stored = {str(question.exported(value, nothing)[""]): value for value in values}
 
     def answer(self, cell: str, item: Showing, text: str = "") -> Any:
-        """The answer in a cell, or ValueError. `text` is the text of its option, where the file has that too."""
+        """The answer in a cell, or ValueError. `text` is that of its option or its spans, where the file has it."""
         alike = cell, text, item.key if self.by_item else ""
         if alike not in self.read:
             if cell in self.stored:
                 self.read[alike] = self.stored[cell]
+            elif text and isinstance(self.question, Spans):
+                self.read[alike] = self.question.parse(on_stored_text(self.question, cell, text, item), item)
             elif self.has_text and text:
                 self.read[alike] = self._with_text(cell, item, text)
             else:

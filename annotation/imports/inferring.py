@@ -12,6 +12,7 @@ from annotation.datasets.drafts import ItemDraft
 from annotation.imports.long_keys import stored_key
 from annotation.imports.plan import Plan
 from annotation.imports.reading import answers_in
+from annotation.imports.span_questions import field_of, span_settings
 from annotation.questions import TYPES
 from annotation.questions.base import Question
 from annotation.questions.checking import RESERVED_KEYS
@@ -31,6 +32,7 @@ PROMPTS = {
     "scale": "Which rating fits?",
     "number": "Which number fits?",
     "text": "Your answer",
+    "spans": "Mark the spans",
 }
 
 
@@ -60,7 +62,10 @@ def inferred_plan(file: VoteFile) -> Plan:
 def with_keys(file: VoteFile, keys: Mapping[str, str]) -> VoteFile:
     """The file with just these of its questions, each under the key that is given for it."""
     kinds = {key: file.kinds[name] for name, key in keys.items()}
-    return dataclasses.replace(file, answers=file.answers[list(keys)].rename(columns=keys), kinds=kinds)
+    fields = {key: file.span_fields[name] for name, key in keys.items() if name in file.span_fields}
+    return dataclasses.replace(
+        file, answers=file.answers[list(keys)].rename(columns=keys), kinds=kinds, span_fields=fields
+    )
 
 
 def _keys(names: Collection[str]) -> dict[str, str]:
@@ -106,6 +111,8 @@ def _question(file: VoteFile, key: str, name: str, reference: str) -> Question:
         else:
             labels += _unvoted(file, labels) if key == LABEL and kind == "choice" else []
             settings["options"] = [Option(label, label) for label in _in_order(labels or ["none"])]
+    if kind == "spans":
+        settings |= span_settings(file, key, file.votes.get("truth", ()) if key == LABEL else ())
     if kind == "multi" and "[]" in cells:
         settings["none"] = True
     if key == LABEL:
@@ -178,6 +185,9 @@ def _items(file: VoteFile) -> tuple[Columns, list[ItemDraft]]:
     fields = {name: cells for name, (cells, varies) in own.items() if name and cells and not varies}
     texts = texts or {key: key for key in keys if stored_key(key) != key and not fields}
     text = roles.get("text", "text") if texts or not fields else ""
+    for key in (key for key, kind in file.kinds.items() if kind == "spans"):
+        text = field_of(file, key)
+        fields[text] = texts = by_item(file.texts(key))[0]
     fields |= ({"prior": priors} if priors else {}) | ({text: texts} if text else {})
     label = roles.get("truth", "label") if truths else ""
     while label in fields and label != roles.get("truth"):

@@ -19,10 +19,14 @@ def stored_key(key: str) -> str:
 
 
 def ids_of(
-    dataset: Dataset, keys: pd.Series, columns: Sequence[str] = (), texts: pd.Series | None = None
+    dataset: Dataset,
+    keys: pd.Series,
+    columns: Sequence[str] = (),
+    texts: pd.Series | None = None,
+    marked: str = "",
 ) -> pd.Series:
     """As `item_ids`, but it also finds the items whose keys were shortened."""
-    ids = item_ids(dataset, keys, columns, texts)
+    ids = item_ids(dataset, keys, columns, texts, marked)
     missing = keys[ids == 0]
     if len(short := (shortened := missing.map(stored_key))[shortened != missing]):
         return item_ids(dataset, short).reindex(ids.index, fill_value=0) + ids

@@ -1,6 +1,7 @@
 """Matches the items that a file names to those that are stored."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import pandas as pd
 
@@ -8,28 +9,43 @@ from annotation.models import Dataset
 from annotation.studies.frames import frame_of
 from errors import UserError
 from tabular.reading import BY_ROW, Unclear
+from tabular.spans.offsets import letters_of
 from tabular.votes.keys import key_of
 from tabular.votes.tidying import trimmed
 
 
 def item_ids(
-    dataset: Dataset, keys: pd.Series, columns: Sequence[str] = (), texts: pd.Series | None = None
+    dataset: Dataset,
+    keys: pd.Series,
+    columns: Sequence[str] = (),
+    texts: pd.Series | None = None,
+    marked: str = "",
 ) -> pd.Series:
     """The id for each key, or 0 where the dataset has no such item.
 
     `columns` are those that the keys were made of. Where the items have them too, they can match by those.
-    `texts` has the text that the file gives each, which shows when its keys are not the dataset's.
+    `texts` has the text that the file gives each, which shows when its keys are not the dataset's. For spans,
+    `marked` names the items' field that it stands for, and spaces do not count.
     """
     ids = _by_keys(dataset, keys, columns)
-    if texts is None or columns or not dataset.columns.text or not texts.any():
+    is_said = bool(columns) and not (marked and (tuple(columns) in ((BY_ROW,), ("text",), (marked,))))
+    if texts is None or is_said or not (marked or dataset.columns.text) or not texts.any():
         return ids
-    own = _by_columns(dataset, [dataset.columns.text])
+    own = _by_columns(dataset, [marked or dataset.columns.text])
+    if marked:
+        texts, own = texts.map(cache(letters_of)), own.rename(index=letters_of)
     pairs = pd.DataFrame({"id": ids.to_numpy(), "text": texts.to_numpy()}).drop_duplicates()
     known = pairs[pairs["text"].isin(own.index) & (pairs["text"] != "")]
     is_right = pd.MultiIndex.from_frame(known).isin(list(zip(own.tolist(), own.index, strict=True)))
     if is_right.all():
         return ids
     by_text = texts.map(own[~own.index.duplicated(keep=False)]).fillna(0).astype(int)
+    if marked and tuple(columns) == (BY_ROW,):
+        # The places of CoNLL's sentences only tell those apart that are alike.
+        is_there = pd.MultiIndex.from_arrays([ids, texts]).isin(
+            list(zip(own.tolist(), own.index, strict=True))
+        )
+        return by_text.where(by_text > 0, ids.where(is_there | ~texts.isin(own.index), 0))
     # Another tool numbers the items in its own way.
     if by_text.all() and (not is_right.any() or not ids.all()):
         return by_text

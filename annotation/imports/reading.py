@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from annotation.imports.span_questions import asked_for, unasked_notes
 from annotation.questions.base import Question
 from annotation.questions.known import KnownReader
 from annotation.questions.showing import Showing
+from annotation.questions.spans import Spans
 from annotation.questions.task import LABEL, NOT_ASKED, Task
 from errors import UserError
 from tabular.reading import Unclear, VoteReading
@@ -20,7 +22,7 @@ class Cells(NamedTuple):
     """What a file says of one question, for each of its votes."""
 
     answer: pd.Series
-    # The text of an option that comes from the item, and how the answer came about.
+    # The text of an option that comes from the item or that spans count in, and how the answer came about.
     text: pd.Series | None = None
     trace: pd.Series | None = None
 
@@ -77,7 +79,8 @@ def _asked(task: Task, question: Question, is_model: bool) -> Asked:
     # A model may have learnt the data's spelling.
     uses_match = is_model and question.match and not question.has_own_texts()
     matched_to = KnownReader(question).matched_to if uses_match else None
-    return Asked(kind, takes, list(question.labels()), wants, matched_to)
+    asked = Asked(kind, takes, list(question.labels()), wants, matched_to)
+    return asked_for(question, asked) if isinstance(question, Spans) else asked
 
 
 def answers_in(task: Task | None, file: VoteFile) -> AnswerFile:
@@ -90,6 +93,9 @@ def answers_in(task: Task | None, file: VoteFile) -> AnswerFile:
         return file.column(f"{name}_2" if column_name(name) in taken else name)
 
     def cells_of(key: str) -> Cells:
+        if task and isinstance(question := task.by_key[key], Spans):
+            file.notes.extend(unasked_notes(question, file))
+            return Cells(file.answers[key], file.texts(key))
         trace = task.by_key[key].TRACE if task else Question.TRACE
         traced = beside(trace if keys == [LABEL] else f"{key}_{trace}")
         if traced is None and len(file.kinds) == 1:

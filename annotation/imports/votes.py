@@ -22,6 +22,7 @@ from annotation.imports.long_keys import ids_of
 from annotation.imports.new_study import make_study, plan_study, read_for_study
 from annotation.imports.quota import pages_by_item, reseat
 from annotation.imports.reading import AnswerFile, purpose_of
+from annotation.imports.span_questions import marked_field
 from annotation.imports.voters import close_pages_to_voters, excluded_by_file, with_workers
 from annotation.models import ImportedRejection, Study, Upload, Vote, VoteVersion
 from annotation.plurals import counted
@@ -160,7 +161,13 @@ def _insert(study: Study, upload: Upload, votes: pd.DataFrame) -> list[str]:
 def matched_votes(study: Study, read: AnswerFile) -> pd.DataFrame:
     """Each vote with its item, its page, and the fields of Vote. What the study does not know is refused."""
     file, page_of = read.file, pd.Series(pages_by_item(study))
-    ids = ids_of(study.dataset, file.votes["item"], file.item_columns, file.votes.get("text"))
+    ids = ids_of(
+        study.dataset,
+        file.votes["item"],
+        file.item_columns,
+        file.votes.get("text"),
+        marked_field(study.task, file),
+    )
     if len(unknown := file.votes.loc[~ids.isin(page_of.index), "item"].unique()):
         raise Unclear(
             f"{study} does not ask about {len(unknown):,} of the file's items, such as {unknown[0][:80]!r}, "

@@ -9,6 +9,7 @@ from django.http import QueryDict
 
 from annotation.imports.long_keys import ids_of
 from annotation.imports.reading import AnswerFile, answers_in, purpose_of
+from annotation.imports.span_questions import marked_field
 from annotation.models import Study
 from console.forms.files import ModelForm
 from console.uploading.preview import Outcome
@@ -47,7 +48,16 @@ class PredictionsPreview(VotesPreview):
         votes = pd.concat(
             file.votes.loc[rows.index.unique()].assign(worker=name) for name, rows in models.items()
         )
-        is_known = ids_of(dataset, votes["item"], file.item_columns, votes.get("text")) > 0
+        is_known = (
+            ids_of(
+                dataset,
+                votes["item"],
+                file.item_columns,
+                votes.get("text"),
+                marked_field(self.study.task, file),
+            )
+            > 0
+        )
         if not is_known.any():
             problem = f"The dataset {dataset} has none of the items of {file.name}"
             raise Unclear(f"{problem}, such as {votes['item'].iloc[0][:80]!r}", "item")

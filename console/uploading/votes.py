@@ -18,10 +18,13 @@ from annotation.studies.editing import free_name
 from console.forms.files import StudyNameForm
 from console.uploading.controls import Controls
 from console.uploading.doubts import LABELS_OFFERED
+from console.uploading.grids import Grid
 from console.uploading.preview import Outcome, Preview
+from console.uploading.spans import span_facts, span_grid, span_tallies
 from console.uploading.tallies import Tally
 from console.uploading.wording import CONTROLS
-from tabular.reading import ANY_OTHER, BY_FILE, BY_ROW, ROWS_ARE, Unclear, VoteReading
+from tabular.reading import ANY_OTHER, BY_FILE, BY_ROW, NONE, ROWS_ARE, Unclear, VoteReading
+from tabular.spans.offsets import COUNTINGS
 from tabular.table import column_name
 from tabular.votes import VoteFile
 from tabular.votes.reading import tables_of_votes
@@ -84,15 +87,20 @@ class VotesPreview(Preview):
         self.voters = ", ".join(name[:40] for name in names[:NAMES_SHOWN])
         if len(names) > NAMES_SHOWN:
             self.voters += f" and {len(names) - NAMES_SHOWN:,} more"
-        self.tallies = [
-            Tally(
-                key if len(file.kinds) > 1 else "Label",
-                f"{self.WHAT.capitalize()}s",
-                _label_counts(file.answers.loc[votes.index, key], kind),
-            )
-            for key, kind in file.kinds.items()
-            if kind != "text"
-        ]
+        self.tallies = []
+        for key, kind in file.kinds.items():
+            title, answers = key if len(file.kinds) > 1 else "Label", file.answers.loc[votes.index, key]
+            if kind == "spans":
+                self.tallies += span_tallies(title, answers)
+                self.facts += span_facts(answers) if len(file.kinds) == 1 else []
+            elif kind != "text":
+                self.tallies.append(Tally(title, f"{self.WHAT.capitalize()}s", _label_counts(answers, kind)))
+
+    def grid(self) -> Grid | None:
+        """Offsets say nothing to a reader, so spans are shown by their words."""
+        if self.file and not self.doubt and self.file.span_fields:
+            return span_grid(self.file, self.WHO, self.WHAT)
+        return super().grid()
 
     def answers(self) -> AnswerFile:
         """The votes of the tables, as the import reads them."""
@@ -138,7 +146,12 @@ class VotesPreview(Preview):
         read = dict.fromkeys(label for tally in self.tallies for label in tally.counts)
         matched = self.found().match | self.said.match
         questions = self.task.questions if self.task else []
-        known = [label for question in questions if question.is_categorical() for label in question.labels()]
+        known = [
+            label
+            for question in questions
+            if question.is_categorical() or question.marked_column()
+            for label in question.labels()
+        ]
         own = dict.fromkeys(label for label in [*read, *matched] if label != ANY_OTHER)
         options = list(dict.fromkeys(known or own))[:LABELS_OFFERED]
         labels = (
@@ -171,6 +184,12 @@ class VotesPreview(Preview):
             controls.add_ticks("label", self._offered("label"), "The columns that are items")
         elif way != "items" or controls.is_needed("label"):
             controls.add_ticks("label", self._offered("label"), "Tick several if each is a question")
+        has_spans = self.file is not None and "spans" in self.file.kinds.values()
+        if has_spans or controls.is_needed("text"):
+            fields = map(str, self.file.others) if self.file else self._offered("text")
+            controls.add_select("text", [*fields, NONE], "The column that the spans are on")
+        if self.found().offsets or controls.is_needed("offsets"):
+            controls.add_select("offsets", COUNTINGS)
         controls.order_fields(["item", "worker", "label", "rows_are"])
         return controls
 

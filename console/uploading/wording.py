@@ -20,6 +20,8 @@ CONTROLS = {
     "item": "Item",
     "worker": "Worker",
     "label": "Label",
+    "text": "Text",
+    "offsets": "Offsets count",
     "question": "Question",
     "leave_out": "Leave out",
     "repeats": "Repeated votes",
@@ -36,6 +38,8 @@ QUESTIONS = {
     "item": "What names the item?",
     "worker": "Who gave the labels?",
     "label": "Which column holds the labels?",
+    "text": "Which text are the spans on?",
+    "offsets": "How do the spans' starts and ends count?",
     "question": "Which question do the labels answer?",
     "leave_out": "Whose labels are no votes?",
     "repeats": "Which of the repeated votes counts?",
@@ -50,12 +54,20 @@ VALUES = {
     "rows_are": {"votes": "A vote", "items": "An item", "workers": "A worker"},
     "item": {BY_FILE: "The file", BY_ROW: "The row's place"},
     "worker": {BY_FILE: "Each file or sheet"},
+    "text": {NONE: "No text"},
+    "offsets": {
+        "characters": "Characters",
+        "utf-16": "An emoji twice",
+        "characters-lf": "Characters, and CRLF once",
+        "utf-16-lf": "An emoji twice, and CRLF once",
+        "graphemes": "What looks like one character",
+    },
     "leave_out": {NONE: "Leave nobody out"},
     "repeats": {"last": "Keep the later vote"},
     "id": {NONE: "Number the rows"},
 }
 # The parts whose values are no columns.
-OF_THE_FILE = (*Reading.__struct_fields__, "rows_are", "question", "repeats")
+OF_THE_FILE = (*Reading.__struct_fields__, "rows_are", "offsets", "question", "repeats")
 FLAG = re.compile(r"(?<![^\s(])--([a-z]+(?:-[a-z]+)*)")
 
 # What a model gives, and who gives it. A quoted label, or a part of a file's name, is none of these words.

@@ -1,15 +1,22 @@
+from collections.abc import Collection
+
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
 from annotation.models import Study
 from annotation.studies.references import reference_columns
 from annotation.studies.sharing import Role, role_in
 from console.access import page_of
+from console.uploading.wording import problem_of
+from errors import UserError
+from reports.exports.bio import bio_file
 from reports.exports.card import data_card
 from reports.exports.tables import NOT_FOR_VIEWERS, TABLES, export_table
 from reports.render.documents import report_file
 from reports.summaries import stored
+from tabular.spans.bio import SUFFIXES
 from tabular.writing import FORMATS
 
 
@@ -24,16 +31,43 @@ def report(request: HttpRequest, study: Study, suffix: str) -> HttpResponse:
 def export(request: HttpRequest, study: Study, table: str, suffix: str) -> HttpResponse:
     if (table, suffix) == ("card", "md"):
         return attachment(data_card(study).encode(), f"{study.name}.card.md")
+    if suffix in SUFFIXES:
+        return _bio(request, study, table, suffix)
     return table_file(request, study, table, suffix, "real_ids" in request.GET)
+
+
+def _bio(request: HttpRequest, study: Study, table: str, suffix: str) -> HttpResponse:
+    """Spans as BIO. If that cannot hold them all, a page first says what would be lost."""
+    real_ids = "real_ids" in request.GET
+    try:
+        bio = bio_file(
+            study,
+            table,
+            request.GET.get("question", ""),
+            real_ids,
+            _withheld(request, study, table, real_ids),
+        )
+    except UserError as error:
+        return render(request, "console/bio.html", {"study": study, "problem": problem_of(error)}, status=400)
+    if bio.lost and "anyway" not in request.GET:
+        context = {"study": study, "table": table, "notes": bio.notes()}
+        return render(request, "console/bio.html", context)
+    return attachment(bio.content, f"{study.name}-{table}.{suffix}")
+
+
+def _withheld(request: HttpRequest, study: Study, table: str, real_ids: bool) -> Collection[str]:
+    """The items' columns that the user does not get. What they may not have at all is refused."""
+    if role_in(study, request.user) >= Role.COLLABORATOR:
+        return ()
+    if real_ids or table in NOT_FOR_VIEWERS:
+        raise PermissionDenied("Viewers get neither real ids nor the answers to checks.")
+    return reference_columns(study.dataset)
 
 
 def table_file(request: HttpRequest, study: Study, table: str, suffix: str, real_ids: bool) -> HttpResponse:
     if table not in TABLES or suffix not in FORMATS:
         raise Http404
-    is_viewer = role_in(study, request.user) < Role.COLLABORATOR
-    if is_viewer and (real_ids or table in NOT_FOR_VIEWERS):
-        raise PermissionDenied("Viewers get neither real ids nor the answers to checks.")
-    sheet = export_table(study, table, real_ids, reference_columns(study.dataset) if is_viewer else ())
+    sheet = export_table(study, table, real_ids, _withheld(request, study, table, real_ids))
     card = data_card(study, sheet.header) if suffix == "xlsx" else ""
     return attachment(FORMATS[suffix](sheet, card), f"{study.name}-{table}.{suffix}")
 

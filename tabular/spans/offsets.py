@@ -3,24 +3,29 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 
+import regex
 from msgspec.structs import replace
 
 from tabular.spans.record import Span
 from tabular.spans.shapes import Mark
 from tabular.spans.tokens import tokens
 
-CHARACTERS, UTF_16 = "characters", "utf-16"
+CHARACTERS, UTF_16, GRAPHEMES = "characters", "utf-16", "graphemes"
+# Its offsets are those of a browser, which has one character for any line end.
+DOCCANO = "utf-16-lf"
 COUNTINGS = {
     CHARACTERS: "if they count characters, as Python does",
     UTF_16: "if an emoji counts twice, as in JavaScript",
     f"{CHARACTERS}-lf": "if they count characters, and CRLF as one",
     f"{UTF_16}-lf": "if an emoji counts twice, and CRLF once",
+    GRAPHEMES: "if all that looks like one character counts once",
 }
-COUNTED_OTHERWISE = re.compile("[\U00010000-\U0010ffff]|\r\n")
+COUNTED_OTHERWISE = regex.compile(r"[\U00010000-\U0010ffff\p{M}\u200d]|\r\n")
 # What a quote may lack or have in another form. Label Studio writes a line end as a backslash and an n.
 UNSEEN = re.compile(r"[\s\0\ufeff\ufffd]|\\n")
-SEEN = re.compile(r"[^\s\0\ufeff\ufffd]")
+SEEN = regex.compile(r"[^\s\p{Cc}\p{Cf}\ufffd]")
 
 
 def recounted(marks: Sequence[Mark], text: str, counting: str) -> list[Mark] | None:
@@ -53,12 +58,17 @@ def off_words(marks: Sequence[Mark], text: str) -> int:
     return sum(mark.start not in starts or mark.end not in ends for mark in marks)
 
 
+def letters_of(text: str) -> str:
+    """A text without its spaces, line ends and invisible marks, which tools and tokenisers change."""
+    return "".join(SEEN.findall(text))
+
+
 def moved(spans: Sequence[Span], text: str, other: str) -> list[Span]:
     """The spans of a text, on another that differs only in spaces and line ends. Raises ValueError with the cause."""
     if text == other:
         return list(spans)
     own, theirs = ([found.start() for found in SEEN.finditer(each)] for each in (text, other))
-    letters, others = ("".join(SEEN.findall(each)) for each in (text, other))
+    letters, others = letters_of(text), letters_of(other)
     if letters != others:
         at = next(
             (n for n, pair in enumerate(zip(letters, others, strict=False)) if pair[0] != pair[1]), None
@@ -68,7 +78,7 @@ def moved(spans: Sequence[Span], text: str, other: str) -> list[Span]:
             each[max([*places, len(each)][at] - 15, 0) :][:40]
             for each, places in ((text, own), (other, theirs))
         )
-        raise ValueError(f"it has {here!r} where the item has {there!r}")
+        raise ValueError(f"it has {here!r} in place of {there!r}")
     placed = []
     for span in spans:
         first, last = bisect_left(own, span.start), bisect_right(own, span.end - 1) - 1
@@ -78,8 +88,11 @@ def moved(spans: Sequence[Span], text: str, other: str) -> list[Span]:
     return placed
 
 
+@lru_cache(maxsize=32)
 def _places(text: str, counting: str) -> dict[int, int]:
     """By offset in this counting, the offset in code points."""
+    if counting == GRAPHEMES:
+        return dict(enumerate([0, *(found.end() for found in regex.finditer(r"\X", text))]))
     places, count = {0: 0}, 0
     for place, character in enumerate(text):
         if not (counting.endswith("-lf") and text.startswith("\r\n", place)):

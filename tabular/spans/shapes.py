@@ -9,7 +9,7 @@ import msgspec
 
 from tabular.json_rows import as_typed
 from tabular.nested import as_list, objects, parsed
-from tabular.spans.record import EXAMPLE, MAX_LINKS, MAX_SPANS, Link
+from tabular.spans.record import EXAMPLE, MAX_LINKS, MAX_SPANS, Link, Span, in_order
 
 SPAN_NAMES = ("spans", "entities", "ents", "mentions", "ner")
 STARTS = (
@@ -90,6 +90,8 @@ def marks_of(entries: Any, relations: Any = ()) -> list[Mark]:
     """The spans in a list. `relations` name their ends by the spans' ids, or else by their places."""
     if not isinstance(entries, list):
         raise ValueError(EXAMPLE)
+    if len(as_list(relations)) > MAX_LINKS:
+        raise ValueError(f"a list with at most {MAX_LINKS:,} links")
     marks: list[Mark] = []
     places = {}
     for number, entry in enumerate(entries):
@@ -107,13 +109,34 @@ def marks_of(entries: Any, relations: Any = ()) -> list[Mark]:
     return marks
 
 
+def prodigy_marks(spans: list[dict[str, Any]], relations: Any) -> list[Mark]:
+    """Prodigy's spans. A relation gives the places of its ends, which may be bare tokens, and so become spans."""
+    marks = marks_of([{key: span.get(key) for key in ("start", "end", "label", "text")} for span in spans])
+    places = {(mark.start, mark.end): place for place, mark in enumerate(marks)}
+    for relation in objects(relations):
+        ends = []
+        for end in marks_of([relation.get("head_span"), relation.get("child_span")]):
+            ends.append(places.setdefault((end.start, end.end), len(marks)))
+            if ends[-1] == len(marks):
+                marks.append(end)
+        link(marks, ends[0], ends[-1], as_typed(relation.get("label")))
+    return marks
+
+
 def link(marks: list[Mark], source: int, target: int, label: str) -> None:
-    """Relate the spans at two places."""
-    marks[source].links += (Link(target, label),)
+    """Relate the spans at two places. A span is never related to itself."""
+    if source != target:
+        marks[source].links += (Link(target, label),)
 
 
 def cell_of(marks: Sequence[Mark]) -> str:
     return msgspec.json.encode(marks).decode()
+
+
+def stored_cell(marks: Sequence[Mark]) -> str:
+    """The spans in order, and without their quotes, as a vote stores them."""
+    spans = [Span(m.start, m.end, m.label, m.follow_up or "", m.chain or 0, m.links) for m in marks]
+    return msgspec.json.encode(in_order(spans)).decode()
 
 
 def first_of(entry: Mapping[str, Any], keys: Sequence[str]) -> Any:

@@ -7,10 +7,12 @@ import pandas as pd
 
 from tabular.labels import GAPS, as_number, label_key, means_no_label
 from tabular.reading import ANY_OTHER, Unmatched
+from tabular.spans.tags import as_tag_label
 from tabular.votes.found import Found
 from tabular.votes.kinds import as_numbers, as_sets, lists_in, written
 from tabular.votes.purpose import Asked
-from tabular.votes.span_answers import SPANS, as_labels, read_spans
+from tabular.votes.span_answers import SPANS, UNNAMED, as_labels, read_spans
+from tabular.votes.span_blanks import settle_blanks
 from tabular.votes.spellings import check_common_labels, gaps_among, one_spelling_each
 from tabular.votes.study_labels import by_studys_match, check_not_shifted, listed
 from tabular.votes.tidying import respelled, tidied, tidy_label
@@ -30,7 +32,7 @@ class AnswerReader:
         """The question's answers, and the kind that they were read as."""
         raw = self.found.answers[key]
         if asked.kind == SPANS:
-            return read_spans(self.found, key, partial(self._of_spans, asked)), SPANS
+            return settle_blanks(self.found, self.spans(key, raw, asked), self.given), SPANS
         if self.found.kinds.get(key) == SPANS:
             raw = as_labels(self.found, key)
         if asked.kind == "text" or (self.found.is_own and asked.takes):
@@ -57,12 +59,21 @@ class AnswerReader:
             cells = self._harmonised(cells, spoken_for, is_number)
         return respelled(cells, as_numbers(self.table, cells)) if is_number else cells, kind
 
+    def spans(self, key: str, cells: pd.Series, asked: Asked) -> pd.Series:
+        """Cells of spans on the text of a question."""
+        field = self.found.span_fields.get(key, "")
+        return read_spans(self.found, cells, field, partial(self._of_spans, asked), bool(asked.takes))
+
     def _of_spans(self, asked: Asked, part: str, names: list[str]) -> dict[str, str]:
         """What the labels, follow-ups or relations of spans stand for."""
         meanings = self._matched(names)
         if (own := asked.parts.get(part)) and own.takes:
-            meanings |= self._by_study(names, meanings, own)
-            return meanings | self._not_taken(names, meanings, own, own.takes)
+            others = {as_tag_label(option): option for option in own.options}
+            others |= {UNNAMED[part]: own.options[0]} if len(own.options) == 1 else {}
+            meanings = {
+                name: others[name] for name in names if name in others and not own.takes(name)
+            } | meanings
+            return meanings | self._not_taken(names, meanings, own, own.takes, of_spans=True)
         if self.found.is_own or asked.takes:
             return meanings
         spellings = one_spelling_each(pd.DataFrame({"worker": "", "label": names}, dtype=object), meanings)
@@ -108,37 +119,40 @@ class AnswerReader:
         return meanings
 
     def _not_taken(
-        self, labels: list[str], matched: dict[str, str], asked: Asked, takes: Callable[[str], bool]
+        self,
+        labels: list[str],
+        matched: dict[str, str],
+        asked: Asked,
+        takes: Callable[[str], bool],
+        of_spans: bool = False,
     ) -> dict[str, str]:
         """What becomes of the labels that are no answers to the study's question: no vote, or the user's say."""
+        # A span's label is never a gap, and one that is no option cannot be stored.
+        may_stay = self.may_stay and not of_spans
         for label, meaning in matched.items():
-            if (
-                meaning
-                and not takes(meaning)
-                and not (self.may_stay and label_key(meaning) == label_key(label))
-            ):
+            if meaning and not takes(meaning) and not (may_stay and label_key(meaning) == label_key(label)):
                 raise Unmatched(
-                    f"{meaning[:60]!r} is not a label of the study", [label], asked.options, self.may_stay
+                    f"{meaning[:60]!r} is not a label of the study", [label], asked.options, may_stay
                 )
         strange = [label for label in labels if label not in matched and not takes(label)]
         # To drop a model's NA or None would flatter it, so only what a program writes for a gap is one.
         meanings = {
             label: ""
             for label in strange
-            if (label_key(label) in GAPS if self.may_stay else means_no_label(label))
+            if not of_spans and (label_key(label) in GAPS if may_stay else means_no_label(label))
         }
         self.matches |= meanings
         if not (unknown := [label for label in strange if label not in meanings]):
             return meanings
         other = self.given.get(ANY_OTHER)
-        if other is None or (other and not takes(other) and not (self.may_stay and other == ANY_OTHER)):
+        if other is None or (other and not takes(other) and not (may_stay and other == ANY_OTHER)):
             wanted = f", as {asked.wants(unknown[0])}" if asked.wants and not asked.options else ""
             verb = "is not a label" if len(unknown) == 1 else "are not labels"
             raise Unmatched(
                 f"In {self.table.name}, {listed(unknown)} {verb} of the study{wanted}",
                 unknown,
                 asked.options,
-                self.may_stay,
+                may_stay,
             )
         return meanings | {label: label if other == ANY_OTHER else other for label in unknown}
 

@@ -39,6 +39,9 @@ class Found:
     # By question about spans, the one of `others` that has its text; and how the tool counts offsets.
     span_fields: dict[str, str] = field(default_factory=dict)
     counting: str = ""
+    # Whether the offsets are known to count code points, and whether a text with no spans may not have been read.
+    is_counted: bool = False
+    has_unread: bool = False
 
     def only(self, kept: Any) -> "Found":
         """The votes for which `kept` is true."""
@@ -88,6 +91,8 @@ def combined(parts: Sequence[Found]) -> Found:
         is_own=all(part.is_own for part in parts),
         choices=first.choices,
         span_fields={key: name for part in reversed(parts) for key, name in part.span_fields.items()},
+        is_counted=all(part.is_counted for part in parts),
+        has_unread=any(part.has_unread for part in parts),
         counting=next((part.counting for part in parts if part.counting), ""),
     )
 

@@ -46,6 +46,11 @@ def found_in(table: Table, tool: str, export: Export, reading: VoteReading, purp
         local_workers=export.local_workers and not reading.worker,
         rejected=export.rejected,
         choices={"item": list(naming), "worker": list(export.workers), "label": list(export.answers)},
+        span_fields={
+            key: export.span_fields[name] for key, name in questions.items() if name in export.span_fields
+        },
+        counting=export.counting,
+        has_unread=export.has_unread,
     )
 
 
@@ -53,6 +58,8 @@ def _questions(table: Table, export: Export, reading: VoteReading, purpose: Purp
     """By the key that it gets, each of the export's questions that is read."""
     names = list(export.answers)
     closed = [name for name in names if export.kinds[name] != "text"] or names
+    if purpose.questions and {asked.kind for asked in purpose.questions.values()} == {"spans"}:
+        closed = [name for name in names if export.kinds[name] == "spans"] or closed
     # The one closed question is the study's main one, whatever remarks stand beside it.
     main = {LABEL_KEY: closed[0]} if len(closed) == 1 else {}
     if by_key := purpose.in_columns(names, reading):

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from errors import UserError
 from tabular.limits import without_collecting
 from tabular.loading import read_parts
-from tabular.reading import BY_FILE, ROWS_ARE, VOTES_UNSAID, Unclear, VoteReading
+from tabular.reading import BY_FILE, BY_ROW, ROWS_ARE, VOTES_UNSAID, Unclear, VoteReading
 from tabular.spans.shapes import are_spans
 from tabular.table import Table, column_name, joined, shared_parts
 from tabular.votes import by_rater, listed, long, span_tables, wide
@@ -26,9 +26,9 @@ from tabular.votes.left_out import parts_with_votes, without_derived
 from tabular.votes.purpose import LABEL_KEY, Asked, Purpose
 from tabular.votes.repeats import once_each
 from tabular.votes.sources import name_workers, one_name_each, sources_of
-from tabular.votes.span_answers import SPANS, texts_of
-from tabular.votes.span_texts import text_column
-from tabular.votes.tidying import GUARDED, tidied
+from tabular.votes.span_answers import SPANS
+from tabular.votes.span_texts import settle_spans
+from tabular.votes.tidying import tidied
 from tabular.votes.tools import TOOLS
 from tabular.votes.vote_file import VoteFile
 
@@ -115,11 +115,19 @@ def votes_in(parts: list[Table], purpose: Purpose, reading: VoteReading) -> Vote
         found.tool,
         found.rejected,
         found.is_own,
-        tuple(map(column_name, key)) if len(key := found.reading.item.split(",")) > 1 or reading.item else (),
+        _item_columns(found, reading),
         found.local_workers and found.reading.worker != BY_FILE,
         found.choices,
         found.span_fields,
     )
+
+
+def _item_columns(found: Found, reading: VoteReading) -> tuple[str, ...]:
+    if found.local_items and found.is_counted:
+        # Only their places name CoNLL's sentences.
+        return (BY_ROW,)
+    key = found.reading.item.split(",")
+    return tuple(map(column_name, key)) if len(key) > 1 or reading.item else ()
 
 
 def _find(parts: list[Table], purpose: Purpose, reading: VoteReading) -> Found:
@@ -194,32 +202,14 @@ def _read_answers(
         else:
             # Whoever makes a study of our own export finds the kinds in it.
             asked = Asked("text" if found.is_own else found.kinds.get(key))
-        if asked.kind is None and (
-            found.kinds.get(key) == SPANS or are_spans(key, found.answers[key].dropna())
-        ):
-            asked = asked._replace(kind=SPANS)
-        if asked.kind == SPANS:
-            _settle_text(found, key, purpose)
-        else:
-            found.span_fields.pop(key, None)
+        asked = asked._replace(kind=settle_spans(found, key, asked.kind, purpose))
         cells, kinds[key] = reader.read(key, asked)
+        if kinds[key] == SPANS and "truth" in found.votes and not found.is_own:
+            truths = found.votes.pop("truth")
+            if are_spans("", truths):
+                found.votes["truth"] = reader.spans(key, truths, asked).to_numpy()
         found.answers[key] = np.where(found.answers[key].isna(), None, cells)
     return kinds, reader.matches
-
-
-def _settle_text(found: Found, key: str, purpose: Purpose) -> None:
-    """Find the text that a question's spans are on, and keep it as it is."""
-    if not (field := text_column(found, key, purpose)):
-        found.span_fields.pop(key, None)
-        found.votes = found.votes.drop(columns="text", errors="ignore")
-        return
-    if found.is_own and found.table.delimited and field not in found.span_fields.values():
-        found.others[field] = [
-            text[1:] if GUARDED.match(text) else text for text in found.others[field].fillna("")
-        ]
-    found.span_fields[key] = field
-    found.others[field] = texts_of(found, key)
-    found.votes["text"] = found.others[field].to_numpy()
 
 
 def _only_votes(found: Found, is_vote: np.ndarray) -> Found:

@@ -1,70 +1,79 @@
 """Turns the cells of a question about spans into their one form, on the texts that the file gives."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import msgspec
 import pandas as pd
 from msgspec.structs import replace
 
 from tabular.labels import GAPS, label_key
+from tabular.nested import objects, parsed
 from tabular.reading import Unclear
 from tabular.spans.offsets import CHARACTERS
-from tabular.spans.record import Link, Span, in_order, relabelled
-from tabular.spans.shapes import Mark, marks_in
+from tabular.spans.placing import Marked, place
+from tabular.spans.record import Link, Span, as_answer, in_order, relabelled
+from tabular.spans.shapes import STARTS, Mark, first_of, marks_in
 from tabular.votes.found import Found
 from tabular.votes.kinds import written
 from tabular.votes.repeats import PART_OF_ITEM
-from tabular.votes.span_places import Marked, place
 from tabular.votes.tidying import tidy_label
 from tabular.votes.tools.answers import NOTHING_CHOSEN, note_regions
 
 SPANS = "spans"
 # Says what the names of one part of the spans stand for: "label", "follow_up" or "links".
 Matcher = Callable[[str, list[str]], dict[str, str]]
+# What each part is called where the file gives it no name.
+UNNAMED = {"label": "span", "follow_up": "", "links": "related"}
 
 
-def read_spans(found: Found, key: str, matcher: Matcher) -> pd.Series:
-    """For each vote, its spans as JSON in the form of `tabular.spans.record`, or nothing."""
-    cells, field = found.answers[key].fillna("").tolist(), found.span_fields.get(key)
-    texts = found.others[field].tolist() if field else [""] * len(cells)
+def read_spans(found: Found, cells: pd.Series, field: str, matcher: Matcher, for_study: bool) -> pd.Series:
+    """For each vote, its spans as JSON in the form of `tabular.spans.record`, or nothing.
+
+    A study has the texts that the file may lack, so there spans keep their quotes, and may have only those.
+    """
+    answers = ["" if _is_gap(cell) else cell for cell in cells.fillna("").tolist()]
+    texts = found.others[field].tolist() if field else [""] * len(answers)
     votes = {
         number: Marked(row, text, _marks(found, row, cell))
-        for number, (row, cell, text) in enumerate(zip(found.votes.index, cells, texts, strict=True))
-        if not _is_gap(cell)
+        for number, (row, cell, text) in enumerate(zip(found.votes.index, answers, texts, strict=True))
+        if cell and not (for_study and _only_quotes(cell))
     }
-    said = found.reading.offsets or (CHARACTERS if found.is_own else "")
+    is_counted = found.is_own or found.is_counted
+    said = CHARACTERS if is_counted else found.reading.offsets
     countings = place(found.table, list(votes.values()), found.counting, said)
-    if len(countings) == 1 and not found.is_own:
+    if len(countings) == 1 and not is_counted:
         found.reading = replace(found.reading, offsets=countings.pop())
     marks = [mark for vote in votes.values() for mark in vote.marks]
-    labels = _meanings(matcher, "label", [mark.label for mark in marks])
-    follow_ups = _meanings(matcher, "follow_up", [mark.follow_up or "" for mark in marks])
-    relations = _meanings(matcher, "links", [link.label for mark in marks for link in mark.links])
-    # A label that means nothing takes its spans with it, but a span need not have one.
-    dropped = {label for label, meaning in labels.items() if not meaning and label.strip()}
-    encode, answers = msgspec.json.encode, [""] * len(cells)
+    labels = _meanings(matcher, "label", (mark.label for mark in marks))
+    follow_ups = _meanings(matcher, "follow_up", (mark.follow_up or "" for mark in marks))
+    relations = _meanings(matcher, "links", (link.label for mark in marks for link in mark.links))
+    is_renamed, encode = any(old != new for old, new in labels.items()), msgspec.json.encode
     for number, vote in votes.items():
         spans = [
             Span(
                 mark.start,
                 mark.end,
-                labels[mark.label],
+                mark.label,
                 follow_ups[mark.follow_up or ""],
                 mark.chain or 0,
-                mark.links and _links(mark.links, relations),
+                mark.links
+                and tuple(Link(x.to, relations[x.label]) for x in mark.links if relations[x.label]),
             )
             for mark in vote.marks
         ]
-        if dropped and any(mark.label in dropped for mark in vote.marks):
-            spans = _without(spans, [mark.label in dropped for mark in vote.marks])
-        answers[number] = encode(spans if _is_in_order(spans) else in_order(spans)).decode()
+        spans = relabelled(spans, labels) if is_renamed else spans
+        spans = spans if _is_in_order(spans) else in_order(spans)
+        answers[number] = encode(
+            _quoting(spans, vote.marks) if for_study and not vote.text else spans
+        ).decode()
     return pd.Series(answers, found.votes.index, dtype=object)
 
 
 def texts_of(found: Found, key: str) -> list[str]:
     """For each vote, the text of its item exactly as the file has it. It is empty where the file has none."""
     field = found.span_fields[key]
-    texts = found.others[field].fillna("").tolist()
+    texts = [text.replace("\0", "\ufffd") for text in found.others[field].fillna("").tolist()]
     items, by_item = found.votes["item"].tolist(), dict[str, tuple[str, int]]()
     for row, item, text in zip(found.votes.index, items, texts, strict=True):
         if text and item and (first := by_item.setdefault(item, (text, row)))[0] != text:
@@ -82,6 +91,7 @@ def as_labels(found: Found, key: str) -> pd.Series:
     ]
     is_multi = any(len(each) > 1 for each in labels if each)
     as_cell = written if is_multi else lambda each: "".join(each) or NOTHING_CHOSEN
+    labels = [each or None for each in labels] if found.has_unread else labels
     return pd.Series(["" if each is None else as_cell(each) for each in labels], cells.index, dtype=object)
 
 
@@ -96,24 +106,21 @@ def _marks(found: Found, row: int, cell: str) -> list[Mark]:
         raise found.table.mistake(row, f"{cell[:60]!r} is not {wanted}") from None
 
 
-def _meanings(matcher: Matcher, part: str, names: list[str]) -> dict[str, str]:
-    tidy = {name: tidy_label(name) for name in dict.fromkeys(names)}
+def _only_quotes(cell: str) -> bool:
+    return cell.count('"text"') > cell.count('"start') and any(
+        "text" in x and first_of(x, STARTS) is None for x in objects(parsed(cell))
+    )
+
+
+def _meanings(matcher: Matcher, part: str, names: Iterable[str]) -> dict[str, str]:
+    tidy = {name: tidy_label(name) or UNNAMED[part] for name in dict.fromkeys(names)}
     meanings = matcher(part, list(dict.fromkeys(filter(None, tidy.values()))))
     return {name: meanings.get(label, label) for name, label in tidy.items()}
 
 
-def _links(links: Sequence[Link], relations: dict[str, str]) -> tuple[Link, ...]:
-    kept = (link for link in links if relations[link.label] or not link.label.strip())
-    return tuple(Link(link.to, relations[link.label]) for link in kept)
-
-
-def _without(spans: list[Span], is_dropped: list[bool]) -> list[Span]:
-    marked = [
-        replace(span, label="" if gone else f"+{span.label}")
-        for span, gone in zip(spans, is_dropped, strict=True)
-    ]
-    kept = relabelled(marked, {span.label: span.label for span in marked})
-    return [replace(span, label=span.label[1:]) for span in kept]
+def _quoting(spans: list[Span], marks: list[Mark]) -> list[dict[str, Any]]:
+    quotes = {(mark.start, mark.end): {"text": mark.text} for mark in marks if mark.text}
+    return [span | quotes.get((span["start"], span["end"]), {}) for span in as_answer(spans)]
 
 
 def _is_in_order(spans: list[Span]) -> bool:

@@ -1,54 +1,42 @@
-"""Tables of spans: a list in a cell for each vote, a column of such lists for each worker, or a row for each span."""
+"""Tables of spans: a list in a cell for each vote, or a column of such lists for each worker."""
 
-from operator import itemgetter
+import dataclasses
+from contextlib import suppress
 
+import msgspec
 import pandas as pd
 from msgspec.structs import replace
 
+from errors import UserError
 from tabular.nested import objects
 from tabular.reading import BY_ROW, Unclear, VoteReading
-from tabular.spans.shapes import (
-    ENDS,
-    FOLLOW_UPS,
-    LABELS,
-    SPAN_NAMES,
-    STARTS,
-    are_spans,
-    cell_of,
-    list_in,
-    marks_of,
-)
+from tabular.spans import brat
+from tabular.spans.columns import offset_columns, span_columns
+from tabular.spans.conll import read_tag_lists
+from tabular.spans.offsets import letters_of, moved
+from tabular.spans.record import spans_in
+from tabular.spans.shapes import SPAN_NAMES, cell_of, list_in, marks_in, marks_of
 from tabular.table import Table, column_name
-from tabular.votes import long
-from tabular.votes.columns import ABOUT_ITEM, LABEL, WORKER, is_by_file, must_choose, named_among, present
+from tabular.votes import long, mqm, span_rows
+from tabular.votes.columns import (
+    ABOUT_ITEM,
+    ITEM,
+    LABEL,
+    WORKER,
+    is_by_file,
+    must_choose,
+    named_among,
+    present,
+)
 from tabular.votes.found import Found
 from tabular.votes.label_column import predicted_names
 from tabular.votes.left_out import is_derived
 from tabular.votes.purpose import Purpose
 from tabular.votes.raters import RATER
-from tabular.votes.span_answers import SPANS, texts_of
-from tabular.votes.span_texts import quote_column, text_column
-from tabular.votes.tools.building import file_of
+from tabular.votes.span_answers import SPANS
 
-UNSEEN_VOTES = (
-    "The table has a row for each span, so someone who marked nothing in a text has a vote on it "
-    "only where a row with no start and end says so."
-)
-
-
-def span_columns(table: Table) -> list[str]:
-    """The columns that plainly hold lists of spans."""
-    columns = enumerate(table.header)
-    return [name for place, name in columns if name and are_spans(name, map(itemgetter(place), table.rows))]
-
-
-def offset_columns(table: Table) -> tuple[str, str] | None:
-    """Where a row is one span, the columns of its start and its end."""
-    starts, ends = (present(table, [*map(column_name, keys), f"span_{keys[0]}"]) for keys in (STARTS, ENDS))
-    if len(starts) != 1 or len(ends) != 1:
-        return None
-    cells = [cell.strip().removesuffix(".0") for name in starts + ends for cell in table.column(name)[:100]]
-    return (starts[0], ends[0]) if any(cells) and all(map(str.isdecimal, filter(None, cells))) else None
+ROWS_COMPARED = 1000
+LEAST_SHARED = 0.2
 
 
 def read(table: Table, reading: VoteReading, purpose: Purpose, is_alone: bool) -> Found | None:
@@ -61,9 +49,24 @@ def read(table: Table, reading: VoteReading, purpose: Purpose, is_alone: bool) -
         return None
     if len(kinds) > 1 and kinds[purpose.main_key(table.name)] != SPANS:
         return None
+    if mqm.fits(table) and column_name(reading.label) in ("", SPANS):
+        table = mqm.as_votes(table)
+    read_tag_lists(table := dataclasses.replace(table))
     lists = span_columns(table)
-    if not lists and (offsets := offset_columns(table)) and (is_wanted or _has_words(table, *offsets)):
-        return _by_span(table, reading, purpose, is_alone, offsets)
+    if not lists and not reading.label and {"tokens", "ner_tags"} <= set(table.header):
+        raise UserError(
+            f"{table.name} gives its tags as numbers: put their names in, or give the Parquet file."
+        )
+    if table.layout and not reading.item and not present(table, (*ITEM, "id")):
+        _one_text_each(table, lists)
+        found = read(table, replace(reading, item=BY_ROW), purpose, is_alone)
+        return found and dataclasses.replace(found, local_items=True)
+    if (
+        not lists
+        and (offsets := offset_columns(table))
+        and (is_wanted or span_rows.has_words(table, *offsets))
+    ):
+        return span_rows.read(table, reading, purpose, is_alone, offsets)
     if not lists and not is_wanted:
         return None
     named = named_among(table, "label", reading.label, table.header) if reading.label else []
@@ -81,7 +84,20 @@ def read(table: Table, reading: VoteReading, purpose: Purpose, is_alone: bool) -
 def _rows(table: Table, reading: VoteReading, purpose: Purpose, is_alone: bool) -> Found:
     found = long.read(table, reading, purpose, is_alone)
     found.kinds = dict.fromkeys(map(str, found.answers), SPANS)
+    found.tool, found.is_counted = table.layout, bool(table.layout)
+    found.has_unread = table.layout == brat.NAME
     return found
+
+
+def _one_text_each(table: Table, lists: list[str]) -> None:
+    """Where files cut one sentence into different tokens, put its spans on the text that came first."""
+    firsts: dict[str, str] = {}
+    text, places = table.header.index("text"), list(map(table.header.index, lists))
+    for row in table.rows if table.row_files else ():
+        if (first := firsts.setdefault(letters_of(row[text]), row[text])) != row[text]:
+            for place in (place for place in places if row[place]):
+                row[place] = msgspec.json.encode(moved(spans_in(row[place]), row[text], first)).decode()
+            row[text] = first
 
 
 def _answer_column(table: Table, purpose: Purpose, lists: list[str], is_wanted: bool) -> str | None:
@@ -105,15 +121,37 @@ def _worker_columns(
     own = [name for name in lists if name not in ABOUT_ITEM["truth"] and not is_derived(name)]
     if len(own) < 2 or present(table, WORKER) or reading.worker or purpose.predictions or not is_alone:
         return []
-    if not all(map(RATER.fullmatch, own)) and any(
-        name in (*SPAN_NAMES, *LABEL) or "pre" in name for name in own
-    ):
+    if not all(map(RATER.fullmatch, own)) and not _may_be_workers(table, own):
         raise Unclear(
             f"{table.name} has several columns of spans", "worker", {",".join(own): "if each is a worker's"}
         )
     if left := [name for name in lists if name not in own]:
         table.notes.append(f"These were not read as workers: {', '.join(left)}.")
     return own
+
+
+def _may_be_workers(table: Table, names: list[str]) -> bool:
+    """False for columns that are named for something else, or that share too few spans to be of one task."""
+    if any(name in (*SPAN_NAMES, *LABEL) or name.startswith("pred") for name in names):
+        return False
+    own = [
+        {
+            (row, start)
+            for row, cell in enumerate(table.column(name)[:ROWS_COMPARED])
+            for start in _starts(cell)
+        }
+        for name in names
+    ]
+    return all(
+        len(each & set().union(*own[:n], *own[n + 1 :])) > LEAST_SHARED * len(each)
+        for n, each in enumerate(own)
+    )
+
+
+def _starts(cell: str) -> list[tuple[int, str]]:
+    with suppress(ValueError):
+        return [(mark.start, mark.label) for mark in marks_in(cell)]
+    return []
 
 
 def _by_column(table: Table, reading: VoteReading, purpose: Purpose, workers: list[str]) -> Found:
@@ -143,57 +181,3 @@ def _add_relations(found: Found) -> None:
             except ValueError as wanted:
                 raise found.table.mistake(row, f"{found.reading.label} is not {wanted}") from None
     found.answers.iloc[:, 0] = cells
-
-
-def _has_words(table: Table, start: str, end: str) -> bool:
-    """Whether the starts and ends are places in a text, and so not times."""
-    if quote_column(table, start, end):
-        return True
-    ends = [int(cell.strip().removesuffix(".0") or 0) for cell in table.column(end)[:100]]
-    return any(
-        all(not text or len(text) >= last for text, last in zip(table.column(name), ends, strict=False))
-        for name in present(table, ABOUT_ITEM["text"])
-    )
-
-
-def _by_span(
-    table: Table, reading: VoteReading, purpose: Purpose, is_alone: bool, offsets: tuple[str, str]
-) -> Found:
-    quote = quote_column(table, *offsets)
-    labels = [name for name in (*LABELS, *LABEL) if name in table.header and name != quote]
-    label = column_name(reading.label) or next(iter(labels), None)
-    parts = {"start": offsets[0], "end": offsets[1], "label": label, "text": quote}
-    parts["follow_up"] = next(iter(present(table, FOLLOW_UPS)), None)
-    found = _rows(table, replace(reading, label=label or offsets[0]), purpose, is_alone)
-    if found.reading.item in (BY_ROW, quote) or (
-        found.reading.item == "id" and _are_span_ids(found, reading)
-    ):
-        raise must_choose(table, "item", [name for name in table.header if name not in parts.values()])
-    found.others = found.others.drop(columns=[name for name in parts.values() if name in found.others])
-    found.votes = found.votes.drop(columns=["text", "confidence", "score"], errors="ignore")
-    columns = {key: table.column(name) for key, name in parts.items() if name}
-    votes: dict[tuple[str, str, str], tuple[int, list[dict[str, str]]]] = {}
-    for row, (item, worker) in enumerate(zip(found.votes["item"], found.votes["worker"], strict=True)):
-        spans = votes.setdefault((file_of(table, row), item.strip(), worker.strip()), (row, []))[1]
-        if columns["start"][row].strip() or columns["end"][row].strip():
-            spans.append({key: cells[row] for key, cells in columns.items()})
-    cells = {row: _cell(table, row, spans) for row, spans in votes.values()}
-    key = next(iter(found.kinds))
-    found.answers[key] = [cells.get(row, "") for row in found.votes.index]
-    if field := text_column(found, key, purpose):
-        # Only a vote's first row is kept, so the others' texts are compared now.
-        found.span_fields[key] = field
-        found.others[field] = texts_of(found, key)
-    table.notes.append(UNSEEN_VOTES)
-    return found.only(found.votes.index.isin(cells))
-
-
-def _are_span_ids(found: Found, reading: VoteReading) -> bool:
-    return not reading.item and not found.votes["item"].duplicated().any() and len(found.votes) > 1
-
-
-def _cell(table: Table, row: int, spans: list[dict[str, str]]) -> str:
-    try:
-        return cell_of(marks_of(spans))
-    except ValueError as wanted:
-        raise table.mistake(row, f"the rows of this vote are not {wanted}") from None

@@ -60,6 +60,10 @@ class VoteFile:
         """The votes that belong in the crowd's figures."""
         return self.votes[self.votes["status"] == "counted"] if "status" in self.votes else self.votes
 
+    def texts(self, key: str) -> pd.Series | None:
+        """For each vote, the text that its spans for a question count in, if the file has that."""
+        return self.others[self.span_fields[key]].astype("str") if key in self.span_fields else None
+
     def column(self, name: str) -> pd.Series | None:
         """For each vote, the cell of another column as it was typed, or None if there is no such column."""
         found = [each for each in self.others if column_name(str(each)) == column_name(name)]

@@ -150,7 +150,7 @@ def test_unnamed_prodigy_sessions_are_no_workers(read, session):
             "bob": lines(task("a", session, spans=[], **manual)),
         }
     )
-    assert file.votes == {"spans": [("1", "ann", "PER"), ("1", "bob", "(none)")]}
+    assert file.votes == {"spans": [("1", "ann", '[{"start":0,"end":1,"label":"PER"}]'), ("1", "bob", "[]")]}
 
 
 @pytest.mark.parametrize(
@@ -158,7 +158,6 @@ def test_unnamed_prodigy_sessions_are_no_workers(read, session):
     [
         lambda labels: lines({"id": 1, "text": "Hi", "label": labels, "Comments": []}),
         lambda labels: json.dumps([{"id": 1, "data": "Hi", "label": labels}]),
-        lambda labels: lines({"id": 1, "text": "Hi", "label": [[0, 1, label] for label in labels]}),
         lambda labels: f"id,text,source,label,Comments\n1,Hi,web,{'#'.join(labels)},\n",
     ],
 )

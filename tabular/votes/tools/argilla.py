@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 from tabular.json_rows import Numeral, as_typed
 from tabular.nested import as_list, as_object, objects, parsed, records_of
 from tabular.reading import VoteReading
+from tabular.spans.shapes import Mark
 from tabular.table import Table
 from tabular.votes.tools.answers import NOTHING_CHOSEN, Answer, answer_of
-from tabular.votes.tools.building import Vote, export_of, note_left_out
+from tabular.votes.tools.building import Vote, export_of, marks_at, note_left_out
 from tabular.votes.tools.export import Export
 
 NAME = "Argilla"
@@ -59,18 +60,30 @@ def read(table: Table, reading: VoteReading) -> Export:
     for response in (response for responses in given for response in responses):
         values[response.question].append(response.value)
     rankings = {question for question, own in values.items() if _is_ranking(own)}
+    marked = {
+        name
+        for name, own in values.items()
+        if any({"start", "end"} <= set(x) for v in own for x in objects(v))
+    }
     kinds = {name: "scale" for name, own in values.items() if all(isinstance(v, Numeral) for v in own)}
     key = next((key for key in ("external_id", "id") if all(as_typed(r.get(key)) for r in records)), None)
 
     votes = []
     for row, (record, responses) in enumerate(zip(records, given, strict=True)):
         answers: dict[str, dict[str, Answer]] = defaultdict(dict)
+        spans: dict[str, dict[str, list[Mark]]] = defaultdict(dict)
         for question, user, value, _ in responses:
+            if question in marked:
+                spans[as_typed(user)][question] = marks_at(table, row, question, value)
+                continue
             answer = _ranked(value) if question in rankings else answer_of(value, table)
             answers[as_typed(user)][question] = NOTHING_CHOSEN if answer == [] else answer
         items = {key: record[key]} if key else {"row": table.row_numbers[row]}
         fields = _fields(record, questions)
-        votes += [Vote(row, items, {"user_id": user}, own, fields) for user, own in answers.items()]
+        votes += [
+            Vote(row, items, {"user_id": user}, answers[user], fields, spans=spans[user])
+            for user in dict.fromkeys([*answers, *spans])
+        ]
     suggested = sum(
         bool(record.get("suggestions")) or any(record[key] for key in record if SUGGESTION.search(key))
         for record in records

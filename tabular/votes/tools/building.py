@@ -6,6 +6,7 @@ from typing import Any
 
 from errors import UserError
 from tabular.json_rows import as_typed
+from tabular.spans.shapes import Mark, cell_of, marks_of
 from tabular.table import Table
 from tabular.votes.tools.answers import Answer, as_cells
 from tabular.votes.tools.export import Cells, Export
@@ -22,6 +23,8 @@ class Vote:
     fields: Mapping[str, Any] = field(default_factory=dict)
     seconds: Any = None
     stamp: Any = None
+    # By question about spans. An empty list is an answer.
+    spans: Mapping[str, Sequence[Mark]] = field(default_factory=dict)
 
 
 def export_of(table: Table, votes: Sequence[Vote], kinds: Mapping[str, str] | None = None) -> Export:
@@ -32,6 +35,11 @@ def export_of(table: Table, votes: Sequence[Vote], kinds: Mapping[str, str] | No
         cells, kind = as_cells(question, given, (kinds or {}).get(question, ""))
         if any(cells):
             answers[question], found[question] = cells, kind
+    for question in _names(vote.spans for vote in votes):
+        answers[question] = [
+            cell_of(vote.spans[question]) if question in vote.spans else "" for vote in votes
+        ]
+        found[question] = "spans"
     if not answers:
         raise UserError(f"{table.name} holds no votes.")
     answered = [any(cells) for cells in zip(*answers.values(), strict=True)]
@@ -51,6 +59,14 @@ def export_of(table: Table, votes: Sequence[Vote], kinds: Mapping[str, str] | No
         seconds=seconds if any(seconds) else None,
         stamps=stamps if any(stamps) else None,
     )
+
+
+def marks_at(table: Table, row: int, name: str, entries: Any, relations: Any = ()) -> list[Mark]:
+    """The spans that a row has under a name."""
+    try:
+        return marks_of(entries, relations)
+    except ValueError as wanted:
+        raise table.mistake(row, f"{name} is not {wanted}") from None
 
 
 def note_left_out(table: Table, what: str, count: int) -> None:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from tabular.spans.offsets import CHARACTERS
+
 # By name, a cell for each vote.
 Cells = dict[str, list[str]]
 
@@ -18,7 +20,7 @@ class Export:
     workers: Cells
     # By question. An empty cell is no answer, and an answer of the kind "multi" is a JSON list.
     answers: Cells
-    # By question: choice, multi, scale, number or text.
+    # By question: choice, multi, scale, number, text or spans.
     kinds: dict[str, str]
     # What the worker was shown, and whatever else the researcher's data says of the item.
     fields: Cells = field(default_factory=dict)
@@ -30,3 +32,7 @@ class Export:
     stamps: list[str] | None = None
     # The ids of the assignments that were left out as rejected.
     rejected: tuple[str, ...] = ()
+    # By question about spans, what the tool calls its text. See `Found` for the other two.
+    span_fields: dict[str, str] = field(default_factory=dict)
+    counting: str = CHARACTERS
+    has_unread: bool = False

@@ -3,14 +3,16 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from itertools import filterfalse
 from typing import Any
 
-from tabular.nested import objects
+from tabular.nested import as_object, objects
 from tabular.reading import VoteReading
 from tabular.table import Table
 from tabular.votes.tools.answers import answer_of
 from tabular.votes.tools.building import Vote, export_of, note_left_out
 from tabular.votes.tools.export import Export
+from tabular.votes.tools.label_studio_spans import TextRegions
 
 NAME = "Label Studio"
 KINDS = {"textarea": "text", "rating": "scale", "number": "number"}
@@ -27,6 +29,12 @@ def fits(table: Table) -> bool:
 def read(table: Table, reading: VoteReading) -> Export:
     votes, skipped = [], 0
     kinds: dict[str, str] = {}
+    results = [
+        (as_object(task.get("data")), objects(note.get("result")))
+        for task in table.records
+        for note in _annotations(task)
+    ]
+    regions = TextRegions(table, results)
     for row, task in enumerate(table.records):
         data = task_data(task["data"]) if isinstance(task.get("data"), dict) else {}
         # Asked for by name, `id` is the researcher's own where the data has one.
@@ -36,17 +44,19 @@ def read(table: Table, reading: VoteReading) -> Export:
                 skipped += 1
                 continue
             values = defaultdict(list)
-            for part in _results(note):
+            for part in filterfalse(regions.has, _results(note)):
                 values[part["from_name"]].append(part.get("value"))
                 kinds[part["from_name"]] = KINDS.get(str(part.get("type")), "choice")
             answers = {question: answer_of(value, table) for question, value in values.items()}
             stamp = note.get("unique_id") or note.get("created_at")
-            votes.append(Vote(row, items, _worker(note), answers, data, note.get("lead_time"), stamp))
+            spans = regions.spans(row, objects(note.get("result")))
+            votes.append(Vote(row, items, _worker(note), answers, data, note.get("lead_time"), stamp, spans))
+    regions.add_notes()
     note_left_out(table, "Skipped annotations", skipped)
     for key in ("drafts", "predictions"):
         lists = (task[key] for task in table.records if isinstance(task.get(key), list))
         note_left_out(table, key.capitalize(), sum(map(len, lists)))
-    return with_local_ids(table, export_of(table, votes, kinds))
+    return with_local_ids(table, replace(export_of(table, votes, kinds), span_fields=regions.fields))
 
 
 def task_data(data: dict[str, Any]) -> dict[str, Any]:

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
+from tabular.json_rows import as_typed
 from tabular.nested import objects, parsed
 from tabular.reading import VoteReading
+from tabular.spans.shapes import are_spans
 from tabular.table import Table, column_name
 from tabular.votes.columns import ABOUT_ITEM, ITEM
 from tabular.votes.tools.answers import answer_of, is_prose
-from tabular.votes.tools.building import Vote, export_of, file_of
+from tabular.votes.tools.building import Vote, export_of, file_of, marks_at
 from tabular.votes.tools.export import Cells, Export
 from tabular.votes.tools.label_studio import task_data, with_local_ids
+from tabular.votes.tools.label_studio_spans import is_on_text
 
 NAME = "Label Studio"
 OWN = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement", "history"}
@@ -32,6 +35,8 @@ def read(table: Table, reading: VoteReading) -> Export:
     }
     data = _data_columns(table, columns, reading)
     questions = [name for name in columns if name not in data]
+    marked = [name for name in questions if _has_spans(columns, name, data)]
+    questions = [name for name in questions if name not in marked]
     ids, workers = table.column("id"), table.column("annotator")
     seconds, stamps = table.column(table.find("lead_time")), table.column(table.find("created_at"))
     votes = []
@@ -46,14 +51,22 @@ def read(table: Table, reading: VoteReading) -> Export:
                     kinds[name] = kind
         answers = {name: answer_of(value, table) for name, value in values.items()}
         fields = task_data({name: columns[name][row] for name in data})
-        votes.append(
-            Vote(
-                row, {"id": ids[row]}, {"annotator": workers[row]}, answers, fields, seconds[row], stamps[row]
-            )
-        )
+        spans = {name: marks_at(table, row, name, parsed(columns[name][row] or "[]")) for name in marked}
+        who = {"annotator": workers[row]}
+        votes.append(Vote(row, {"id": ids[row]}, who, answers, fields, seconds[row], stamps[row], spans))
     export = export_of(table, votes, kinds)
     named = {name: [columns[name][row] for row in export.rows] for name in _named(columns, reading.worker)}
     return with_local_ids(table, replace(export, workers=export.workers | named))
+
+
+def _has_spans(columns: Cells, name: str, data: list[str]) -> bool:
+    """Whether a column holds regions of a text among the task's data."""
+    return any(
+        is_on_text(region, {key: columns[key][row] for key in data})
+        for row, cell in enumerate(columns[name])
+        if cell.startswith("[{")
+        for region in objects(parsed(cell))
+    )
 
 
 def _data_columns(table: Table, columns: Cells, reading: VoteReading) -> list[str]:
@@ -66,10 +79,23 @@ def _data_columns(table: Table, columns: Cells, reading: VoteReading) -> list[st
     if "annotator" in before_id:
         before_id = set()
 
+    regions = [cells for name, cells in columns.items() if are_spans(name, cells)]
+    # The words of each row's first span show which column is the text.
+    quotes = [
+        "".join(as_typed(region.get("text")) for region in objects(parsed(cell))[:1])
+        for cell in next(iter(regions), [""] * len(first))
+    ]
+
     def is_data(name: str, cells: list[str]) -> bool:
         if any(cell != cells[row] for cell, row in zip(cells, first, strict=True)):
             return False
         if column_name(name) in USUAL_DATA or name in before_id:
+            return True
+        if any(
+            cell[:1] != "[" and quote in cell
+            for cell, quote in zip(cells, quotes, strict=True)
+            if len(quote) > 2
+        ):
             return True
         own = [cells[row] for row in firsts.values()]
         if any(cell.startswith(("[{", "{")) for cell in own):

@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 
 from tabular.labels import as_number, label_key
 from tabular.nested import parsed
 from tabular.reading import VoteReading
+from tabular.spans.offsets import UTF_16
 from tabular.table import Table
 from tabular.votes.tools.answers import Answer, answer_of, note_regions
-from tabular.votes.tools.building import Vote, export_of, note_left_out
+from tabular.votes.tools.building import Vote, export_of, marks_at, note_left_out
 from tabular.votes.tools.export import Export
 from tabular.votes.tools.potato_layouts import Page, pages_of
 
@@ -61,18 +63,27 @@ def read(table: Table, reading: VoteReading) -> Export:
             kinds[schema] = "scale" if _is_scale(list(seen)) else "choice"
         elif len(seen) == 1:
             kinds[schema] = VALUE_INPUTS.get(next(iter(seen)), "")
+    # Offsets count in the text as it was shown, which is not the markup that Potato saves.
+    is_placed = all(
+        page.text and "<" not in page.text and span["start"] is not None
+        for page in kept
+        for spans in page.spans.values()
+        for span in spans
+    )
+    marked = list(dict.fromkeys(schema for page in kept for schema in page.spans)) if is_placed else []
     votes = [
         Vote(
             page.row,
             {"instance_id": page.instance},
             {"user": page.user},
-            _answers(table, page, of_options),
+            _answers(table, page, of_options) | ({} if marked else _span_labels(table, page)),
             {"text": page.text},
             page.seconds,
+            spans={name: marks_at(table, page.row, name, page.spans.get(name, [])) for name in marked},
         )
         for page in kept
     ]
-    return export_of(table, votes, kinds)
+    return replace(export_of(table, votes, kinds), counting=UTF_16)
 
 
 def _answers(table: Table, page: Page, of_options: set[str]) -> dict[str, Answer]:
@@ -91,9 +102,13 @@ def _answers(table: Table, page: Page, of_options: set[str]) -> dict[str, Answer
         if ticked:
             # Where a radio button has saved several options, the schema's own column has the last.
             answers.setdefault(schema, ticked)
+    return answers
+
+
+def _span_labels(table: Table, page: Page) -> dict[str, Answer]:
     if page.spans:
         note_regions(table)
-    return answers | dict(page.spans)
+    return {schema: [span["label"] for span in spans] for schema, spans in page.spans.items()}
 
 
 def _are_options(schema: str, inputs: dict[str, set[str]]) -> bool:

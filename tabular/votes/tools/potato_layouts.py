@@ -25,8 +25,8 @@ class Page:
     seconds: str = ""
     # By schema, the value of each input that was filled.
     inputs: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
-    # By schema, the labels of the spans.
-    spans: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    # By schema, the spans, each with its `label`, `start`, `end` and `text` where those are saved.
+    spans: dict[str, list[dict[str, Any]]] = field(default_factory=lambda: defaultdict(list))
 
     def fill(self, schema: Any, name: Any, value: Any) -> None:
         if text := as_typed(value).strip():
@@ -35,7 +35,8 @@ class Page:
     def mark(self, spans: Any, schema: str = "spans") -> None:
         for span in objects(spans):
             label = span.get("annotation") or span.get("name") or span.get("label")
-            self.spans[as_typed(span.get("schema")) or schema].append(as_typed(label))
+            place = {"start": span.get("start"), "end": span.get("end"), "text": span.get("span")}
+            self.spans[as_typed(span.get("schema")) or schema].append({"label": as_typed(label), **place})
 
 
 def pages_of(table: Table) -> Iterator[Page]:

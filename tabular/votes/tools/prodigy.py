@@ -9,6 +9,7 @@ from typing import Any
 from tabular.json_rows import as_typed
 from tabular.nested import as_list, as_object, objects, records_of
 from tabular.reading import Unclear, VoteReading
+from tabular.spans.shapes import Mark, prodigy_marks
 from tabular.table import Table, column_name
 from tabular.votes.tools.answers import NOTHING_CHOSEN, Answer, answer_of, note_regions
 from tabular.votes.tools.building import Vote, export_of, file_of, note_left_out
@@ -64,7 +65,9 @@ def read(table: Table, reading: VoteReading) -> Export:
             workers = {}
         fields = {key: value for key, value in task.items() if _is_data(key) and key not in custom}
         fields = as_object(task.get("meta")) | fields
-        vote = Vote(row, items, workers, answers, fields, stamp=task.get("_timestamp"))
+        vote = Vote(
+            row, items, workers, answers, fields, stamp=task.get("_timestamp"), spans=_spans(table, row, task)
+        )
 
         key = (file_of(table, row), who if workers else "", item)
         task_hashes[*key, label].add(as_typed(task.get("_task_hash")))
@@ -104,11 +107,27 @@ def _answers(table: Table, task: Task, custom: list[str]) -> dict[str, Answer]:
         answers["accept"] = [as_typed(option) for option in as_list(task.get("accept"))]
         if as_object(task.get("config")).get("choice_style") == "multiple":
             answers["accept"] = answers["accept"] or NOTHING_CHOSEN
-    if _marks_spans(task):
+    if _marks_spans(task) and not _marks_text(task):
         note_regions(table)
         spans = [span for key in SPANS for span in objects(task.get(key))]
         answers["spans"] = [as_typed(span.get("label")) for span in spans] or NOTHING_CHOSEN
     return answers
+
+
+def _spans(table: Table, row: int, task: Task) -> dict[str, list[Mark]]:
+    if not _marks_text(task):
+        return {}
+    try:
+        return {"spans": prodigy_marks(objects(task.get("spans")), task.get("relations"))}
+    except ValueError as wanted:
+        raise table.mistake(row, f"spans is not {wanted}") from None
+
+
+def _marks_text(task: Task) -> bool:
+    """Whether the spans that the worker marked are in a text, and not in an image or a sound."""
+    is_other = as_typed(task.get("_view_id")).startswith(("image", "audio")) or "audio_spans" in task
+    has_offsets = all("start" in span for span in objects(task.get("spans")))
+    return _marks_spans(task) and "text" in task and has_offsets and not is_other
 
 
 def _marks_spans(task: Task) -> bool:

@@ -11,6 +11,7 @@ from tabular.table import Table
 
 # One span may lie on whole words by chance.
 FEWEST_SIGNS = 2
+VOTES_LOOKED_AT = 500
 
 
 class Marked(NamedTuple):
@@ -40,7 +41,7 @@ def place(table: Table, votes: Sequence[Marked], usual: str, said: str) -> set[s
             _check(table, vote)
     used = set()
     for name, own in in_doubt.items():
-        counting = said or _counting(name, own, usual)
+        counting = said or _counting(name, own[:VOTES_LOOKED_AT], usual)
         used.add(counting)
         for vote in own:
             # One project's spans may have been made by several versions of a tool. Quotes tell for each vote.
@@ -75,9 +76,7 @@ def _counting(name: str, votes: list[Marked], usual: str) -> str:
             return best
     else:
         # Only the votes on which the countings differ can tell them apart.
-        telling = [n for n in range(len(votes)) if any(ways[way][n] != ways[first][n] for way in fitting)][
-            :200
-        ]
+        telling = [n for n in range(len(votes)) if any(ways[way][n] != ways[first][n] for way in fitting)]
         off = {
             way: sum(off_words(each[n] or [], votes[n].text) for n in telling)
             for way, each in fitting.items()
