@@ -22,7 +22,14 @@ from agreement.pairwise import worker_pairs
 from agreement.rankings import concordance, consensus_orders, mean_ranks
 from agreement.raters import compare, holm, paired_test, rank_correlation, score
 from agreement.sets import exact_agreement, majority_sets, option_figures, set_alpha
-from agreement.summary import summarise, summarise_numbers, summarise_rankings, summarise_sets
+from agreement.spans import compare_spans, merge_spans, span_agreement, span_f1
+from agreement.summary import (
+    summarise,
+    summarise_numbers,
+    summarise_rankings,
+    summarise_sets,
+    summarise_spans,
+)
 from agreement.truth import infer
 from agreement.votes import Votes
 
@@ -35,6 +42,7 @@ __all__ = [
     "compare_numbers",
     "compare_rankings",
     "compare_sets",
+    "compare_spans",
     "concordance",
     "consensus_orders",
     "exact_agreement",
@@ -52,6 +60,7 @@ __all__ = [
     "majority_sets",
     "mean",
     "mean_ranks",
+    "merge_spans",
     "observed_agreement",
     "option_figures",
     "ordinal_alpha",
@@ -60,10 +69,13 @@ __all__ = [
     "score",
     "set_alpha",
     "share",
+    "span_agreement",
+    "span_f1",
     "summarise",
     "summarise_numbers",
     "summarise_rankings",
     "summarise_sets",
+    "summarise_spans",
     "vote_splits",
     "worker_pairs",
 ]

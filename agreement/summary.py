@@ -14,6 +14,7 @@ from agreement.intraclass import icc, icc_two_way
 from agreement.numbers import interval_alpha, mean, ordinal_alpha
 from agreement.rankings import concordance, mean_ranks
 from agreement.sets import exact_agreement, option_figures, set_alpha
+from agreement.spans import Spans, span_agreement
 from agreement.votes import Votes
 
 
@@ -85,6 +86,19 @@ def summarise_rankings(frame: pd.DataFrame, threads: pd.Series | None = None) ->
         "mean_ranks": _plain(mean_ranks(answers)),
         **_plain(concordance(answers)._asdict()),
         "resampled_by": _resampled_by(answers.thread),
+    }
+
+
+def summarise_spans(
+    frame: Spans | pd.DataFrame, texts: pd.Series | None = None, threads: pd.Series | None = None
+) -> dict[str, Any]:
+    """The agreement on labels that are lists of spans, and how many spans and links have each label."""
+    spans = Spans.of(frame, texts, threads)
+    return {
+        **asdict(span_agreement(spans)),
+        "label_spans": dict(zip(spans.labels, np.bincount(spans.label).tolist(), strict=True)),
+        "relation_links": dict(zip(spans.links.labels, np.bincount(spans.links.label).tolist(), strict=True)),
+        "resampled_by": _resampled_by(spans.answers.thread),
     }
 
 

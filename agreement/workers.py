@@ -64,3 +64,8 @@ def lopsided(share: pd.Series, tries: pd.Series, rate: float | pd.Series) -> pd.
     """Whether one choice has nearly all of the tries, which would be rare at this rate."""
     hits = (share.fillna(0) * tries).round().astype(int)
     return (share >= LOPSIDED) & (bdtrc(hits - 1, tries.astype(int), rate) < RARELY)
+
+
+def leans(share: pd.Series, tries: pd.Series, usual: pd.Series) -> pd.Series:
+    """Whether one choice has nearly all of the tries, where its `usual` share among the others is far lower."""
+    return lopsided(share, tries, usual.clip(0.05, 0.95)) & (share > usual + 0.2)
