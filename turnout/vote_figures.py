@@ -5,11 +5,14 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 import pandas as pd
+from msgspec.json import decode
 
 import agreement
+from agreement.spans import Spans
 from annotation.studies.counting import Recoding, undone
 from annotation.studies.frames import recode
 from errors import UserError
+from reports.render.span_findings import how_they_differ
 
 Found = tuple[pd.DataFrame, dict[str, Any]]
 NOMINAL = ("observed_agreement", "fleiss_kappa", "cohen_kappa", "krippendorff_alpha", "gwet_ac1")
@@ -62,6 +65,17 @@ def _scale(given: Given) -> Found:
     return labels, _nominal(given.sample) | figures
 
 
+def _spans(given: Given) -> Found:
+    answers = pd.Series(list(map(decode, given.frame["label"].tolist())), given.frame.index, object)
+    frame = given.frame.assign(label=answers)
+    spans = Spans.of(frame)
+    sample = spans if given.sample is given.frame else Spans.of(frame.loc[given.sample.index])
+    figures = agreement.summarise_spans(sample)
+    said = how_they_differ(figures["differences"])
+    merged = agreement.merge_spans(spans, method=given.method).rename(columns={"label": "spans"})
+    return merged, {**figures, "differ_on": said, "method": given.method}
+
+
 def _nominal(sample: pd.DataFrame) -> dict[str, Any]:
     """The figures that take each distinct answer as a label, undefined where there are too many."""
     try:
@@ -71,4 +85,4 @@ def _nominal(sample: pd.DataFrame) -> dict[str, Any]:
         return {key: asdict(undefined) for key in NOMINAL} | {"label_kappa": {}}
 
 
-FIGURES = {"choice": _choice, "multi": _multi, "scale": _scale, "number": _number}
+FIGURES = {"choice": _choice, "multi": _multi, "scale": _scale, "number": _number, "spans": _spans}

@@ -95,6 +95,8 @@ def _described(question: Question) -> list[str]:
     notes += [f"only where `{key}` is {' or '.join(values)}" for key, values in question.when.items()]
     if panes := question.panes():
         notes.append(f"on the columns {', '.join(f'`{column}`' for column in panes.columns)}, shuffled")
+    if column := question.marked_column():
+        notes.append(f"`start` and `end` count the code points of `{column}`, and the end is excluded")
     helps = question.helps()
     return [
         f"- `{question.key}` ({'; '.join(notes)}): {' '.join(question.prompt.split())}",
@@ -147,6 +149,7 @@ def _columns_of(study: Study, question: Question) -> list[str]:
     endings = [*question.exported(None, Showing({}, study.task.said)), "_votes"]
     endings += [f"_{question.TRACE}"] if question.has_trace() else []
     endings += ["_outcome", "_probability"] if question.is_categorical() else []
+    endings += ["_outcome"] if question.marked_column() else []
     return [column_of(question, ending, bool(sole_label(study.task))) for ending in endings]
 
 

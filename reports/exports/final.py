@@ -8,8 +8,11 @@ from collections.abc import Callable
 import pandas as pd
 
 import agreement
+from agreement.spans import Spans
 from annotation.questions.base import Question
+from annotation.studies.counting import showings
 from annotation.studies.frames import Answers, crowd_labels, final_labels
+from reports.figures.span_votes import crowd_spans, scheme_of, texts_of
 
 
 def final_answers(answers: Answers, question: Question, items: pd.Index) -> pd.DataFrame:
@@ -71,6 +74,12 @@ def _ranking(answers: Answers, question: Question, items: pd.Index) -> pd.DataFr
     return _by_ending(agreement.consensus_orders(answers.stored(question)), items)
 
 
+def _spans(answers: Answers, question: Question, items: pd.Index) -> pd.DataFrame:
+    study, scheme = answers.study, scheme_of(question)
+    texts = texts_of(scheme, dict(showings(study, study.dataset.items.all())))
+    return _by_ending(crowd_spans(study, scheme, Spans.of(answers.stored(question), texts)), items)
+
+
 def _listed(answers: Answers, question: Question, items: pd.Index) -> pd.DataFrame:
     given: dict[int, list[object]] = {item: [] for item in items}
     frame = answers.stored(question)
@@ -99,4 +108,5 @@ BY_FIGURES: dict[str, Callable[[Answers, Question, pd.Index], pd.DataFrame]] = {
     "numbers": _number,
     "sets": _set,
     "rankings": _ranking,
+    "spans": _spans,
 }

@@ -9,9 +9,12 @@ from annotation.studies.frames import Answers
 from reports.exports.tables import Reader
 from reports.figures.evidence import StudyEvidence
 from reports.figures.quality import JUDGED
+from reports.figures.span_votes import profiles_of, scheme_of
 from reports.figures.splits import MIN_COMMON_ITEMS
 from reports.figures.workers import worker_rows
 from tabular.writing import Sheet
+
+NOT_EXPORTED = ("id", "outside_id", "submissions", "span_agreement")
 
 
 def workers_table(study: Study, reader: Reader) -> Sheet:
@@ -24,9 +27,7 @@ def workers_table(study: Study, reader: Reader) -> Sheet:
         }
         for row in worker_rows(study)
     ]
-    header = [
-        name for name in (rows[0] if rows else ["worker"]) if name not in ("id", "outside_id", "submissions")
-    ]
+    header = [name for name in (rows[0] if rows else ["worker"]) if name not in NOT_EXPORTED]
     more = {} if study.task.only else _by_question(study)
     cells = [
         [*(row[name] for name in header), *(each.get(row["id"]) for each in more.values())] for row in rows
@@ -43,6 +44,9 @@ def _by_question(study: Study) -> dict[str, dict[Any, Any]]:
         columns[f"{question.key}_answers"] = counts.to_dict()
         if question.is_categorical():
             profiles = worker_profiles(agreement.Votes.of(frame))
+            columns[f"{question.key}_agreement"] = profiles["agreement"].dropna().to_dict()
+        elif question.marked_column() and len(frame):
+            profiles = profiles_of(scheme_of(question), frame)
             columns[f"{question.key}_agreement"] = profiles["agreement"].dropna().to_dict()
     return columns
 

@@ -57,10 +57,14 @@ def compare_closeness(
     return {
         "raters": _described(raters),
         "closeness": [
-            {"first": a.name, "second": b.name, **asdict(compare(a.labels, b.labels, threads))}
+            {"first": a.name, "second": b.name, **_plain(compare(a.labels, b.labels, threads))}
             for a, b in combinations(raters, 2)
         ],
     }
+
+
+def _plain(figures: Any) -> dict[str, Any]:
+    return figures if isinstance(figures, dict) else asdict(figures)
 
 
 def _described(raters: list[Rater]) -> list[dict[str, Any]]:

@@ -25,7 +25,7 @@ def disputed_labels(evidence: Evidence, support: pd.Series, outcomes: pd.Series)
     # Long texts stand above the choices, as they did for the worker, and short ones in them.
     apart = question.panes() in study.task.panes
     rows = []
-    for item, given in _with_answers(evidence, ids):
+    for item, given in with_answers(evidence, ids):
         counts, offered = Counter(given), question.offered(showing(study, item))
         choices = [
             {"label": label, "text": question.labels()[label] if apart else cut(text), "votes": counts[label]}
@@ -33,20 +33,26 @@ def disputed_labels(evidence: Evidence, support: pd.Series, outcomes: pd.Series)
             if counts[label] or len(offered) <= ALL_CHOICES_UP_TO or label == rulings.get(item.id)
         ]
         verdict = {"outcome": outcomes.get(item.id, "no votes"), "ruling": rulings.get(item.id)}
-        rows.append(_described(evidence, item, apart) | verdict | {"choices": choices})
+        rows.append(described(evidence, item, apart) | verdict | {"choices": choices})
     return rows
 
 
 def disputed_answers(evidence: Evidence, discord: pd.Series) -> list[dict[str, Any]]:
-    """The items with the most `discord`, for a question on which there is no ruling. None with 0 is listed."""
-    ids = discord[discord > 1e-12].sort_values(ascending=False, kind="stable").index[:DISPUTED_SHOWN].tolist()
+    """The items with the most `discord`, for a question on which there is no ruling."""
     rows = []
-    for item, given in _with_answers(evidence, ids):
+    for item, given in with_answers(evidence, most_disputed(discord)):
         shown = showing(evidence.study, item)
         counts = Counter(cut(evidence.question.in_words(answer, shown)) for answer in sorted(given))
         answers = [{"text": text, "votes": votes} for text, votes in counts.most_common(12)]
-        rows.append(_described(evidence, item, False) | {"answers": answers})
+        rows.append(described(evidence, item, False) | {"answers": answers})
     return rows
+
+
+def most_disputed(discord: pd.Series) -> list[int]:
+    """The ids of the items to list. None with 0 is among them."""
+    return (
+        discord[discord > 1e-12].sort_values(ascending=False, kind="stable").index[:DISPUTED_SHOWN].tolist()
+    )
 
 
 def unlike_share(frame: pd.DataFrame) -> pd.Series:
@@ -56,7 +62,7 @@ def unlike_share(frame: pd.DataFrame) -> pd.Series:
     return 1 - counts.max() / counts.sum()
 
 
-def _with_answers(evidence: Evidence, ids: list[int]) -> list[tuple[Item, list[Any]]]:
+def with_answers(evidence: Evidence, ids: list[int]) -> list[tuple[Item, list[Any]]]:
     """Each of these items, and its answers as they are stored."""
     given: dict[int, list[Any]] = {item_id: [] for item_id in ids}
     rows = evidence.frame[evidence.frame["item"].isin(ids)]
@@ -65,9 +71,10 @@ def _with_answers(evidence: Evidence, ids: list[int]) -> list[tuple[Item, list[A
     return [(item, given[item.id]) for item in load_items(ids)] if ids else []
 
 
-def _described(evidence: Evidence, item: Item, panes: bool) -> dict[str, Any]:
+def described(evidence: Evidence, item: Item, panes: bool, without: str = "") -> dict[str, Any]:
+    """What workers saw of an item, but for the column `without`."""
     question = evidence.question
-    fields = item_texts(evidence.study, item, [question], panes)
+    fields = item_texts(evidence.study, item, [question], panes, without)
     prompt = question.worded(question.prompt, showing(evidence.study, item))
     return {
         "item": item.key,

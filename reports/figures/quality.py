@@ -6,13 +6,14 @@ from typing import Any
 import pandas as pd
 
 from agreement import Votes
-from agreement.workers import lopsided, near_chance, too_few, worker_profiles
+from agreement.workers import leans, lopsided, near_chance, too_few, worker_profiles
 from annotation.models import Study, Vote
 from annotation.plurals import counted
 from annotation.questions.text import PASTED, UNSEEN
 from annotation.studies.frames import Answers
 from annotation.work.answering import graded
 from annotation.work.checks import ATTENTION
+from reports.figures.span_workers import add_span_quality
 from reports.figures.splits import chose_first
 
 Status = Vote.Status
@@ -44,6 +45,7 @@ def worker_quality(study: Study) -> dict[str, dict[str, Any]]:
     quality = {str(worker_id): {**row, "flags": []} for worker_id, row in rows.items()}
     for worker_id, words in [*_quality_flags(study, table), *_repeating(study, frames)]:
         quality[str(worker_id)]["flags"].append(words)
+    add_span_quality(study.task, frames, quality)
     return quality
 
 
@@ -128,15 +130,12 @@ def _profiles(study: Study, frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
 def _leans(profiles: pd.DataFrame) -> pd.Series:
     """Who gives one label nearly always, where the others do not."""
-    usual = profiles["others_share"]
-    return lopsided(profiles["top_share"], profiles["n"], usual.clip(0.05, 0.95)) & (
-        profiles["top_share"] > usual + 0.2
-    )
+    return leans(profiles["top_share"], profiles["n"], profiles["others_share"])
 
 
 def _repeating(study: Study, frames: dict[str, pd.DataFrame]) -> Iterator[tuple[int, str]]:
     """A flag for each worker who nearly always gives one number, list or text, where the others do not."""
-    for question in (question for question in study.task.questions if not question.is_categorical()):
+    for question in (q for q in study.task.questions if not (q.is_categorical() or q.marked_column())):
         frame = frames[question.key]
         counts = pd.DataFrame({"worker": frame["worker"], "answer": frame["label"].map(str)}).value_counts()
         if counts.empty:

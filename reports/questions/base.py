@@ -118,6 +118,11 @@ class Section(msgspec.Struct, kw_only=True):
         """The figure that stands beside `lead`."""
         return None
 
+    def tiles(self) -> list[Measure]:
+        """The figures at the top of a study of this question alone."""
+        level, lead = self.level(), self.lead()
+        return [*filter(None, [level, lead if lead != level else None])]
+
     def coefficients(self) -> list[Measure]:
         return []
 

@@ -70,12 +70,17 @@ def least_agreement(sections: "Sequence[Section]", facts: Mapping[str, Any]) -> 
     if not found:
         if any(section.agreement() for section in sections):
             return LeastAgreement("Too few items have two votes yet to say where people disagree most.")
+        if any(section.lead() for section in sections):
+            return LeastAgreement(
+                "No question has a coefficient by which to compare them, so see each below."
+            )
         return LeastAgreement("All of the answers are written, so there is no agreement to report.")
     key = min(found, key=lambda key: found[key].figure["value"] or 0)
     lowest = found.pop(key)
     figure = f"{lowest.name} is {lowest.written}"
     if not found:
-        return LeastAgreement(f"Agreement can be judged only on “{key}”, where {figure}.")
+        beyond = " beyond chance" if any(each.lead() and not each.agreement() for each in sections) else ""
+        return LeastAgreement(f"Agreement{beyond} can be judged only on “{key}”, where {figure}.")
     overlaps = [k for k, other in found.items() if (other.figure["low"] or 0) <= (lowest.figure["high"] or 0)]
     names = (
         listed([f"“{k}”" for k in overlaps]) if len(overlaps) <= OVERLAPS_NAMED else f"{len(overlaps)} others"

@@ -9,10 +9,15 @@ from annotation.plurals import counted
 from annotation.studies.design import METHODS
 from errors import UserError
 from reports.render.numbers import percent, with_interval
+from reports.render.span_findings import span_lines
 from reports.render.text import coefficient_lines
+from tabular.limits import without_collecting
 from tabular.writing import Sheet, write_table
 from turnout.command import Result, TurnoutCommand
 from turnout.reading_flags import add_vote_flags, reading_lines, vote_reading
+
+# The columns of the labels that hold lists.
+LISTS = {"multi": ["label", "tied"], "spans": ["spans"]}
 
 
 class Command(TurnoutCommand):
@@ -25,8 +30,8 @@ class Command(TurnoutCommand):
         add_vote_flags(parser, into_study=False)
         parser.add_argument(
             "--type",
-            choices=("choice", "multi", "scale", "number"),
-            help="what a label is (default: multi for JSON lists, else choice)",
+            choices=("choice", "multi", "scale", "number", "spans"),
+            help="what a label is (default: spans or multi for JSON lists, else choice)",
         )
         parser.add_argument(
             "--method",
@@ -36,18 +41,22 @@ class Command(TurnoutCommand):
             help="how votes become labels (default: majority)",
         )
         parser.add_argument(
-            "--labels-out", type=Path, metavar="CSV", help="write each item's label, majority set or mean"
+            "--labels-out",
+            type=Path,
+            metavar="FILE",
+            help="write each item's label, majority set, mean or spans",
         )
 
+    @without_collecting()
     def run(self, files: list[str], method: str, labels_out: Path | None, **options: Any) -> Result:
         from annotation.questions.compare import MIRROR
         from tabular.votes import read_votes
         from turnout.vote_figures import FIGURES, Given
 
         read = read_votes(files, kind=options["type"], reading=vote_reading(options))
-        if method != "majority" and read.kind != "choice":
+        if method != "majority" and read.kind not in ("choice", "spans"):
             raise UserError(
-                f"--method is for single choices: leave it out for {read.kind}, or give --type choice."
+                f"--method is for single choices and spans: leave it out for {read.kind}, or give --type choice."
             )
         frame = read.counted
         recoding = {}
@@ -64,8 +73,8 @@ class Command(TurnoutCommand):
             Given(frame, sample, method, next(iter(discarding), None), recoding)
         )
         if labels_out:
-            if read.kind == "multi" and labels_out.suffix.lower() not in (".jsonl", ".parquet"):
-                labels[["label", "tied"]] = labels[["label", "tied"]].map(json.dumps, ensure_ascii=False)
+            if read.kind in LISTS and labels_out.suffix.lower() not in (".jsonl", ".parquet"):
+                labels[LISTS[read.kind]] = labels[LISTS[read.kind]].map(json.dumps, ensure_ascii=False)
             write_table(Sheet.of(labels.rename_axis("item").reset_index()), labels_out)
         counts = {"items": frame["item"].nunique(), "workers": frame["worker"].nunique(), "votes": len(frame)}
         counts |= {"conflicts": read.conflicts, "ties": int((labels["outcome"] == "tie").sum())}
@@ -77,7 +86,8 @@ class Command(TurnoutCommand):
         counts = f"{votes} from {workers} on {items}"
         if "mean" not in result:
             counts += f"; {result['ties']:,} tied"
-        lines = [counts, *reading_lines(result), *result["notes"], "", *coefficient_lines(result)]
+        figures = span_lines(result) if "span_f1" in result else coefficient_lines(result)
+        lines = [counts, *reading_lines(result), *result["notes"], "", *figures]
         if "label_share" in result:
             lines.append("")
             for option, share in result["label_share"].items():
