@@ -25,12 +25,12 @@ def span_tallies(title: str, answers: pd.Series) -> list[Tally]:
     return [Tally(*headings, dict(each.most_common())) for headings, each in counts.items()]
 
 
-def span_facts(answers: pd.Series) -> list[str]:
+def span_facts(answers: pd.Series, what: str) -> list[str]:
     spans, blank = (
         int(answers.str.count('"label":').sum() - answers.str.count('"to":').sum()),
         (answers == "[]").sum(),
     )
-    return [counted(spans, "span"), *([f"{blank:,} with nothing marked"] if blank else [])]
+    return [counted(spans, "span"), *([f"{counted(blank, what)} with nothing marked"] if blank else [])]
 
 
 def span_grid(file: VoteFile, who: str, what: str) -> Grid:

@@ -92,7 +92,7 @@ class VotesPreview(Preview):
             title, answers = key if len(file.kinds) > 1 else "Label", file.answers.loc[votes.index, key]
             if kind == "spans":
                 self.tallies += span_tallies(title, answers)
-                self.facts += span_facts(answers) if len(file.kinds) == 1 else []
+                self.facts += span_facts(answers, self.WHAT) if len(file.kinds) == 1 else []
             elif kind != "text":
                 self.tallies.append(Tally(title, f"{self.WHAT.capitalize()}s", _label_counts(answers, kind)))
 

@@ -2,7 +2,7 @@
 
 from operator import itemgetter
 
-from tabular.spans.shapes import ENDS, STARTS, are_spans
+from tabular.spans.shapes import ENDS, STARTS, are_spans, is_gap, is_offset
 from tabular.table import Table, column_name
 
 
@@ -20,8 +20,9 @@ def offset_columns(table: Table) -> tuple[str, str] | None:
     )
     if len(starts) != 1 or len(ends) != 1:
         return None
-    cells = [cell.strip().removesuffix(".0") for name in starts + ends for cell in table.column(name)]
-    return (starts[0], ends[0]) if any(cells) and all(map(str.isdecimal, filter(None, cells))) else None
+    cells = [cell for name in starts + ends for cell in table.column(name) if not is_gap(cell)]
+    # A faulty cell is named later, and must not make a table of labels of it.
+    return (starts[0], ends[0]) if 2 * sum(map(is_offset, cells)) > len(cells) else None
 
 
 def has_offsets(table: Table) -> bool:

@@ -45,6 +45,10 @@ def add_spans(table: Table) -> None:
         set_column(table, "relations", [""] * len(cells))
     if column != "spans":
         table.notes.append(f"The spans in {heading} were read as doccano counts them, into the column spans.")
+    if not is_prodigy and (blank := cells.count("[]")):
+        table.notes.append(
+            f"Texts with no spans, which as known answers would say that there is nothing to mark: {blank:,}."
+        )
     if len(votes) < len(cells):
         table.notes.append(
             f"The spans of tasks that were not accepted were left out: {len(cells) - len(votes):,}."

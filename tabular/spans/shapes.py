@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from tabular.json_rows import as_typed
+from tabular.labels import GAPS, label_key
 from tabular.nested import as_list, objects, parsed
 from tabular.spans.record import EXAMPLE, MAX_LINKS, MAX_SPANS, Link, Span, in_order
 
@@ -28,11 +29,13 @@ FOLLOW_UPS = ("follow_up", "severity")
 QUOTES = ("text", "quote", "span_text", "mention")
 SOURCES, TARGETS = ("from_id", "head", "source", "from"), ("to_id", "child", "tail", "target", "to")
 # How a list of spans opens: with an object that has a start, or with two numbers and a label.
+START_KEY = rf"""["'](?:{"|".join(STARTS)})["']+\s*:"""
+WHOLE = r"""\s*["']?\d+(?:\.0)?["']?\s*"""
 OPENING = re.compile(
-    rf"""\[\s*(?:\{{[^{{}}]{{0,2000}}?["'](?:{"|".join(STARTS)})["']+\s*:\s*\d+\s*[,}}]"""
-    r"""|[\[(]\s*\d+\s*,\s*\d+\s*,\s*["'])"""
+    rf"""\[\s*(?:\{{[^{{}}]{{0,2000}}?{START_KEY}{WHOLE}[,}}]|[\[(]{WHOLE},{WHOLE},\s*["'])"""
 )
-PAIRS = re.compile(r"\[\s*[\[(]\s*\d+\s*,\s*\d+\s*[\]),]")
+# Under a name that says so, less will do.
+NAMED_OPENING = re.compile(rf"""(?s)\[\s*(?:\{{.{{0,2000}}?{START_KEY}|[\[(]{WHOLE},)""")
 # Python prints a triple as a tuple.
 TUPLE = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|[()]""")
 
@@ -58,9 +61,20 @@ def are_spans(name: str, cells: Iterable[str]) -> bool:
     for cell in cells:
         if cell == "[]":
             has_lists = True
-        elif cell.strip().casefold() not in ("", "nan", "null", "none", "na"):
-            return bool(OPENING.match(cell.lstrip()) or (name in SPAN_NAMES and PAIRS.match(cell.lstrip())))
+        elif not is_gap(cell):
+            return bool(
+                OPENING.match(cell.lstrip()) or (name in SPAN_NAMES and NAMED_OPENING.match(cell.lstrip()))
+            )
     return has_lists and name in SPAN_NAMES
+
+
+def is_gap(cell: str) -> bool:
+    """Whether a cell says nothing, as an empty one or NaN does."""
+    return len(cell) < 10 and "[" not in cell and label_key(cell) in (*GAPS, "", "null", "none", "na", "n/a")
+
+
+def is_offset(given: Any) -> bool:
+    return as_typed(given).strip().removesuffix(".0").isdecimal()
 
 
 def marks_in(cell: str) -> list[Mark]:

@@ -7,13 +7,12 @@ import msgspec
 import pandas as pd
 from msgspec.structs import replace
 
-from tabular.labels import GAPS, label_key
 from tabular.nested import objects, parsed
 from tabular.reading import Unclear
 from tabular.spans.offsets import CHARACTERS
 from tabular.spans.placing import Marked, place
 from tabular.spans.record import Link, Span, as_answer, in_order, relabelled
-from tabular.spans.shapes import STARTS, Mark, first_of, marks_in
+from tabular.spans.shapes import STARTS, Mark, first_of, is_gap, marks_in
 from tabular.votes.found import Found
 from tabular.votes.kinds import written
 from tabular.votes.repeats import PART_OF_ITEM
@@ -32,7 +31,7 @@ def read_spans(found: Found, cells: pd.Series, field: str, matcher: Matcher, for
 
     A study has the texts that the file may lack, so there spans keep their quotes, and may have only those.
     """
-    answers = ["" if _is_gap(cell) else cell for cell in cells.fillna("").tolist()]
+    answers = ["" if is_gap(cell) else cell for cell in cells.fillna("").tolist()]
     texts = found.others[field].tolist() if field else [""] * len(answers)
     votes = {
         number: Marked(row, text, _marks(found, row, cell))
@@ -86,17 +85,13 @@ def as_labels(found: Found, key: str) -> pd.Series:
     note_regions(found.table)
     cells = found.answers[key].fillna("")
     labels = [
-        None if _is_gap(cell) else {mark.label for mark in _marks(found, row, cell)} - {""}
+        None if is_gap(cell) else {mark.label for mark in _marks(found, row, cell)} - {""}
         for row, cell in zip(cells.index, cells.tolist(), strict=True)
     ]
     is_multi = any(len(each) > 1 for each in labels if each)
     as_cell = written if is_multi else lambda each: "".join(each) or NOTHING_CHOSEN
     labels = [each or None for each in labels] if found.has_unread else labels
     return pd.Series(["" if each is None else as_cell(each) for each in labels], cells.index, dtype=object)
-
-
-def _is_gap(cell: str) -> bool:
-    return len(cell) < 10 and "[" not in cell and label_key(cell) in (*GAPS, "", "null", "none", "na", "n/a")
 
 
 def _marks(found: Found, row: int, cell: str) -> list[Mark]:

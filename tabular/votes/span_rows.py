@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tabular.reading import BY_ROW, VoteReading
-from tabular.spans.shapes import FOLLOW_UPS, LABELS, cell_of, marks_of
+from tabular.spans.shapes import FOLLOW_UPS, LABELS, cell_of, is_gap, is_offset, marks_of, offset
 from tabular.table import Table, column_name
 from tabular.votes import long
 from tabular.votes.columns import ABOUT_ITEM, LABEL, must_choose, present
@@ -23,7 +23,7 @@ def has_words(table: Table, start: str, end: str) -> bool:
     """Whether the starts and ends are places in a text, and so not times."""
     if quote_column(table, start, end):
         return True
-    ends = [int(cell.strip().removesuffix(".0") or 0) for cell in table.column(end)[:100]]
+    ends = [offset(cell) if is_offset(cell) else 0 for cell in table.column(end)[:100]]
     return any(
         all(not text or len(text) >= last for text, last in zip(table.column(name), ends, strict=False))
         for name in present(table, ABOUT_ITEM["text"])
@@ -51,7 +51,7 @@ def read(
     votes: dict[tuple[str, str, str], tuple[int, list[dict[str, str]]]] = {}
     for row, (item, worker) in enumerate(zip(found.votes["item"], found.votes["worker"], strict=True)):
         spans = votes.setdefault((file_of(table, row), item.strip(), worker.strip()), (row, []))[1]
-        if columns["start"][row].strip() or columns["end"][row].strip():
+        if not (is_gap(columns["start"][row]) and is_gap(columns["end"][row])):
             spans.append({key: cells[row] for key, cells in columns.items()})
     cells = {row: _cell(table, row, spans) for row, spans in votes.values()}
     key = next(iter(found.kinds))

@@ -160,7 +160,7 @@ def test_items_bring_their_spans(turnout, tmp_path, shape):
 def test_the_console_shows_spans_by_their_words_and_warns_before_bio(staff):
     tab = uploading.votes(staff, ("v.jsonl", lines(RICH)))
     for said in (
-        "2 votes, 2 spans, 1 with nothing marked",
+        "2 votes, 2 spans, 1 vote with nothing marked",
         "“Ada” Person, Sure · “Acme Labs” Big firm",
         "Relation",
     ):
@@ -175,3 +175,37 @@ def test_the_console_shows_spans_by_their_words_and_warns_before_bio(staff):
         ("gpt.conll", "'=Ada\tB-Person\n😀\tO\njoined\tO\nAcme\tO\nLabs\tO\nin\tO\nParis\tO\n"),
     )
     assert "1 model, 1 item, 1 prediction, 1 span" in uploading.words(tab)
+
+
+def test_spans_stand_beside_other_questions_and_known_answers(turnout, tmp_path, file):
+    def note(worker, mood):
+        region = {"start": 0, "end": 3, "text": "Ada", "labels": ["PER"]}
+        parts = [("names", "labels", region), ("mood", "choices", {"choices": [mood]})]
+        result = [
+            {"from_name": name, "to_name": "text", "type": kind, "value": value}
+            for name, kind, value in parts
+        ]
+        return {"completed_by": worker, "result": result}
+
+    task = {
+        "id": 1,
+        "data": {"text": "A title", "status": "Ada left"},
+        "annotations": [note(1, "glad"), note(2, "sad")],
+    }
+    turnout("import_votes", "first", export := file("ls.json", json.dumps([task])))
+    assert turnout("import_votes", "first", export)["added"] == 0
+    turnout("export", "first", "--out", out := tmp_path / "out.csv")
+    turnout("import_votes", "second", out)
+    for study in Study.objects.all():
+        assert study.task.by_key["names"].field == "status"
+        assert study.votes.order_by("id")[0].answers == {
+            "mood": "glad",
+            "names": [{"start": 0, "end": 3, "label": "PER"}],
+        }
+    turnout(
+        "import_votes", "third", file("v.jsonl", lines(vote | {"gold": [[29, 34, "Place"]]} for vote in RICH))
+    )
+    third = Study.objects.get(name="third")
+    assert "Place" in third.task.only.labels()
+    assert json.loads(third.dataset.items.get().truth) == [{"start": 29, "end": 34, "label": "Place"}]
+    turnout("report", "third")

@@ -78,6 +78,20 @@ def test_faults_are_named(read, votes, cause):
         read({"v.jsonl": lines(votes)})
 
 
+@pytest.mark.parametrize(
+    "span", [ADA | {"start": 0.0}, ADA | {"start": "0"}, ["0", "3", "PER"], {"more": {}} | ADA]
+)
+def test_offsets_may_be_written_as_text_or_with_a_point(read, span):
+    assert spans_of(read({"v.jsonl": lines([vote(spans=[span])])})) == {("1", "ann"): [ADA]}
+
+
+def test_a_faulty_offset_in_a_row_for_each_span_is_named(read):
+    rows = f"item,worker,text,start,end,label\n1,ann,{TEXT},0,3,PER\n1,bob,{TEXT},NA,NA,NA\n"
+    assert spans_of(read({"v.csv": rows})) == {("1", "ann"): [ADA], ("1", "bob"): []}
+    with pytest.raises(UserError, match=r"row 4: .* as 'about 0' is not"):
+        read({"v.csv": f"{rows}1,cy,{TEXT},about 0,3,PER\n"})
+
+
 def test_a_nul_keeps_its_place(read):
     rows = 'item,worker,text,spans\n1,ann,"a\0 Ada","[[3, 6, ""PER""]]"\n'
     for files in ({"v": rows}, {"v": lines([vote(text="a\0 Ada", spans=[[3, 6, "PER"]])])}):

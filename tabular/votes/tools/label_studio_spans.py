@@ -7,7 +7,7 @@ from typing import Any
 from tabular.json_rows import as_typed
 from tabular.nested import as_list, as_object
 from tabular.spans.offsets import UNSEEN
-from tabular.spans.shapes import Mark, link
+from tabular.spans.shapes import Mark, is_offset, link, offset
 from tabular.table import Table
 from tabular.votes.tools.answers import answer_of, labels_in
 from tabular.votes.tools.building import marks_at, note_left_out
@@ -24,7 +24,7 @@ def is_on_text(value: Mapping[str, Any], data: Mapping[str, Any]) -> bool:
     texts = [text for text in data.values() if isinstance(text, str)]
     if isinstance(quote := value.get("text"), str):
         return any(UNSEEN.sub("", quote) in UNSEEN.sub("", text) for text in texts)
-    return any(" " in text and len(text) >= int(value["end"]) and "://" not in text[:9] for text in texts)
+    return any(" " in text and len(text) >= offset(value["end"]) and "://" not in text[:9] for text in texts)
 
 
 class TextRegions:
@@ -129,4 +129,4 @@ def _value(part: Part) -> Part:
 
 
 def _has_offsets(value: Mapping[str, Any]) -> bool:
-    return all(as_typed(value.get(edge)).isdecimal() for edge in ("start", "end"))
+    return all(is_offset(value.get(edge)) for edge in ("start", "end"))
