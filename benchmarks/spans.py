@@ -1,8 +1,10 @@
 """Agreement on spans: its speed on 100,000 simulated votes, and with `merging`, how true the merged spans are."""
 
 import json
+import os
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -36,22 +38,33 @@ CROWDS = {
 }
 
 
+def figures_and_file(crowd: Crowd, file: Path) -> float:
+    """Write the votes to the file, and give the seconds of CPU that their figures take."""
+    frame, _ = simulated(crowd)
+    with file.open("w") as out:
+        for item, worker, spans, text in frame.itertuples(index=False):
+            vote = {"item": item, "worker": f"w{worker}", "text": text, "spans": spans, "simulated": True}
+            print(json.dumps(vote), file=out)
+    started = time.process_time()
+    agreement.summarise_spans(frame)
+    return time.process_time() - started
+
+
 def speed() -> None:
     file = new_home() / "votes.jsonl"
     for name, crowd in SIZES.items():
-        frame, _ = simulated(crowd)
-        started = time.perf_counter()
-        agreement.summarise_spans(frame)
-        line = f"{name:<28} figures {time.perf_counter() - started:5.2f} s"
-        with file.open("w") as out:
-            for item, worker, spans, text in frame.itertuples(index=False):
-                vote = {"item": item, "worker": f"w{worker}", "text": text, "spans": spans, "simulated": True}
-                print(json.dumps(vote), file=out)
-        del frame
+        # In a process of its own, since a command's peak memory starts from ours.
+        with ProcessPoolExecutor(1) as pool:
+            figures = pool.submit(figures_and_file, crowd, file).result()
+        print(f"{name}, {file.stat().st_size / 1e6:.0f} MB: the figures take {figures:.2f} s of CPU")
         for method in ("majority", "best"):
+            before = sum(os.times()[2:4])
             run = turnout("agreement", file, "--type", "spans", "--method", method)
-            line += f"   command, {method} {run['seconds']:5.2f} s {run['megabytes']:5.0f} MB"
-        print(line, flush=True)
+            cpu = sum(os.times()[2:4]) - before
+            print(
+                f"  {method:<9}{run['seconds']:6.2f} s, {cpu:.2f} of CPU, {run['megabytes']:.0f} MB",
+                flush=True,
+            )
 
 
 def merged_f1(frame: pd.DataFrame, truth: pd.Series, method: str) -> list[agreement.Estimate]:
