@@ -25,6 +25,11 @@ class Columns(msgspec.Struct, omit_defaults=True):
     # By each column whose cells name files, "image" or "audio".
     media: dict[str, str] = {}
 
+    def __post_init__(self) -> None:
+        if self.media:
+            # PostgreSQL does not keep the order of an object's keys.
+            self.media = {name: self.media[name] for name in self.names if name in self.media}
+
     @property
     def pair(self) -> list[str]:
         return [self.text, self.other] if self.other else []
