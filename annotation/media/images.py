@@ -71,7 +71,7 @@ def cleaned(content: bytes, form: str) -> tuple[bytes, str]:
             pixels.save(out, "JPEG", quality=QUALITY, subsampling=0)
         else:
             # For a lossless file these two are effort. More takes many times as long, and saves little.
-            pixels.save(out, "WEBP", lossless=True, method=1, quality=0)
+            pixels.save(out, "WEBP", lossless=True, method=0, quality=25)
         return out.getvalue(), form
 
 
