@@ -28,6 +28,8 @@ class Invariants(Install):
             assert vote.answers["label"] == "RQ" or "why" not in vote.answers, (
                 "an unasked question has an answer"
             )
+            marked = [{"start": 0, "end": 5, "label": vote.answers["label"]}]
+            assert vote.answers.get("marks") in (None, marked), "the spans are from another sending"
         assert stored.items() <= self.model.answers.items()
         on_hits = {worker.worker_id for worker in self.hit_workers}
         missing = {who for who, _ in self.model.answers.keys() - stored.keys()}

@@ -22,11 +22,13 @@ from tests.support.studies import text_study
 
 RUNS, SEED = int(os.environ.get("TURNOUT_TEST_RUNS", "8")), int(os.environ.get("TURNOUT_TEST_SEED", "0"))
 STEPS = 40
-# A question that follows from the label, and a survey on each side of the work.
+# A question that follows from the label, one of spans, and a survey on each side of the work.
 SEVERAL = {
     "questions": [
         {"key": "label", "type": "choice", "prompt": "Which?", "options": ["IQ", "RQ"]},
         {"key": "why", "type": "text", "prompt": "Why?", "required": False, "when": {"label": "RQ"}},
+        {"key": "marks", "type": "spans", "prompt": "Where?", "required": False}
+        | {"field": "prior", "options": ["IQ", "RQ"]},
     ],
     "stop_on": "label",
     **{

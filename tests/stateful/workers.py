@@ -16,9 +16,9 @@ def texts_on(html):
 
 
 def relabelled(form, label):
-    """With a reason too, which counts only where the study asks for one."""
-    fields = [name for name in form if name[0] == "q"]
-    return form | dict.fromkeys(fields, label) | {f"{name}-2": "Because." for name in fields}
+    """With a reason and a span too, which count only where the study asks for them."""
+    answers = {"": label, "-2": "Because.", "-3": f'[[0, 5, "{label}"]]'}
+    return form | {name + ending: sent for name in form if name[0] == "q" for ending, sent in answers.items()}
 
 
 def id_of(visitor):
