@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from annotation.media.kinds import NOUNS
 from annotation.plurals import counted
 from crowds.money import written
 from reports.render.numbers import listed
@@ -125,7 +126,8 @@ def _asked(facts: Report) -> str:
         asked += f" ({some} of them only after certain answers)" if some else ""
     order = ""
     if facts["shuffles_texts"]:
-        order = f", with {'each pair' if unit == 'pair' else 'the texts'} in a random order"
+        things = " and ".join(NOUNS.get(kind, "texts") for kind in facts.get("shuffled_kinds", ["text"]))
+        order = f", with {'each pair' if unit == 'pair' else f'the {things}'} in a random order"
     return f"Workers were asked {asked}, {counted(facts['items_per_page'], unit)} to a page{order}."
 
 
