@@ -76,6 +76,9 @@ def coefficient(
         return Estimate(found.value, n, None, max(1 - Z**2 / (n + Z**2) / (1 - chance), -1), found.value)
     if found.value < 1e-12 - 1:
         return Estimate(found.value, n, None, found.value, min(found.value + reach, 1))
+    if found.error < 1e-12:
+        # Items that are all alike show no spread, which does not make the figure exact.
+        return Estimate(found.value, n)
     centre, reach = np.arctanh(found.value), reach / (1 - found.value**2)
     return Estimate(found.value, n, None, float(np.tanh(centre - reach)), float(np.tanh(centre + reach)))
 

@@ -122,3 +122,9 @@ def test_splits_count_only_fully_voted_items():
         2: 0,
         1: 0,
     }
+
+
+def test_items_that_are_all_alike_give_no_interval_of_no_width():
+    votes = [(item, worker, "ab"[worker == 0]) for item in range(3) for worker in range(3)]
+    kappa = fleiss_kappa(pd.DataFrame(votes, columns=["item", "worker", "label"]))
+    assert kappa.value == pytest.approx(-0.5) and kappa.low is kappa.high is None
