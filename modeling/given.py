@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from annotation.imports.answers import Parser, items_of
-from annotation.imports.long_keys import ids_of
+from annotation.imports.matching import item_ids
 from annotation.imports.reading import AnswerFile, purpose_of
 from annotation.models import Study
 from errors import UserError
@@ -78,7 +78,9 @@ def predictions_in(study: Study, name: str, frame: pd.DataFrame, source: Source)
         frame[column] = frame[column].astype("str").fillna("").str.replace("\0", "").str.strip()
     keys = {key: study.task.question(key).key for key in frame["question"].unique()}
     marked = [field for key in keys.values() if (field := study.task.by_key[key].marked_column())]
-    ids = ids_of(study.dataset, frame["item"], source.item_columns, frame["item_text"], "".join(marked[-1:]))
+    ids = item_ids(
+        study.dataset, frame["item"], source.item_columns, frame["item_text"], "".join(marked[-1:])
+    )
     if not ids.any():
         raise UserError(
             f"The dataset {study.dataset} has none of the items of {name}, such as {frame['item'][0]!r}."

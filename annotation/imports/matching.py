@@ -5,6 +5,7 @@ from functools import cache
 
 import pandas as pd
 
+from annotation.imports.long_keys import stored_key
 from annotation.models import Dataset
 from annotation.studies.frames import frame_of
 from errors import UserError
@@ -61,7 +62,8 @@ def item_ids(
 
 def _by_keys(dataset: Dataset, keys: pd.Series, columns: Sequence[str]) -> pd.Series:
     stored = frame_of(dataset.items.all(), key="key", id="id")
-    by_key = keys.map(stored.set_index("key")["id"]).fillna(0).astype(int)
+    found = keys.map(ids := stored.set_index("key")["id"])
+    by_key = found.fillna(keys[found.isna()].map(stored_key).map(ids)).fillna(0).astype(int)
     if (
         not columns
         and set(keys[by_key == 0]) == {"0"}

@@ -18,7 +18,7 @@ from annotation.datasets.storing import check_name
 from annotation.imports.answers import answered
 from annotation.imports.completing import complete_votes, has_just, insert_said, stored_votes
 from annotation.imports.known_labels import add_truths, truths_in
-from annotation.imports.long_keys import ids_of
+from annotation.imports.matching import item_ids
 from annotation.imports.new_study import make_study, plan_study, read_for_study
 from annotation.imports.quota import pages_by_item, reseat
 from annotation.imports.reading import AnswerFile, purpose_of
@@ -161,7 +161,7 @@ def _insert(study: Study, upload: Upload, votes: pd.DataFrame) -> list[str]:
 def matched_votes(study: Study, read: AnswerFile) -> pd.DataFrame:
     """Each vote with its item, its page, and the fields of Vote. What the study does not know is refused."""
     file, page_of = read.file, pd.Series(pages_by_item(study))
-    ids = ids_of(
+    ids = item_ids(
         study.dataset,
         file.votes["item"],
         file.item_columns,

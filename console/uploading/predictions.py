@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from django.http import QueryDict
 
-from annotation.imports.long_keys import ids_of
+from annotation.imports.matching import item_ids
 from annotation.imports.reading import AnswerFile, answers_in, purpose_of
 from annotation.imports.span_questions import marked_field
 from annotation.models import Study
@@ -49,7 +49,7 @@ class PredictionsPreview(VotesPreview):
             file.votes.loc[rows.index.unique()].assign(worker=name) for name, rows in models.items()
         )
         is_known = (
-            ids_of(
+            item_ids(
                 dataset,
                 votes["item"],
                 file.item_columns,
