@@ -16,7 +16,7 @@ from tests.support.studies import dataset_of, pair_study, text_study
 
 pytestmark = pytest.mark.django_db
 
-FOR_A_TEXT = ["classify", "tag", "rate", "rewrite"]
+FOR_A_TEXT = ["classify", "tag", "rate", "mark", "rewrite"]
 # Each is longer than any text, as a guess by length would like.
 TELLING = dict.fromkeys(
     ["id", "prompt_id", "system", "model_1", "model_2", "gold_answer", "label", "winner"], "Secret words " * 9
