@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 import msgspec
@@ -281,6 +281,10 @@ class Question(
         except BadAnswer:
             return False
 
+    def as_check(self, reference: Any, item: Showing) -> Any:
+        """A known answer that can be met, as a check keeps it."""
+        return reference
+
     def in_words(self, answer: Any, item: Showing) -> str:
         """An answer as the worker saw it."""
         return str(answer)
@@ -288,6 +292,10 @@ class Question(
     def attention(self, item: Showing, draw: random.Random) -> tuple[Any, dict[str, str]] | None:
         """An answer that an attention check can ask for, and any fields that ask for it themselves."""
         return None
+
+    def outdated_by(self, columns: Collection[str]) -> dict[str, str]:
+        """The fields that must change too, where an attention check has replaced these."""
+        return {}
 
     def exported(self, answer: Any, item: Showing) -> dict[str, Any]:
         """An export's cells, by the ending of each column's name. They are the same columns for None."""

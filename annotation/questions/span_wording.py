@@ -6,13 +6,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+import regex
+
 from annotation.questions.options import Option
 from annotation.questions.span_quotes import quoted
 from annotation.questions.span_scheme import SpanScheme, names_of
+from tabular.nested import objects, parsed
 from tabular.spans.record import Span
 
 LONGEST_QUOTE = 80
 FENCED = re.compile(r"```(?:json)?\s*(.*?)\s*```", re.DOTALL)
+RIGHT_TO_LEFT = regex.compile(r"[\p{bc=R}\p{bc=AL}]")
 
 
 def in_words(scheme: SpanScheme, spans: Sequence[Span], text: str) -> str:
@@ -30,7 +34,7 @@ def in_words(scheme: SpanScheme, spans: Sequence[Span], text: str) -> str:
     for span, quote in zip(spans, quotes, strict=True):
         for link in span.links:
             arrow = "↔" if link.label in scheme.two_way else "→"
-            parts.append(f"{quote} {arrow} {relations.get(link.label, link.label)} {arrow} {quotes[link.to]}")
+            parts.append(_joined_by(arrow, quote, relations.get(link.label, link.label), quotes[link.to]))
     return "; ".join([*parts, *map(" = ".join, chains.values())])
 
 
@@ -58,14 +62,34 @@ def for_a_model(scheme: SpanScheme, given: Sequence[Span], text: str) -> str:
         rule = "Keep these spans, and fill in what they lack" if scheme.fixed else "Correct these spans"
         entries = [_entry(scheme, span, number, text) for number, span in enumerate(given, 1)]
         parts.append(f"{rule}:\n{json.dumps(entries, ensure_ascii=False)}")
-    rules = "" if scheme.overlap else " Spans must not overlap."
-    reply = f"Reply with a JSON list, and nothing else. It is [] if there is nothing to mark.{rules} Each span has:"
+    if scheme.fixed:
+        rules = "It has all of these spans, and no others."
+    else:
+        rules = "It is [] if there is nothing to mark." + (
+            "" if scheme.overlap else " Spans must not overlap."
+        )
+    reply = f"Reply with a JSON list, and nothing else. {rules} Each span has:"
     return "\n\n".join([*parts, "\n- ".join([reply, *keys])])
 
 
-def list_in(reply: str) -> str:
-    """A model's list, without the fence of a block of code."""
-    return found[1] if (found := FENCED.fullmatch(reply.strip())) else reply
+def list_in(reply: str) -> list[dict[str, Any]]:
+    """A model's spans, each with its words and the `id` that its links go by, or ValueError."""
+    listed = parsed(found[1] if (found := FENCED.fullmatch(reply.strip())) else reply.strip())
+    if listed != objects(listed) or not all("text" in span for span in listed):
+        raise ValueError("a list of spans that each quote their words")
+    spans = [{"id": number} | span for number, span in enumerate(listed, 1)]
+    links = [span["links"] for span in spans if span.get("links")]
+    has_own_ids = len({str(span["id"]) for span in spans}) == len(spans)
+    if links and not (has_own_ids and all(each == objects(each) for each in links)):
+        raise ValueError("a list whose links each name one span by its id")
+    return spans
+
+
+def _joined_by(arrow: str, *parts: str) -> str:
+    """Held from left to right, since an arrow does not turn round with the words."""
+    if not any(map(RIGHT_TO_LEFT.search, parts)):
+        return f" {arrow} ".join(parts)
+    return "\u2066" + f" {arrow} ".join(f"\u2068{part}\u2069" for part in parts) + "\u2069"
 
 
 def _entry(scheme: SpanScheme, span: Span, number: int, text: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Mark spans of a text, and link them. The answer lists them as `tabular.spans.record` has them."""
 
 import random
+from collections.abc import Collection
 from itertools import pairwise
 from typing import Any
 
@@ -46,7 +47,15 @@ class Spans(SpanScheme, kw_only=True):
         spans = self._in_stored(sent("") or "[]", item)
         if self._has_work(spans) and sent("_none"):
             raise BadAnswer("none_and_more", none=self._none(item))
-        return self._finished(spans) if self._has_work(spans) or sent("_none") else None
+        if not (self._has_work(spans) or sent("_none")):
+            return None
+        try:
+            return self._finished(spans)
+        except BadAnswer:
+            # An optional question can be left as it came.
+            if self.required or sent("_none") or spans != self._given(item):
+                raise
+            return None
 
     def as_form(self, answer: Any, item: Showing) -> dict[str, str]:
         spans = spans_in(answer)
@@ -89,6 +98,10 @@ class Spans(SpanScheme, kw_only=True):
             return False
         return super().can_be_met([filler | span for span in reference], item)
 
+    def as_check(self, reference: Any, item: Showing) -> Any:
+        """Snapped as a worker's spans are, or one on part of a word could never be met."""
+        return as_answer(self._in_stored(self.as_form(reference, item)[""], item))
+
     def in_words(self, answer: Any, item: Showing) -> str:
         shown = self._shown(item)
         spans = span_page.in_shown(spans_in(answer), shown)
@@ -100,7 +113,10 @@ class Spans(SpanScheme, kw_only=True):
         if self.fixed or number not in text:
             return None
         span = Span(text.index(number), text.index(number) + len(number), label.value)
-        return as_answer([span]), {self.field: text} | ({self.prefill: "[]"} if self.prefill else {})
+        return as_answer([span]), {self.field: text}
+
+    def outdated_by(self, columns: Collection[str]) -> dict[str, str]:
+        return {self.prefill: "[]"} if self.prefill and self.field in columns else {}
 
     def exported(self, answer: Any, item: Showing) -> dict[str, Any]:
         """Each span has its words. All have the same keys, so that the column has one type."""

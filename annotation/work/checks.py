@@ -167,7 +167,7 @@ def _gradable(design: Design, item: Showing, answers: dict[str, Any], number: in
                 f"Check {number} has the {question.key} {reference!r}, which no worker could give."
             )
         if is_asked(question, design.by_key, item, references):
-            references[question.key] = reference
+            references[question.key] = question.as_check(reference, item)
         elif not set(question.when) <= set(answers):
             raise UserError(
                 f"Check {number} answers {question.key}, so it must answer {', '.join(question.when)} too."
@@ -188,6 +188,8 @@ def _attention_check(design: Design, base: Item, number: int, draw: random.Rando
             answer, fields = told
             if fields := fields or _telling(design, question, answer, shown):
                 item.fields |= fields
+                for other in design.questions:
+                    item.fields |= other.outdated_by(fields)
                 item.media = item.media and {c: file for c, file in item.media.items() if c not in fields}
                 item.key, item.references = f"{ATTENTION}auto-{number + 1}", {question.key: answer}
                 return item

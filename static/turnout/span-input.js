@@ -54,7 +54,7 @@
     }
     const over = tools.answer.touching(unit.start, unit.end).filter((span) => !tie || span !== picked);
     const span = over[over.indexOf(tie ? tie.to : picked) + 1];
-    if (span) pointAtSpan(tools, span);
+    if (span) over.includes(picked) ? tools.pick(span) : pointAtSpan(tools, span);
     else if (tools.isFixed) tools.set({});
     else if (!tie) tools.select(unit);
   }
@@ -68,8 +68,10 @@
     const { tools, isFinger } = pressed || {};
     const place = tools && !isFinger && !tools.isFixed && !tools.tie && detail < 3 && browsersSelection(tools);
     if (!place) return;
-    pressed = null;
     getSelection().removeAllRanges();
+    // A second click on a span is for the one around it, however soon it comes.
+    if (detail === 2 && tools.picked && place.end === tools.text.unitAfter(place.start).end) return;
+    pressed = null;
     tools.cursor = tools.text.unitBefore(place.end);
     tools.select(place, true);
     if (tools.options.label.length === 1) tools.choose("label", tools.options.label[0].value);
@@ -96,8 +98,7 @@
   function moveCursor(tools, { key, shiftKey, ctrlKey, metaKey }) {
     const { text, picked, selection, tie } = tools;
     const from = picked && !tie ? text.unitBefore(picked.end) : tools.cursor;
-    const line = text.paragraphs.find(({ end }) => end > (from?.start ?? 0)).element;
-    const by = { ArrowDown: 1, ArrowUp: -1 }[key] || ((key === "ArrowRight") === (getComputedStyle(line).direction === "ltr") ? 1 : -1);
+    const by = { ArrowDown: 1, ArrowUp: -1 }[key] || ((key === "ArrowRight") === (text.directionAt(from?.start ?? 0) === "ltr") ? 1 : -1);
     const isVertical = /Up|Down/.test(key);
     // Until there is a cursor, up and down scroll.
     if (isVertical && !selection && !picked) return false;
@@ -154,11 +155,11 @@
     const command = button ? () => run(tools, button) : commands[letter || key];
     // A key that is held down must not go on to answer what follows.
     if (command && !(event.repeat && (button || letter === "0"))) command();
-    return Boolean(command || letter);
+    return Boolean(command);
   }
 
   document.addEventListener("keydown", (event) => {
-    const tools = toolsAt(event.target);
+    const tools = !event.target.closest?.(".media") && toolsAt(event.target);
     if (tools && !event.altKey && !event.isComposing && press(tools, event)) event.preventDefault();
   }, true);
 
@@ -166,9 +167,9 @@
   document.addEventListener("invalid", ({ target }) => {
     const tools = toolsAt(target);
     if (!tools || target !== target.form.querySelector(":is(input, select, textarea):invalid")) return;
-    const unfinished = !tools.selection?.isMeant && tools.answer.spans.find((span) => tools.isUnfinished(span));
-    const place = unfinished || tools.selection;
-    unfinished ? tools.set({ picked: unfinished }, target.validationMessage) : tools.show(place ? target.validationMessage : "");
+    const faulty = !tools.selection?.isMeant && tools.faulty;
+    const place = faulty || tools.selection;
+    faulty ? tools.set({ picked: faulty }, target.validationMessage) : tools.show(place ? target.validationMessage : "");
     tools.text.box.focus({ preventScroll: true });
     if (place) tools.reveal(place);
   }, true);

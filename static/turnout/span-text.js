@@ -87,6 +87,8 @@ class SpanText {
     return range;
   }
 
+  directionAt(offset) { return getComputedStyle(this.paragraphs.find(({ end }) => end > offset).element).direction; }
+
   boxOf(place) { return this.rangeOf(place).getClientRects()[0] || this.box.getBoundingClientRect(); }
 
   // `lookOf` gives a span's `hue`, the `tag` that follows it, and its `state`.

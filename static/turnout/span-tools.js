@@ -27,6 +27,20 @@ class SpanTools {
   isUnfinished(span) { return !span.label || (this.options.follow_up.length > 0 && !span.follow_up); }
   mayLabel(span) { return !this.isFixed || (span && this.settings.fixed.split(" ").includes(`${span.start}-${span.end}`)); }
 
+  // A span that holds up the page. Only those that an item brings can overlap where they must not.
+  get faulty() {
+    const { spans } = this.answer;
+    const overlaps = (span, place) => place > 0 && spans[place - 1].end > span.start;
+    return spans.find((span) => this.isUnfinished(span)) || (!this.isFixed && !("overlap" in this.settings) && spans.find(overlaps));
+  }
+
+  // Whether an optional question stays without an answer, and nothing that was entered is lost by that.
+  get isPassedOver() {
+    const { field, nothing } = this.answer;
+    if ("required" in this.question.dataset || nothing?.checked) return false;
+    return !this.answer.spans.length || (field.value === field.defaultValue && (!this.hasWork || Boolean(this.faulty)));
+  }
+
   // The options that the keys now choose from.
   get part() {
     if (this.tie) return this.tie.to && this.tie.kind === "link" ? "relation" : "";
@@ -90,9 +104,11 @@ class SpanTools {
 
   move(edge, by) {
     const { picked, text } = this;
-    if (!picked || this.isFixed) return;
-    const unit = edge === "start" ? text.unitBeside(text.unitAfter(picked.start), by) : text.unitBeside(text.unitBefore(picked.end), by);
-    const place = unit && { start: picked.start, end: picked.end, [edge]: unit[edge] };
+    // A span that the item brought may lie within a word, and the server snaps it once it has moved.
+    const whole = picked && !this.isFixed && text.snap(picked.start, picked.end);
+    if (!whole) return;
+    const unit = text.unitBeside(edge === "start" ? text.unitAfter(whole.start) : text.unitBefore(whole.end), by);
+    const place = unit && { ...whole, [edge]: unit[edge] };
     if (!place || place.start >= place.end) return;
     if (this.wouldOverlap(place, picked)) return this.show(this.settings.overlapping);
     this.commit({ picked: Object.assign(picked, place) });
@@ -147,8 +163,11 @@ class SpanTools {
   linkInWords({ from, to, label }) {
     const { name, twoWay } = this.option("relation", label).dataset;
     const arrow = twoWay === undefined ? "\u2192" : "\u2194";
-    return `${this.quote(from)} ${arrow} \u2068${name}\u2069 ${arrow} ${this.quote(to)}`;
+    return this.joinedBy(arrow, this.quote(from), `\u2068${name}\u2069`, this.quote(to));
   }
+
+  // Always from left to right, since an arrow does not turn round with the words.
+  joinedBy(arrow, ...parts) { return `\u2066${parts.join(` ${arrow} `)}\u2069`; }
 
   show(told = "") {
     const { picked, tie, answer, options } = this;
@@ -162,23 +181,24 @@ class SpanTools {
     this.showTools(told);
     this.showTies();
     this.showArrows();
-    const inUse = new Set(answer.spans.map(({ label }) => label));
+    const inUse = new Set(this.isPassedOver ? [] : answer.spans.map(({ label }) => label));
     for (const box of this.find(".in-use").children) box.checked = inUse.has(box.value);
     answer.field.setCustomValidity(this.problem());
   }
 
   problem() {
-    const isAnswered = this.hasWork || this.answer.nothing?.checked;
     if (this.selection?.isMeant) return this.settings.unlabelled;
-    if (!isAnswered) return "required" in this.question.dataset ? this.question.dataset.unanswered : "";
-    return this.answer.spans.some((span) => this.isUnfinished(span)) ? this.settings.unfinished : "";
+    if (this.isPassedOver) return "";
+    if (!this.hasWork && !this.answer.nothing?.checked) return this.question.dataset.unanswered;
+    const { faulty } = this;
+    return faulty ? this.settings[this.isUnfinished(faulty) ? "unfinished" : "overlapping"] : "";
   }
 
   showTools(told) {
     const { picked, selection, tie, part } = this;
     const line = this.find(".told");
     const hint = (matchMedia("(pointer: coarse)").matches && line.dataset.touch) || line.dataset.rest;
-    const ofTie = tie && (tie.to ? `${this.quote(picked)} \u2192 ${this.quote(tie.to)}` : `${this.inWords(picked)} \u2014 ${line.dataset.partner}`);
+    const ofTie = tie && (tie.to ? this.joinedBy("\u2192", this.quote(picked), this.quote(tie.to)) : `${this.inWords(picked)} \u2014 ${line.dataset.partner}`);
     line.textContent = told || ofTie || (picked || selection ? this.inWords(picked || selection) : hint);
     line.classList.toggle("idle", line.textContent === hint);
     const isShown = { label: !tie && this.mayLabel(picked), follow_up: !tie && picked?.label, relation: part === "relation" };
@@ -194,6 +214,7 @@ class SpanTools {
       if (name === "undo") button.disabled = !this.answer.history.length;
       else button.hidden = name === "cancel" ? !(picked || selection) : Boolean(tie) || !can[name];
     }
+    if (picked && !this.isFixed) this.find(".edges").dir = this.text.directionAt(picked.start);
     this.root.classList.toggle("busy", Boolean(picked));
     this.find(".tools").hidden = !this.answer.field.form;
   }
@@ -232,6 +253,7 @@ class SpanTools {
 
   // Scrolls just enough to bring a place between the window's top and the tools.
   reveal(place) {
+    if (!place) return;
     const { top, bottom } = this.text.boxOf(place);
     const below = bottom + 16 - Math.min(this.find(".tools").getBoundingClientRect().top, innerHeight);
     scrollBy(0, top < 32 ? top - 32 : Math.max(below, 0));

@@ -44,7 +44,7 @@
       }
     }
     document.dispatchEvent(new Event("turnout:page"));
-    const open = document.querySelector(".question:has(.unanswered)") || document.querySelector("form .question:not([hidden], :has(input:checked))") || form()?.querySelector(".question");
+    const open = document.querySelector(".question:has(.unanswered)") || document.querySelector("form .question:not([hidden], :has(input[name]:checked))") || form()?.querySelector(".question");
     (open || document.querySelector("h1[tabindex]"))?.focus({ preventScroll: true });
   }
 

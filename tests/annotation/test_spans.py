@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from annotation.fields.handles import mask_handles
 from annotation.fields.markable import Markable
+from annotation.models import Item
 from annotation.questions.base import BadAnswer
 from annotation.questions.showing import Showing
 from annotation.studies.design import checked
@@ -289,3 +290,53 @@ def test_a_model_that_returns_the_spans_it_was_given_changes_nothing():
     question, item = question_of(prefill="given", fixed=True, chains=True), item_of(text, brought)
     listed = re.search(r"^\[.*\]$", question.describe(item), re.M)[0]
     assert question.read_reply(listed, item) == brought
+
+
+def test_a_model_links_by_numbers_from_one_even_where_it_leaves_them_out():
+    question, item = question_of(relations=["r"]), item_of()
+    ada, acme, paris = (
+        {"text": TEXT[s["start"] : s["end"]], "label": s["label"]} for s in (ADA, ACME, PARIS)
+    )
+    linked = ada | {"links": [{"to": 2, "label": "r"}]}
+    for reply in ([linked, acme, paris], [linked, acme | {"id": 2}, paris]):
+        assert question.read_reply(json.dumps(reply), item)[0]["links"] == [{"to": 1, "label": "r"}]
+    for in_doubt in ([linked, acme, paris | {"id": 2}], [ada | {"links": [2]}, acme], [[1, 14, "Person"]]):
+        with pytest.raises(ValueError, match="list"):
+            question.read_reply(json.dumps(in_doubt), item)
+
+
+def test_a_model_that_must_keep_the_spans_is_not_offered_an_empty_list():
+    item = item_of(given=[ADA, ACME])
+    assert "[]" not in question_of(prefill="given", fixed=True, relations=["r"]).describe(item)
+
+
+def test_a_link_between_right_to_left_words_keeps_its_direction():
+    text = "أحمد في القاهرة"
+    marks = [span("أحمد", "Person", text, links=[{"to": 1, "label": "r"}]), span("القاهرة", "Place", text)]
+    said = question_of(relations=["r"]).in_words(marks, item_of(text))
+    assert said.endswith("\u2066\u2068أحمد\u2069 → \u2068r\u2069 → \u2068القاهرة\u2069\u2069")
+
+
+def test_a_check_on_part_of_a_word_is_met_by_the_whole_word(db):
+    known = [span("ace", "Person")]
+    study = study_of(
+        [{"text": TEXT, "known": json.dumps(known)}] * 2, ENTITIES | {"reference": "known"}, gold=1
+    )
+    assert Item.objects.get(key__startswith="gold").references == {"marks": [span("Lovelace", "Person")]}
+    assert study.dataset.items.first().fields["known"] == json.dumps(known)
+
+
+def test_an_attention_check_does_not_bring_the_spans_of_the_text_that_it_replaced(db):
+    ask = {"key": "any", "type": "choice", "prompt": "Any names?", "options": ["Yes", "No"]}
+    rows = [{"text": TEXT, "given": json.dumps([ADA])}] * 2
+    study = study_of(rows, ask, ENTITIES | {"prefill": "given"}, show=["text"], attention=1)
+    check = Showing(Item.objects.get(key__startswith="attention").fields, ENGLISH)
+    assert study.task.questions[1].brought_by(check) == []
+
+
+def test_an_optional_question_can_be_left_as_it_came():
+    question = question_of(prefill="given", fixed=True, follow_up=["Minor", "Major"], required=False)
+    item = item_of(given=[ADA, ACME])
+    assert read(question, item, [ADA, ACME]) is None
+    with pytest.raises(BadAnswer, match="spans_unfinished"):
+        read(question, item, [ADA | {"follow_up": "Minor"}, ACME])

@@ -10,7 +10,7 @@ from annotation.work.workers import admit
 from crowds.mturk.questions import html_question
 from tests.annotation.test_questions_in_a_browser import start, submit
 from tests.support.browser import PHONE, act, assert_accessible
-from tests.support.spans import ENTITIES, TEXT, drag, point_at, press, span, span_study, tool
+from tests.support.spans import EDGES, ENTITIES, TEXT, drag, point_at, press, span, span_study, tool
 from tests.support.studies import study_of
 
 ADA, ACME, PARIS = span("Ada Lovelace", "Person"), span("Acme Labs", "Firm"), span("Paris", "Place")
@@ -174,3 +174,83 @@ def test_given_spans_are_linked_and_cannot_be_changed(site, browser):
     page.get_by_label("Nothing to link").check()
     submit(page)
     assert marks(study) == [ADA, ACME, PARIS]
+
+
+def entered(page):
+    return json.loads(page.locator(".marker > input").first.input_value())
+
+
+def test_a_drag_that_slips_onto_the_tools_does_not_take_the_rest_of_the_text(site, browser):
+    page = start(browser, site, span_study([f"{TEXT} " * 80], options=["Name"]))
+    top = page.locator(".tools").bounding_box()["y"]
+    for below in (top + 10, page.locator(".actions").bounding_box()["y"] + 5):
+        page.mouse.move(500, top - 30), page.mouse.down(), page.mouse.move(400, below, steps=2)
+        page.mouse.up()
+    assert [each["end"] - each["start"] < 1000 for each in entered(page)] == [True, True]
+
+
+def test_clicking_again_for_the_span_around_neither_links_nor_marks(site, browser):
+    nested = [span("Acme", "Firm"), span("Acme Labs in Paris", "Firm")]
+    for name, more in (("grouped", {"fixed": True, "chains": True}), ("marked", {"options": ["Firm"]})):
+        page = start(browser, site, span_study([TEXT], nested, name, **more))
+        page.mouse.dblclick(*page.locator(".markable").evaluate(EDGES, ["Acme", 0])[0])
+        expect(page.locator(".told")).to_contain_text("Acme Labs in Paris")
+        assert entered(page) == nested
+    page.mouse.dblclick(*page.locator(".markable").evaluate(EDGES, ["left", 0])[0])
+    assert entered(page) == [*nested, span("left", "Firm")]
+
+
+def test_spans_that_an_item_brings_are_held_to_the_rules_before_the_page_is_sent(site, browser):
+    """A HIT's answer cannot be handed back."""
+    text = " Ada Lovelace of Acme"
+    brought = [span(words, "Person", text) for words in (" ", "Ada Lovelace", "lace")]
+    after = {"key": "sure", "type": "choice", "prompt": "Sure?", "options": ["Yes", "No"], "required": False}
+    question = ENTITIES | {"prefill": "given", "overlap": False}
+    study = study_of([{"text": text, "given": json.dumps(brought)}], question, after, show=[])
+    page = start(browser, site, study)
+    expect(page.locator(".is-spans")).to_be_focused()
+    page.get_by_role("button", name="Submit").click()
+    expect(page.locator(".told")).to_have_text("Spans must not overlap here.")
+    press(page, "p", "Delete", "Home", "p", "Shift+ArrowRight", "Delete", "n", "Shift+ArrowRight")
+    assert entered(page) == [span("Lovelace of", "Person", text)]
+
+
+def test_an_optional_question_is_left_as_it_came_or_finished(site, browser):
+    more = {"fixed": True, "follow_up": ["Minor", "Major"], "required": False}
+    study = span_study([TEXT] * 2, [ADA, ACME], **more)
+    page = start(browser, site, study)
+    press(page, "n", "1", "Enter")
+    expect(page.locator(".told")).to_have_text("A span with a ? still needs a choice.")
+    press(page, "Control+z")
+    submit(page)
+    assert marks(study) is None
+
+    page = start(browser, site, span_study([TEXT], [ADA], "linked", chains=True, **more))
+    press(page, "n", "1", "Enter")
+    expect(page.locator(".unanswered")).to_have_text("This one needs an answer.")
+
+
+def test_right_to_left_words_keep_arrows_true_and_long_labels_fit_a_phone(site, browser):
+    text, label = "عمل أحمد في القاهرة", "Terminology/Inconsistent use of terminology, in a name"
+    brought = [span("أحمد", label, text, links=[{"to": 1}]), span("القاهرة", "Place", text)]
+    study = span_study([text], brought, design={"language": "ar"}, options=[label, "Place"], relations=["في"])
+    page = start(browser, site, study, viewport=PHONE)
+    source, target = (
+        page.locator(".ties").evaluate(EDGES, [words, 0])[0][0] for words in ("أحمد", "القاهرة")
+    )
+    assert source < target
+    point_at(page, "أحمد")
+    assert tool(page, "Start earlier").bounding_box()["x"] > tool(page, "End later").bounding_box()["x"]
+    assert page.locator(".markable").evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_keys_that_marking_does_not_use_are_left_to_a_player(site, browser):
+    page = start(browser, site, span_study())
+    page.evaluate("""() => {
+      document.querySelector(".question").insertAdjacentHTML("afterbegin", '<p class="media"><input type="range">');
+      window.free = [];
+      addEventListener("keydown", ({ key, defaultPrevented }) => defaultPrevented || free.push(key));
+    }""")
+    press(page, "k", "ArrowRight")
+    page.locator(".media input").press("ArrowLeft")
+    assert page.evaluate("free") == ["k", "ArrowLeft"]
