@@ -188,7 +188,9 @@ def _check_leaks(design: Design) -> None:
 
 
 def _layout(design: Design, dataset: Dataset) -> str:
-    images = list(design.media.values()).count(IMAGE)
+    # An image above a question of its own would get only the narrow side of a wide page.
+    own = {field.column for question in design.questions for field in question.show}
+    images = sum(kind == IMAGE and column not in own for column, kind in design.media.items())
     if images > (1 if design.only else 0):
         return "wide"
     lengths = sorted(
