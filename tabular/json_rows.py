@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
@@ -18,8 +19,11 @@ LISTS_START = re.compile(r'\s*\[\s*(\[\s*)?(-?[0-9.]+|"[^"\n]*"|true|false|null)
 SPACE = re.compile(r"\s*")
 BETWEEN_ROWS = re.compile(r"[\s,\[\]]*")
 HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+# Whole numbers, such as offsets and ratings, come again and again.
+NUMERALS_KEPT = 2**14
 # A Numeral is written as it was read.
-ENCODE = msgspec.json.Encoder(enc_hook=lambda numeral: msgspec.Raw(numeral.encode())).encode
+RAW = lru_cache(NUMERALS_KEPT)(lambda numeral: msgspec.Raw(numeral.encode()))
+ENCODE = msgspec.json.Encoder(enc_hook=RAW).encode
 
 
 class Numeral(str):
@@ -30,7 +34,10 @@ class Numeral(str):
 
 # NaN is how Python's writers spell an empty cell.
 DECODER = json.JSONDecoder(
-    parse_int=Numeral, parse_float=Numeral, parse_constant=lambda _: None, strict=False
+    parse_int=lru_cache(NUMERALS_KEPT)(Numeral),
+    parse_float=Numeral,
+    parse_constant=lambda _: None,
+    strict=False,
 )
 
 
@@ -79,7 +86,7 @@ def table_of_records(name: str, objects: Iterable[dict[str, Any]]) -> Table:
     table = Table(name, [column_name(key) for key in keys], [], [], headings=keys)
     for number, record in enumerate(records, 1):
         row = [as_typed(record.get(key)) for key in keys]
-        if "".join(row).strip():
+        if any(map(str.strip, row)):
             table.rows.append(row)
             table.records.append(record)
             table.row_numbers.append(number)
@@ -104,8 +111,12 @@ def objects_in(name: str, text: str) -> Iterator[dict[str, Any]]:
 
 
 def as_typed(value: Any) -> str:
+    if type(value) is str and value.isascii():
+        return value
     if value is None:
         return ""
+    if type(value) is bool:
+        return "true" if value else "false"
     try:
         text = str(value) if isinstance(value, str) else _as_json(value)
     except RecursionError:
