@@ -1,5 +1,6 @@
 """The items on whose spans workers differ most: the text around the dispute, and who marked what."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -21,6 +22,7 @@ from tabular.spans.record import Span, spans_in
 CLAIMS_LISTED, MEMBERS_NAMED, LONGEST_QUOTE = 8, 5, 60
 # In characters: a text that is shown whole, what stands on each side of a span, and the most of one span.
 WHOLE, AROUND, OF_A_SPAN = 500, 50, 200
+OUTER_SPACE = re.compile(r"^\s+|(?<=\S)\s+$")
 Place = tuple[int, int]
 
 
@@ -83,7 +85,8 @@ def _claims(scheme: SpanScheme, spans: Sequence[Span], text: str) -> Iterator[Cl
 
 
 def _quote(words: str) -> str:
-    words, half = " ".join(words.split()), LONGEST_QUOTE // 2
+    """A space at either end is shown, since it makes another span."""
+    words, half = " ".join(OUTER_SPACE.sub("␣", words).split()), LONGEST_QUOTE // 2
     if len(words) <= LONGEST_QUOTE:
         return words
     return f"{words[:half].rsplit(' ', 1)[0]} … {words[-half:].split(' ', 1)[-1]}"

@@ -89,6 +89,15 @@ class Figures(Section, kw_only=True):
     def measures(self) -> list[Measure]:
         return [Measure(each.title, getattr(self, each.key), each.form) for each in self._named()]
 
+    def has_figures(self) -> bool:
+        """Whether any is defined. If not, the verdict gives the reason once."""
+        return any(each.figure["value"] is not None for each in self.measures())
+
+    def scale(self) -> str:
+        """The form of the axis that the figures share, which starts below 0 only where one needs that."""
+        lowest = (each.figure["low"] or each.figure["value"] or 0 for each in self.measures())
+        return "coefficient" if min(lowest, default=0) < 0 else "percent"
+
     def kinds_of_difference(self) -> list[Measure]:
         return [
             Measure(capitalised(words), self.differences[kind], "percent")
@@ -158,6 +167,8 @@ class Figures(Section, kw_only=True):
         return " ".join(sentences)
 
     def lines(self) -> list[tuple[str, str]]:
+        if not self.has_figures():
+            return []
         differ = [(f"Differ on {each.name.lower()}", each.written) for each in self.kinds_of_difference()]
         rows = super().lines()
         return [*rows[: len(self.measures())], *differ, *rows[len(self.measures()) :]]

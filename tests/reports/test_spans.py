@@ -156,3 +156,22 @@ def test_a_file_of_votes(flags, turnout, tmp_path):
     assert found["krippendorff_alpha"]["value"] == pytest.approx(1 - 20 * 2 / (2 * 2 * 19))
     row = json.loads((tmp_path / "out.jsonl").read_text())
     assert (row["item"], row["spans"]) == ("a", [ADA])
+
+
+def test_spans_that_differ_by_a_space_are_told_apart(turnout):
+    study_with(MARK, [[span(40, 44, "Firm")], [span(39, 44, "Firm")]], items=1)
+    (item,) = turnout("report", "study")["disputed"]
+    assert [answer["text"] for answer in item["answers"]] == ["␣Acme", "Acme"]
+
+
+def test_without_two_votes_on_an_item_the_reason_is_given_once(turnout, tmp_path):
+    study_with(MARK, [[ADA, ACME]])
+    report = turnout("report", "study", "--out", out := tmp_path / "report.html")
+    assert as_text(report).count("no item has two votes") == 1
+    assert "Agreement among workers" not in out.read_text()
+
+
+def test_a_kappa_below_chance_is_plotted_there(turnout, tmp_path):
+    study_with(MARK, [[ADA], [ADA | {"label": "Firm"}]])
+    turnout("report", "study", "--out", out := tmp_path / "report.html")
+    assert "<span>−0.25</span>" in out.read_text()
