@@ -25,6 +25,8 @@ class Source(NamedTuple):
     name: str = "the API"
     item_columns: tuple[str, ...] = ()
     is_own: bool = False
+    # How the offsets of spans without a text count.
+    offsets: str = ""
 
 
 API = Source()
@@ -88,13 +90,13 @@ def predictions_in(study: Study, name: str, frame: pd.DataFrame, source: Source)
     frame = frame.assign(id=ids, question=frame["question"].map(keys))[(ids > 0) & (frame["label"] != "")]
     if frame.empty:
         raise UserError(f"{name} has no predictions: each needs an item and a label.")
-    return _parsed(study, frame.drop_duplicates(["id", "question"], keep="last"), source.is_own)
+    return _parsed(study, frame.drop_duplicates(["id", "question"], keep="last"), source)
 
 
-def _parsed(study: Study, frame: pd.DataFrame, is_own: bool) -> list[Predicted]:
+def _parsed(study: Study, frame: pd.DataFrame, source: Source) -> list[Predicted]:
     """Parse each row. A label that is no option is here only if the user kept it, to count as wrong."""
     items, predictions = items_of(study, frame["id"]), []
-    parsers = {question.key: Parser(study, question, is_own) for question in study.task.questions}
+    parsers = {each.key: Parser(study, each, source.is_own, source.offsets) for each in study.task.questions}
     rows = frame[["id", "question", "label", "text"]].to_numpy(object).tolist()
     for (item_id, key, cell, text), confidence in zip(rows, _confidences(frame["confidence"]), strict=True):
         parser = parsers[key]

@@ -35,7 +35,7 @@ def import_file(
     """Make a run for each model in a file, or for the one that is named."""
     read = read_answers(study.task, paths, reading, name or "")
     file = read.file
-    source = Source(file.name, file.item_columns, file.is_own)
+    source = Source(file.name, file.item_columns, file.is_own, file.reading.offsets)
     stored = import_models(study, models_in(study, read, name), source, replace)
     return stored | {
         "notes": file.notes + stored["notes"],

@@ -48,4 +48,4 @@ def import_replacing(
 
 
 def _source(read: AnswerFile) -> Source:
-    return Source(read.file.name, read.file.item_columns, read.file.is_own)
+    return Source(read.file.name, read.file.item_columns, read.file.is_own, read.file.reading.offsets)

@@ -24,7 +24,7 @@ from tabular.parquet import parquet_header, read_parquet
 from tabular.per_file import read_one
 from tabular.reading import UNSAID, Reading
 from tabular.spans.brat import is_brat, read_brat
-from tabular.spans.columns import has_offsets, remove_nul
+from tabular.spans.columns import has_offsets, remove_guards, remove_nul
 from tabular.spans.conll import is_conll, read_conll, read_tag_lists
 from tabular.spans.item_spans import add_spans
 from tabular.spans.shapes import OPENING
@@ -57,6 +57,8 @@ def read_tables(
     parts = read_parts(paths, expected, reading)
     if splits:
         add_splits(parts, [part.path for part in parts])
+    for part in parts:
+        remove_guards(part)
     table = joined(parts)
     read_tag_lists(table)
     add_spans(table)

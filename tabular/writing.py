@@ -14,6 +14,7 @@ from errors import UserError
 
 # What a spreadsheet would run as a formula. A signed number is only a number.
 FORMULA = r"'*(?:[=@\t\r]|[+-](?!\d+(?:\.\d+)?$))"
+GUARDED = re.compile(f"'(?={FORMULA})")
 XLSX_ROWS, XLSX_CHARACTERS = 1_048_575, 32_767
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from annotation.imports.reading import AnswerFile, Cells
-from annotation.imports.span_questions import on_stored_text
+from annotation.imports.span_questions import on_stored_text, recounted_in
 from annotation.models import Study
 from annotation.questions.base import Question
 from annotation.questions.showing import AS_GIVEN, REVERSED, Showing
@@ -25,8 +25,8 @@ FEW_ITEMS = 900
 class Parser:
     """Reads the cells of one question. Each distinct cell is read once, unless its meaning depends on the item."""
 
-    def __init__(self, study: Study, question: Question, is_own: bool) -> None:
-        self.study, self.question = study, question
+    def __init__(self, study: Study, question: Question, is_own: bool, offsets: str) -> None:
+        self.study, self.question, self.offsets = study, question, offsets
         self.by_item = question.has_own_texts()
         self.read: dict[tuple[str, ...], Any] = {}
         nothing = Showing({}, study.task.said)
@@ -43,6 +43,8 @@ class Parser:
                 self.read[alike] = self.stored[cell]
             elif text and isinstance(self.question, Spans):
                 self.read[alike] = self.question.parse(on_stored_text(self.question, cell, text, item), item)
+            elif isinstance(self.question, Spans):
+                self.read[alike] = self._parsed(recounted_in(self.question, cell, self.offsets, item), item)
             elif self.has_text and text:
                 self.read[alike] = self._with_text(cell, item, text)
             else:
@@ -125,7 +127,7 @@ def _read_rows(study: Study, read: AnswerFile, ids: pd.Series) -> list[Answered]
     empty = [""] * len(votes)
     not_asked = [_keys(cell) for cell in (empty if read.not_asked is None else read.not_asked.tolist())]
     for question in (question for question in task.questions if question.key in read.questions):
-        key, parser = question.key, Parser(study, question, is_own)
+        key, parser = question.key, Parser(study, question, is_own, read.file.reading.offsets)
         columns = [empty if cells is None else cells.tolist() for cells in read.questions[key]]
         earlier = {name: values for name, values in question.when.items() if name in read.questions}
         may_skip = bool(earlier) or question.reads_fields()

@@ -77,7 +77,7 @@ def _asked(task: Task, question: Question, is_model: bool) -> Asked:
     # A scale's points may go by their names.
     kind = "choice" if question.is_categorical() else question.READ_AS
     # A model may have learnt the data's spelling.
-    uses_match = is_model and question.match and not question.has_own_texts()
+    uses_match = is_model and question.match and (isinstance(question, Spans) or not question.has_own_texts())
     matched_to = KnownReader(question).matched_to if uses_match else None
     asked = Asked(kind, takes, list(question.labels()), wants, matched_to)
     return asked_for(question, asked) if isinstance(question, Spans) else asked

@@ -19,8 +19,9 @@ from annotation.questions.spans import Spans
 from annotation.questions.task import Task
 from errors import UserError
 from tabular.reading import Unclear
-from tabular.spans.offsets import moved
+from tabular.spans.offsets import CHARACTERS, moved, recounted
 from tabular.spans.record import Span, as_answer
+from tabular.spans.shapes import marks_in, stored_cell
 from tabular.table import column_name
 from tabular.votes import VoteFile
 from tabular.votes.purpose import Asked
@@ -42,6 +43,7 @@ def asked_for(question: Spans, asked: Asked) -> Asked:
         part: Asked("choice", partial(_is_among, options), list(names_of(options)))
         for part, options in lists.items()
     }
+    parts["label"] = parts["label"]._replace(matched_to=asked.matched_to)
     return asked._replace(field=question.field, parts=parts)
 
 
@@ -72,6 +74,20 @@ def on_stored_text(question: Spans, cell: str, text: str, item: Showing) -> obje
         raise UserError(
             f"The file's text for the item {item.key[:80]} is not the item's {question.field}: {cause}."
         ) from None
+
+
+def recounted_in(question: Spans, cell: str, counting: str, item: Showing) -> str:
+    """The spans of a file that has no text, with their offsets as code points of the item's."""
+    if counting in ("", CHARACTERS):
+        return cell
+    try:
+        marks = marks_in(cell)
+    except ValueError:
+        # Quotes alone have no offsets.
+        return cell
+    if (placed := recounted(marks, question.text_of(item), counting)) is None:
+        raise UserError(f"A span does not fit the text of the item {item.key[:80]}, counted as {counting}.")
+    return stored_cell(placed)
 
 
 def field_of(file: VoteFile, key: str) -> str:

@@ -1,9 +1,14 @@
 """Tells the columns of a table that hold spans."""
 
+import re
 from operator import itemgetter
 
 from tabular.spans.shapes import ENDS, STARTS, are_spans, is_gap, is_offset
 from tabular.table import Table, column_name
+from tabular.writing import GUARDED
+
+# Beside `item` and `simulated`, a column that tells our table of votes or of labels.
+OF_AN_EXPORT = re.compile(r"submitted_at|(.+_)?outcome")
 
 
 def span_columns(table: Table) -> list[str]:
@@ -28,6 +33,22 @@ def offset_columns(table: Table) -> tuple[str, str] | None:
 def has_offsets(table: Table) -> bool:
     """Whether places in the table's texts are counted, so that no character of them may go."""
     return bool(span_columns(table) or offset_columns(table))
+
+
+def has_guards(table: Table) -> bool:
+    """Whether it is our own CSV, in which a mark stands before each text that looks like a formula."""
+    is_ours = {"item", "simulated"} <= set(table.header) and any(map(OF_AN_EXPORT.fullmatch, table.header))
+    return is_ours and table.delimited
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if GUARDED.match(cell) else cell
+
+
+def remove_guards(table: Table) -> None:
+    """Take those marks out of a table with spans, whose offsets do not count them."""
+    if has_guards(table) and has_offsets(table):
+        table.rows = [list(map(unguarded, row)) for row in table.rows]
 
 
 def remove_nul(table: Table) -> bool:

@@ -36,6 +36,8 @@ OPENING = re.compile(
 )
 # Under a name that says so, less will do.
 NAMED_OPENING = re.compile(rf"""(?s)\[\s*(?:\{{.{{0,2000}}?{START_KEY}|[\[(]{WHOLE},)""")
+# What stands in the place of a text that a tool fetches.
+ADDRESS = re.compile(r"[a-z][a-z\d-]*://\S+|\S+\.txt")
 # Python prints a triple as a tuple.
 TUPLE = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|[()]""")
 

@@ -73,6 +73,7 @@ class AnswerReader:
             meanings = {
                 name: others[name] for name in names if name in others and not own.takes(name)
             } | meanings
+            meanings |= self._by_study(names, meanings, own)
             return meanings | self._not_taken(names, meanings, own, own.takes, of_spans=True)
         if self.found.is_own or asked.takes:
             return meanings

@@ -206,7 +206,7 @@ def _read_answers(
         cells, kinds[key] = reader.read(key, asked)
         if kinds[key] == SPANS and "truth" in found.votes and not found.is_own:
             truths = found.votes.pop("truth")
-            if are_spans("", truths):
+            if not purpose.predictions and are_spans("", truths):
                 found.votes["truth"] = reader.spans(key, truths, asked).to_numpy()
         found.answers[key] = np.where(found.answers[key].isna(), None, cells)
     return kinds, reader.matches

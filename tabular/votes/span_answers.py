@@ -41,6 +41,9 @@ def read_spans(found: Found, cells: pd.Series, field: str, matcher: Matcher, for
     is_counted = found.is_own or found.is_counted
     said = CHARACTERS if is_counted else found.reading.offsets
     countings = place(found.table, list(votes.values()), found.counting, said)
+    if for_study and found.counting and any(vote.marks and not vote.text for vote in votes.values()):
+        # The study has the texts, and recounts these by the reading.
+        countings = {said or found.counting}
     if len(countings) == 1 and not is_counted:
         found.reading = replace(found.reading, offsets=countings.pop())
     marks = [mark for vote in votes.values() for mark in vote.marks]

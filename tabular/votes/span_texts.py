@@ -4,14 +4,14 @@ from contextlib import suppress
 from itertools import islice
 
 from tabular.reading import NONE, Unclear
+from tabular.spans.columns import has_guards, unguarded
 from tabular.spans.offsets import COUNTINGS, recounted
-from tabular.spans.shapes import QUOTES, Mark, are_spans, marks_in, offset
+from tabular.spans.shapes import ADDRESS, QUOTES, Mark, are_spans, marks_in, offset
 from tabular.table import Table, column_name
 from tabular.votes.columns import present
 from tabular.votes.found import Found
 from tabular.votes.purpose import Purpose
 from tabular.votes.span_answers import SPANS, texts_of
-from tabular.votes.tidying import GUARDED
 
 TEXTS = ("text", "sentence", "tweet", "document", "content", "abstract", "passage", "target")
 ROWS_LOOKED_AT = 500
@@ -31,9 +31,8 @@ def settle_spans(found: Found, key: str, kind: str | None, purpose: Purpose) -> 
         found.span_fields.pop(key, None)
         found.votes = found.votes.drop(columns="text", errors="ignore")
         return SPANS
-    if found.is_own and found.table.delimited and is_new:
-        texts = found.others[field].fillna("")
-        found.others[field] = [text[1:] if GUARDED.match(text) else text for text in texts]
+    if is_new and ((found.is_own and found.table.delimited) or has_guards(found.table)):
+        found.others[field] = list(map(unguarded, found.others[field].fillna("")))
     found.span_fields[key] = field
     found.others[field] = texts_of(found, key)
     found.votes["text"] = found.others[field].to_numpy()
@@ -56,6 +55,8 @@ def text_column(found: Found, key: str, purpose: Purpose) -> str:
     if usual and (not has_quotes or _fits(found, usual, marks)):
         return usual
     fitting = [name for name in known.values() if _fits(found, name, marks)]
+    if usual and not fitting and all(map(ADDRESS.fullmatch, found.others[usual].fillna(""))):
+        return ""
     if usual:
         return fitting[0] if len(fitting) == 1 else usual
     if len(likely := fitting or [name for name in known.values() if column_name(name) in TEXTS]) > 1:

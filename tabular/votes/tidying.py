@@ -8,10 +8,9 @@ import pandas as pd
 
 from tabular.labels import with_decimal_point
 from tabular.table import ROUNDED_NUMBER, Table
-from tabular.writing import FORMULA
+from tabular.writing import GUARDED
 
 STATUSES = ("counted", "late", "expert", "excluded", "rejected", "returned")
-GUARDED = re.compile(f"'(?={FORMULA})")
 WHOLE_NUMBER = re.compile(r"(-?(?:0|[1-9]\d*))(?:\.0+)?")
 FLAGS = {"": ""} | dict.fromkeys(["true", "1", "yes"], "true") | dict.fromkeys(["false", "0", "no"], "false")
 

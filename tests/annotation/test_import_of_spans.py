@@ -10,6 +10,7 @@ from annotation.models import Dataset, Study
 from modeling.models import Prediction
 from tests.console import uploading
 from tests.support.forms import Tab
+from tests.support.studies import study_of
 from tests.tabular.span_shapes import lines, made_votes, saved, write_shape
 
 TEXT = "'=Ada 😀 joined\r\nAcme Labs in Paris "
@@ -209,3 +210,36 @@ def test_spans_stand_beside_other_questions_and_known_answers(turnout, tmp_path,
     assert "Place" in third.task.only.labels()
     assert json.loads(third.dataset.items.get().truth) == [{"start": 29, "end": 34, "label": "Place"}]
     turnout("report", "third")
+
+
+def test_offsets_without_a_text_count_in_the_stored_one(turnout, file):
+    turnout("import_votes", "old", file("v.jsonl", lines(RICH)))
+    bare = file("cy.jsonl", lines([{"item": "t", "worker": "cy", "spans": [[17, 26, "Big firm"]]}]))
+    turnout("import_predictions", "old", bare, "--offsets", "utf-16")
+    pair = [{"schema": "ner", "name": "Big firm", "start": 17, "end": 26}, "true"]
+    state = {"user_id": "cy", "instance_id_to_label_to_value": {}}
+    state["instance_id_to_span_to_value"] = {"t": [pair]}
+    turnout("import_votes", "old", file("user_state.json", json.dumps(state)))
+    placed = [{"start": 16, "end": 25, "label": "Big firm"}]
+    assert json.loads(Prediction.objects.get().label) == placed == stored("old")[-1][3]
+    halved = file("half.jsonl", lines([{"item": "t", "spans": [[0, 7, "Person"]]}]))
+    with pytest.raises(CommandError, match="counted as utf-16"):
+        turnout("import_predictions", "old", halved, "--offsets", "utf-16")
+
+
+def test_a_models_spans_go_through_the_studys_match_whatever_stands_beside_them(turnout, file):
+    known = [[0, 3, "PER"], [4, 10, "MISC"]]
+    question = {"key": "marks", "type": "spans", "prompt": "Mark", "field": "text", "reference": "gold"}
+    question |= {"options": ["Person", "Firm"], "match": {"PER": "Person", "MISC": ""}}
+    study = study_of([{"text": "Ada joined", "gold": json.dumps(known)}], question, show=["text"])
+    row = {"item": study.dataset.items.get().key, "spans": known, "gold": [[0, 3, "Other"]]}
+    turnout("import_predictions", "study", file("gpt.jsonl", lines([row])))
+    assert json.loads(Prediction.objects.get().label) == [{"start": 0, "end": 3, "label": "Person"}]
+
+
+def test_the_guard_against_formulas_shifts_no_merged_span(turnout, tmp_path, file):
+    turnout("import_votes", "old", file("v.jsonl", lines(RICH[:1])))
+    turnout("export", "old", "--table", "labels", "--out", out := tmp_path / "labels.csv")
+    assert turnout("import_predictions", "old", out)["predictions"] == 1
+    turnout("import_items", "again", out)
+    assert Dataset.objects.get(name="again").items.get().fields["text"] == TEXT

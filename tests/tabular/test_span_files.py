@@ -318,3 +318,37 @@ def test_bio_counts_what_it_cannot_hold_and_reads_back(read):
         ("t", "ann"): as_answer([Span(0, 9, "Big_firm"), Span(10, 12, "A")]),
         ("t", "bob"): [],
     }
+
+
+def test_potatos_spans_stay_spans_beside_a_sign_that_is_no_markup(read):
+    marked = [{"start": 3, "end": 6, "span": "Ada", "annotation": "PER"}]
+    page = {"id": "1", "displayed_text": "😀 Ada, p < 1", "label_annotations": {}}
+    files = {
+        f"{who}.jsonl": lines([page | {"span_annotations": own}]) for who, own in [("a", marked), ("b", [])]
+    }
+    assert spans_of(read(files, worker="file")) == {
+        ("1", "a"): [ADA | {"start": 2, "end": 5}],
+        ("1", "b"): [],
+    }
+
+
+@pytest.mark.parametrize("own", [[[ADA | {"schema": "ner"}, "true"]], {"ner": [ADA]}])
+def test_potatos_state_has_spans_without_their_text(read, own):
+    state = {
+        "user_id": "ann",
+        "instance_id_to_label_to_value": {},
+        "instance_id_to_span_to_value": {"1": own},
+    }
+    file = read({"user_state.json": json.dumps(state | {"instance_id_to_link_to_value": {"1": [{}]}})})
+    assert spans_of(file) == {("1", "ann"): [ADA]}
+    assert file.notes == ["Links between spans were left out: 1."]
+
+
+@pytest.mark.parametrize("address", ["https://example.org/a", "/data/upload/1/0a1b2c3d-a.txt"])
+def test_label_studios_spans_on_a_text_that_it_fetches(read, address):
+    value = {"start": 0, "end": 3, "text": "Ada", "labels": ["PER"]}
+    result = [{"id": "a", "from_name": "label", "to_name": "text", "type": "labels", "value": value}]
+    task = {"id": 1, "data": {"text": address}, "annotations": [{"completed_by": 7, "result": result}]}
+    file = read({"export.json": json.dumps([task])})
+    assert spans_of(file) == {("1", "7"): [ADA]}
+    assert "text" not in file.votes

@@ -7,7 +7,7 @@ from typing import Any
 from tabular.json_rows import as_typed
 from tabular.nested import as_list, as_object
 from tabular.spans.offsets import UNSEEN
-from tabular.spans.shapes import Mark, is_offset, link, offset
+from tabular.spans.shapes import ADDRESS, Mark, is_offset, link, offset
 from tabular.table import Table
 from tabular.votes.tools.answers import answer_of, labels_in
 from tabular.votes.tools.building import marks_at, note_left_out
@@ -18,12 +18,12 @@ NOT_OF_TEXT = {"channel", "original_length", "startOffset", "instant"}
 
 
 def is_on_text(value: Mapping[str, Any], data: Mapping[str, Any]) -> bool:
-    """Whether a region has labels, and lies in a text that the task holds."""
+    """Whether a region has labels, and lies in a text that the task holds or gives the address of."""
     if "labels" not in value or NOT_OF_TEXT & set(value) or not _has_offsets(value):
         return False
     texts = [text for text in data.values() if isinstance(text, str)]
     if isinstance(quote := value.get("text"), str):
-        return any(UNSEEN.sub("", quote) in UNSEEN.sub("", text) for text in texts)
+        return any(ADDRESS.fullmatch(text) or UNSEEN.sub("", quote) in UNSEEN.sub("", text) for text in texts)
     return any(" " in text and len(text) >= offset(value["end"]) and "://" not in text[:9] for text in texts)
 
 

@@ -21,6 +21,7 @@ FREE_RESPONSE = "free_response"
 # What a worker ticks beside a scale for a text that cannot be rated.
 BAD_TEXT = "bad_text"
 SCALE_POINT = re.compile(r"^scale_(?=\d+$)")
+MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
 ROWS_LOOKED_AT = 1000
 
 
@@ -49,6 +50,7 @@ def read(table: Table, reading: VoteReading) -> Export:
     note_left_out(table, "Survey pages", len(people) - len(kept))
     bad = sum(BAD_TEXT in inputs for page in kept for inputs in page.inputs.values())
     note_left_out(table, "Answers that call the text bad", bad)
+    note_left_out(table, "Links between spans", sum(page.links for page in kept))
 
     values: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for page in kept:
@@ -65,7 +67,7 @@ def read(table: Table, reading: VoteReading) -> Export:
             kinds[schema] = VALUE_INPUTS.get(next(iter(seen)), "")
     # Offsets count in the text as it was shown, which is not the markup that Potato saves.
     is_placed = all(
-        page.text and "<" not in page.text and span["start"] is not None
+        not MARKUP.search(page.text) and span["start"] is not None
         for page in kept
         for spans in page.spans.values()
         for span in spans

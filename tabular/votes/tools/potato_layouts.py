@@ -27,6 +27,8 @@ class Page:
     inputs: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
     # By schema, the spans, each with its `label`, `start`, `end` and `text` where those are saved.
     spans: dict[str, list[dict[str, Any]]] = field(default_factory=lambda: defaultdict(list))
+    # How many links join its spans.
+    links: int = 0
 
     def fill(self, schema: Any, name: Any, value: Any) -> None:
         if text := as_typed(value).strip():
@@ -51,12 +53,17 @@ def pages_of(table: Table) -> Iterator[Page]:
 
 def _from_state(row: int, state: dict[str, Any]) -> Iterator[Page]:
     """user_state.json, which keeps the survey pages apart."""
-    labels, spans = (as_object(state.get(f"instance_id_to_{kind}_to_value")) for kind in ("label", "span"))
+    labels, spans, links = (
+        as_object(state.get(f"instance_id_to_{kind}_to_value")) for kind in ("label", "span", "link")
+    )
     for instance in labels | spans:
         page = Page(row, instance, as_typed(state.get("user_id")), _origin(state.get("origin")))
         for key, value in _pairs(labels.get(instance)):
             page.fill(key.get("schema"), key.get("name"), value)
         page.mark([span for span, _ in _pairs(spans.get(instance))])
+        for schema, own in as_object(spans.get(instance)).items():
+            page.mark(own, schema)
+        page.links = _count(links.get(instance))
         yield page
 
 
@@ -68,6 +75,7 @@ def _from_line(row: int, line: dict[str, Any]) -> Page:
     page.mark(line.get("span_annotations"))
     for schema, spans in as_object(line.get("spans")).items():
         page.mark(spans, schema)
+    page.links = sum(map(_count, as_object(line.get("links")).values()))
     if time := TIME.search(as_typed(as_object(line.get("behavioral_data")).get("time_string"))):
         days, hours, minutes, seconds = map(int, time.groups())
         page.seconds = str(((days * 24 + hours) * 60 + minutes) * 60 + seconds)
@@ -104,6 +112,10 @@ def _page(row: int, record: dict[str, Any]) -> Page:
 
 def _origin(declared: Any) -> str:
     return as_typed(declared.get("kind") if isinstance(declared, dict) else declared)
+
+
+def _count(value: Any) -> int:
+    return len(as_list(value) or as_object(value))
 
 
 def _pairs(value: Any) -> list[tuple[dict[str, Any], Any]]:
