@@ -33,7 +33,7 @@ def back_up(archive: Path, with_files: bool = True) -> None:
                 connection.connection.backup(copy)
         else:
             _postgres("pg_dump", "--format=custom", f"--file={dump}")
-        with tarfile.open(draft, "w:gz", compresslevel=1) as tar:
+        with tarfile.open(draft, "w:gz", compresslevel=1, dereference=True) as tar:
             parts = {dump.name: dump, **{name: settings.TURNOUT_HOME / name for name in SECRETS}}
             if with_files:
                 parts |= {f"files/{name}": Path(settings.MEDIA_ROOT, name) for name in FOLDERS}

@@ -20,6 +20,7 @@ from tests.support.media import media_study, no_files_left, shown_in  # noqa: F4
 from tests.support.processes import TURNOUT, serving
 from tests.support.services import until
 from tests.support.studies import Visitor, text_study
+from turnout.backup import back_up
 
 # One backup for each release, of a demo that has been paid for on the marketplace, and what it held.
 RELEASES = sorted(Path(__file__).with_name("releases").glob("*.tar.gz"))
@@ -79,6 +80,16 @@ def test_a_backup_taken_while_workers_vote_comes_back_whole(http, tmp_path):
 
 
 @pytest.mark.install
+def test_a_backup_holds_the_files_of_a_folder_that_is_a_link(transactional_db, tmp_path, settings):
+    settings.MEDIA_ROOT = tmp_path
+    (tmp_path / "disk").mkdir()
+    (tmp_path / "disk" / "1.jpg").write_bytes(b"1")
+    (tmp_path / "media").symlink_to(tmp_path / "disk")
+    back_up(tmp_path / "backup.tar.gz")
+    with tarfile.open(tmp_path / "backup.tar.gz") as tar:
+        assert tar.getmember("files/media/1.jpg").isfile()
+
+
 def test_a_cut_off_backup_restores_nothing(tmp_path):
     (cut := tmp_path / "cut.tar.gz").write_bytes(RELEASES[0].read_bytes()[:-5])
     here = install(tmp_path / "home")
