@@ -13,12 +13,17 @@ def numbered(*columns: np.ndarray) -> np.ndarray:
         if (int(code.max(initial=0)) + 1) * width >= 2**63:
             code = np.unique(code, return_inverse=True)[1]
         code = code * width + column
+    if code.max(initial=0) < len(code):
+        # Few distinct rows are counted faster than they are sorted.
+        return (np.cumsum(np.bincount(code) > 0) - 1)[code]
     return np.unique(code, return_inverse=True)[1]
 
 
 def firsts(codes: np.ndarray) -> np.ndarray:
-    """Where each code first stands, in the order of the codes."""
-    return np.unique(codes, return_index=True)[1]
+    """Where each code first stands, in the order of the codes, which are small numbers from 0."""
+    first = np.full(codes.max(initial=-1) + 1, len(codes))
+    np.minimum.at(first, codes, np.arange(len(codes)))
+    return first[first < len(codes)]
 
 
 def expanded(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
