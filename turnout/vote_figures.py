@@ -12,6 +12,7 @@ from agreement.spans import Spans
 from annotation.studies.counting import Recoding, undone
 from annotation.studies.frames import recode
 from errors import UserError
+from reports.figures.span_raters import of_fixed
 from reports.render.span_findings import how_they_differ
 
 Found = tuple[pd.DataFrame, dict[str, Any]]
@@ -25,6 +26,8 @@ class Given(NamedTuple):
     method: str
     discard: str | None
     recoding: Recoding
+    # Only where spans were fixed: the item, start and end of those that came without a label.
+    unlabelled: set[tuple[Any, int, int]] | None = None
 
     def counted(self, votes: pd.DataFrame) -> pd.DataFrame:
         return votes.assign(label=recode(self.recoding, votes["label"], votes["item"]))
@@ -71,9 +74,11 @@ def _spans(given: Given) -> Found:
     spans = Spans.of(frame)
     sample = spans if given.sample is given.frame else Spans.of(frame.loc[given.sample.index])
     figures = agreement.summarise_spans(sample)
+    if given.unlabelled is not None:
+        figures = of_fixed(figures, frame.loc[given.sample.index], given.unlabelled, None)
     said = how_they_differ(figures["differences"])
-    merged = agreement.merge_spans(spans, method=given.method).rename(columns={"label": "spans"})
-    return merged, {**figures, "differ_on": said, "method": given.method}
+    merged = agreement.merge_spans(spans, method=given.method, fixed=given.unlabelled is not None)
+    return merged.rename(columns={"label": "spans"}), {**figures, "differ_on": said, "method": given.method}
 
 
 def _nominal(sample: pd.DataFrame) -> dict[str, Any]:

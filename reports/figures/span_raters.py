@@ -49,6 +49,18 @@ def compare_span_raters(
     return figures
 
 
+def of_fixed(
+    figures: dict[str, Any],
+    votes: pd.DataFrame,
+    unlabelled: set[tuple[Any, int, int]],
+    threads: pd.Series | None,
+) -> dict[str, Any]:
+    """What stays of the workers' figures where the spans were given. `unlabelled` has item, start and end."""
+    open_ = votes.assign(label=only_at(unlabelled, votes["item"], votes["label"]))
+    labelled = agreement.summarise_spans(open_, None, threads) if unlabelled else None
+    return without_given(figures, labelled) | {"label_spans": (labelled or figures)["label_spans"]}
+
+
 def without_given(figures: dict[str, Any], labelled: dict[str, Any] | None) -> dict[str, Any]:
     """Leave out what is true of fixed spans by construction. `labelled` is of those that came without a label."""
     return (

@@ -11,7 +11,7 @@ from annotation.questions.span_scheme import names_of
 from reports.figures import span_votes
 from reports.figures.evidence import Evidence
 from reports.figures.span_disputes import disputed_spans
-from reports.figures.span_raters import compare_span_raters, without_given
+from reports.figures.span_raters import compare_span_raters, of_fixed
 from reports.questions.base import Figure, Measure, Row, Section, Table
 from reports.render.numbers import capitalised, cell, listed, percent
 from reports.render.span_findings import DIFFERENCES, FIGURES, Named, how_they_differ
@@ -60,10 +60,7 @@ class Figures(Section, kw_only=True):
         spans = Spans.of(frame, texts, evidence.threads)
         figures = agreement.summarise_spans(spans if sample is frame else sample, texts, evidence.threads)
         if scheme.fixed:
-            open_ = sample.assign(label=span_votes.only_at(unlabelled, sample["item"], sample["label"]))
-            labelled = agreement.summarise_spans(open_, None, evidence.threads) if unlabelled else None
-            figures = without_given(figures, labelled)
-            figures["label_spans"] = (labelled or figures)["label_spans"]
+            figures = of_fixed(figures, sample, unlabelled, evidence.threads)
         crowd = span_votes.crowd_spans(evidence.study, scheme, spans)["label"]
         return cls(
             **evidence.basics(),

@@ -75,7 +75,8 @@ def span_lines(summary: Mapping[str, Any]) -> Iterator[str]:
     if has["labels"] or has["relations"]:
         yield ""
     for label, exact in summary["label_f1"].items() if has["labels"] else ():
-        overlap = with_interval(summary["label_overlap_f1"][label], percent)
-        yield f"{label:<27} F1 {with_interval(exact, percent)}, by overlap {overlap}"
+        overlap = summary["label_overlap_f1"].get(label)
+        more = f", by overlap {with_interval(overlap, percent)}" if overlap else ""
+        yield f"{label:<27} F1 {with_interval(exact, percent)}{more}"
     for label, found in summary["relation_label_f1"].items():
         yield f"{label:<27} relation F1 {with_interval(found, percent)}"

@@ -6,6 +6,7 @@ import pytest
 
 from annotation.models import Study
 from reports.figures.workers import worker_rows
+from reports.render.span_findings import span_lines
 from reports.render.text import as_text
 from tests.agreement.span_frames import span
 from tests.reports.votes import cast, predict
@@ -175,3 +176,13 @@ def test_a_kappa_below_chance_is_plotted_there(turnout, tmp_path):
     study_with(MARK, [[ADA], [ADA | {"label": "Firm"}]])
     turnout("report", "study", "--out", out := tmp_path / "report.html")
     assert "<span>−0.25</span>" in out.read_text()
+
+
+@pytest.mark.parametrize("given", [[ADA, ACME], [ADA, ACME | {"label": ""}]])
+def test_an_export_of_fixed_spans_has_the_figures_of_its_report(given, turnout, tmp_path):
+    study_with(FIXED | {"relations": ["at"]}, [LINKED, LINKED, [ADA, ACME]], given=given)
+    exported(turnout, tmp_path, "votes")
+    report, found = turnout("report", "study"), turnout("agreement", tmp_path / "out.jsonl")
+    keys = ["span_f1", "krippendorff_alpha", "paired_label_agreement", "label_f1", "relation_f1"]
+    assert [found[key] for key in keys] == [report[key] for key in keys]
+    assert "Span F1, exact              undefined (the spans were given)" in span_lines(found)

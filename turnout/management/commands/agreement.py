@@ -50,6 +50,7 @@ class Command(TurnoutCommand):
     @without_collecting()
     def run(self, files: list[str], method: str, labels_out: Path | None, **options: Any) -> Result:
         from annotation.questions.compare import MIRROR
+        from reports.figures.span_exports import unlabelled_in
         from tabular.votes import read_votes
         from turnout.vote_figures import FIGURES, Given
 
@@ -69,8 +70,9 @@ class Command(TurnoutCommand):
             }
         sample = frame[_is_true(frame["in_sample"])] if "in_sample" in frame else frame
         discarding = frame.loc[_is_true(frame["discards"]), "label"] if "discards" in frame else []
+        unlabelled = unlabelled_in(read) if read.kind == "spans" else None
         labels, figures = FIGURES[read.kind](
-            Given(frame, sample, method, next(iter(discarding), None), recoding)
+            Given(frame, sample, method, next(iter(discarding), None), recoding, unlabelled)
         )
         if labels_out:
             if read.kind in LISTS and labels_out.suffix.lower() not in (".jsonl", ".parquet"):
