@@ -16,6 +16,8 @@ LOWEST_RATE, HIGHEST_RATE = 3_000, 192_000
 MAX_SAMPLES = MAX_MINUTES * 60 * 48_000 * 2
 DEEP = ("PCM_24", "PCM_32", "FLOAT", "DOUBLE")
 FRAMES_AT_ONCE = 1 << 20
+# In full scales. A decoder or a vocoder overshoots by far less.
+HIGHEST_PEAK = 16
 
 
 class Make(NamedTuple):
@@ -54,9 +56,11 @@ def cleaned(content: bytes, form: Make | None) -> tuple[bytes, str]:
         own = _make(sound)
         rate, channels, bits = form or own
         _check_length(sound, rate, channels)
-        samples = sound.read(dtype="float32", always_2d=True)
+        samples = sound.read(sound.frames, dtype="float32", always_2d=True)
     if not (len(samples) and np.isfinite(samples).all()):
         raise Unusable("is damaged, or holds no sound")
+    if max(samples.max(), -samples.min()) > HIGHEST_PEAK:
+        raise Unusable("has samples far above full scale, and would play as loud noise: scale them to ±1")
     if rate != own.rate:
         samples = _resampled(samples, own.rate, rate)
     out, full = io.BytesIO(), 2 ** (bits - 1)
@@ -72,15 +76,25 @@ def cleaned(content: bytes, form: Make | None) -> tuple[bytes, str]:
 def _opened(content: bytes) -> Iterator[soundfile.SoundFile]:
     """The sound, with only its header read."""
     try:
-        with soundfile.SoundFile(io.BytesIO(content)) as sound:
+        with soundfile.SoundFile(io.BytesIO(_unpadded(content))) as sound:
             if sound.channels > 2:
                 raise Unusable("has more than two channels")
             if not LOWEST_RATE <= sound.samplerate <= HIGHEST_RATE:
                 raise Unusable(f"has a sample rate outside {LOWEST_RATE:,} to {HIGHEST_RATE:,} Hz")
+            if sound.samplerate >= 2**16 and sound.samplerate % 10:
+                raise Unusable(f"has a sample rate that FLAC cannot hold, {sound.samplerate:,} Hz")
             _check_length(sound, sound.samplerate, sound.channels)
             yield sound
     except soundfile.SoundFileError:
         raise Unusable("is damaged, or is no audio") from None
+
+
+def _unpadded(content: bytes) -> bytes:
+    """Without an ID3 tag at its start and the zeros after that, behind which libsndfile finds no MP3."""
+    if content.startswith(b"ID3"):
+        size = sum(byte << shift for byte, shift in zip(content[6:10], (21, 14, 7, 0), strict=False))
+        content = content[10 + size :]
+    return content.lstrip(b"\0")
 
 
 def _make(sound: soundfile.SoundFile) -> Make:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from PIL import ExifTags, Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, PngImagePlugin
 
 from annotation.media import jpeg
 from annotation.media.kinds import MAX_PIXELS, MAX_SIDE, Unusable
@@ -18,10 +18,24 @@ JPEG, LOSSLESS = "jpg", "webp"
 # The make of a JPEG that must be turned or recoloured, and so encoded again.
 ANEW = "anew"
 QUALITY = 95
+# By EXIF orientation, what sets an image upright.
+TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 TOO_LARGE = f"has more than {MAX_PIXELS // 10**6} million pixels, or more than {MAX_SIDE:,} on a side"
 
 # The size is checked here, against a lower limit.
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+# Metadata is dropped, so its faults do not matter.
+warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")
+# Editors and generators write megabytes of history into a PNG. Pillow's limit on all of its text still holds.
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
 
 
 def make_of(content: bytes) -> str:
@@ -100,8 +114,14 @@ def _is_plain(image: Any) -> bool:
     is_usual = image.mode == "L" or (
         image.mode == "RGB" and image.info.get("adobe_transform", 1) == 1 and image.layer[0][0] != ord("R")
     )
-    is_upright = image.getexif().get(ExifTags.Base.Orientation) not in range(2, 9)
-    return is_usual and is_upright and not _profile(image)
+    return is_usual and _turn(image) is None and not _profile(image)
+
+
+def _turn(image: Image.Image) -> Image.Transpose | None:
+    """What sets it upright. Pillow's `exif_transpose` also rewrites the other tags, and fails on a faulty one."""
+    with suppress(Exception):
+        return TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    return None
 
 
 def _profile(image: Image.Image) -> ImageCms.ImageCmsProfile | None:
@@ -116,7 +136,10 @@ def _profile(image: Image.Image) -> ImageCms.ImageCmsProfile | None:
 def _as_seen(image: Image.Image) -> Image.Image:
     """Its pixels as a browser would show them on white, in a new image that knows nothing else."""
     profile = _profile(image)
-    ImageOps.exif_transpose(image, in_place=True)
+    # First, since a TIFF turns itself as it loads.
+    image.load()
+    if (turn := _turn(image)) is not None:
+        image = image.transpose(turn)
     if image.mode.startswith("I;16"):
         # Converting it would clip all above 255 to white.
         image = image.convert("I").point(lambda value: value / 257 + 0.5).convert("L")

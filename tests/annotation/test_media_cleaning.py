@@ -2,12 +2,13 @@
 
 import io
 import random
+import struct
 import time
 
 import numpy as np
 import pytest
 import soundfile
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, PngImagePlugin
 from sklearn.datasets import load_sample_image
 
 from annotation.media import audio, images
@@ -61,6 +62,19 @@ def test_an_image_is_turned_upright(format):
     )
     cleaned = clean(sideways)
     assert b"secret" not in cleaned and np.abs(pixels(cleaned) - np.asarray(PHOTO)).mean() < 3
+
+
+def test_an_image_is_not_refused_for_its_metadata():
+    def with_(format, **options):
+        PHOTO.save(out := io.BytesIO(), format, **options)
+        return out.getvalue()
+
+    # It lies on its side, and has its resolution as text.
+    tags = struct.pack("<H" + "HHI4s" * 2 + "I", 2, 0x112, 3, 1, b"\6", 0x11A, 2, 3, b"72", 0)
+    assert pixels(clean(with_("JPEG", exif=b"Exif\0\0II*\0\x08\0\0\0" + tags))).shape == (128, 96, 3)
+    (workflow := PngImagePlugin.PngInfo()).add_text("workflow", "x" * 2 * 10**6, zip=True)
+    for content in (with_("PNG", pnginfo=workflow), *(with_(f, exif=b"nonsense") for f in ("PNG", "WEBP"))):
+        assert clean(content)
 
 
 def test_a_colour_profile_is_applied():
@@ -142,6 +156,16 @@ def test_a_sound_keeps_its_samples_and_nothing_else(format, subtype, error):
     assert (ending, rate) == ("flac", 16_000) and np.abs(before - after).max() <= error
 
 
+def test_a_telephones_recording_and_a_padded_mp3_are_read():
+    def length(content):
+        return len(soundfile.read(io.BytesIO(audio.cleaned(content, None)[0]))[0])
+
+    assert length(sound(subtype="GSM610")) >= 1600
+    soundfile.write(mp3 := io.BytesIO(), np.zeros(4000), 8000, format="MP3")
+    for start in (bytes(50), b"ID3\3\0\0\0\0\1\2" + b"x" * 130 + bytes(50)):
+        assert length(start + mp3.getvalue()) == 4000
+
+
 def test_columns_that_are_sampled_differently_come_out_alike():
     def tone(rate):
         return 0.5 * np.sin(2 * np.pi * 7000 * np.arange(rate // 2) / rate)
@@ -162,8 +186,10 @@ def test_columns_that_are_sampled_differently_come_out_alike():
         (sound(np.zeros((10, 6))), "two channels"),
         (sound(np.zeros(0)), "no sound"),
         (b"<html>", "no audio"),
+        (sound(rate=88_201), "FLAC cannot hold"),
+        (sound(np.array([0.0, 9000.0, -9000.0]), subtype="FLOAT"), "far above full scale"),
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_a_sound_that_cannot_be_played_is_refused(content, why):
     with pytest.raises(Unusable, match=why):
