@@ -12,6 +12,7 @@ from annotation.studies.design import DRAWING, Design, design_of, study_fields
 from annotation.studies.fitting import fitted
 from annotation.studies.layout import add_pages, empty_items, lay_out
 from annotation.studies.locking import locked
+from annotation.studies.media_fitting import require_files
 from annotation.studies.references import asked_items, known_answers
 from annotation.studies.sharing import claim
 from annotation.studies.states import require_not_ended
@@ -75,6 +76,8 @@ def create_study(
         with transaction.atomic():
             state = Study.State.DRAFT if draft else Study.State.OPEN
             study = Study.objects.create(name=name, dataset=dataset, state=state, **study_fields(design))
+            if not draft:
+                require_files(study)
             lay_out(study, design)
             claim(study, cloned_from)
             audit.record(study, "Made it, as a draft" if draft else "Made and launched it")
@@ -118,6 +121,8 @@ def redesign(study: Study, design: Design, take_pages_back: bool = False) -> boo
         for name, value in study_fields(design).items():
             setattr(study, name, value)
         study.save()
+        if study.state == Study.State.OPEN:
+            require_files(study)
         if changed & PAGE_SETTINGS:
             clear_pages(study)
             study.workers.update(cursor=0)

@@ -7,9 +7,11 @@ from msgspec.structs import replace
 
 from annotation.datasets.columns import Columns
 from annotation.media.kinds import MEDIA_FORMATS, NOUNS
+from annotation.models import Study
 from annotation.questions.base import Question
 from annotation.questions.shown import Shown
 from annotation.validation import BadDesign
+from errors import UserError
 
 # By column, "image" or "audio".
 Kinds = Mapping[str, str]
@@ -53,6 +55,15 @@ def refuse_names_as_text(question: Question, kinds: Kinds) -> None:
     for column in Counter(question.columns()) - as_media:
         if column in kinds:
             raise BadDesign("", _would_be_named(column, kinds) + ": list it in `show`, or compare or rank it")
+
+
+def require_files(study: Study) -> None:
+    """Refuse to open a study whose dataset was read back from an export, which has no files."""
+    if study.task.media and not study.dataset.items.filter(media__isnull=False).exists():
+        raise UserError(
+            f"The dataset {study.dataset} has only the names of its images or audio, so workers cannot be shown "
+            "them. Import the table with its files, make a study of that, and add the votes to it."
+        )
 
 
 def _format(column: str, given: str, kinds: Kinds, setting: str) -> str:

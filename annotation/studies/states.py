@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from annotation.models import Study
 from annotation.studies import audit
+from annotation.studies.media_fitting import require_files
 from errors import UserError
 
 State = Study.State
@@ -43,6 +44,8 @@ def move(study: Study, action: str, seen: str = "") -> bool:
         raise UserError(
             f"Nothing changed: {study} was {seen} when you opened that page, and is now {study.state}."
         )
+    if after == State.OPEN:
+        require_files(study)
     Study.objects.filter(id=study.id, state=study.state).update(state=after)
     study.state = after
     audit.record(study, logged_as)

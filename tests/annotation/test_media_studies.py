@@ -8,8 +8,9 @@ import pytest
 from django.test import Client
 
 from annotation.datasets.from_table import import_items
+from annotation.models import Study
 from annotation.studies.design import checked
-from annotation.studies.editing import create_study
+from annotation.studies.editing import create_study, redesign
 from annotation.work import leasing, worker_states
 from errors import UserError
 from modeling.runs import start_rating, start_run
@@ -225,6 +226,23 @@ def test_votes_and_predictions_from_files_join_a_comparison_of_images(tmp_path, 
     write(tmp_path, {"model.csv": "item,label\ni0,A\ni1,B\n"})
     turnout("import_predictions", "study", tmp_path / "model.csv", "--name", "judge")
     assert study.runs.get().predictions.count() == 2
+
+
+def test_an_export_that_is_read_back_has_no_files_and_is_not_put_to_workers(tmp_path, turnout):
+    Visitor(media_study(tmp_path)).finish("1")
+    turnout("export", "study", "--out", tmp_path / "votes.csv")
+    turnout("import_votes", "back", tmp_path / "votes.csv")
+    back, design = Study.objects.get(name="back"), {"title": "T", "show": ["prompt"], "questions": [CHOICE]}
+    texts = create_study("texts", back.dataset, checked(design))
+    with_image = checked(design | {"show": ["sys_red"]})
+    for attempt in (
+        lambda: lifecycle.move(back, "resume"),
+        lambda: create_study("images", back.dataset, with_image),
+        lambda: redesign(texts, with_image),
+    ):
+        with pytest.raises(UserError, match="has only the names"):
+            attempt()
+    assert not Study.objects.get(state="open", dataset=back.dataset).task.media
 
 
 def test_researchers_see_files_by_their_role(tmp_path, researcher):
