@@ -48,6 +48,8 @@
     document.addEventListener(type, ({ target }) => {
       const clip = target.closest?.(".clip");
       if (!clip) return;
+      // Its question is no longer asked, and its controls are gone.
+      if (!clip.offsetParent) target.pause();
       if (type !== "play") return draw(clip);
       for (const other of document.querySelectorAll("audio")) if (other !== target) other.pause();
       follow(clip);

@@ -8,13 +8,17 @@ import pytest
 from django.core.management import CommandError
 from playwright.sync_api import expect
 
+from annotation.datasets.from_table import import_items
 from annotation.media.folders import folder_of
 from annotation.models import Study
+from annotation.studies.design import checked
+from annotation.studies.editing import create_study
 from jobs import running
 from jobs.models import Job
 from tests.crowds.test_mturk_end_to_end import accept_in_browser
 from tests.support.browser import PHONE, act, assert_accessible
 from tests.support.media import (  # noqa: F401
+    CHOICE,
     colour_at,
     media_study,
     no_files_left,
@@ -160,6 +164,28 @@ def test_audio_is_played_by_keys_that_leave_the_numbers_to_the_answers(
     vote = study.votes.get()
     assert vote.answers["label"] == vote.traces["label"][1]
     assert b"ours.wav" in staff.get("/studies/study/export/votes.csv").getvalue()
+
+
+def test_a_clip_stops_when_its_question_is_no_longer_asked(site, browser, tmp_path):
+    files = write(tmp_path, {"t.csv": "text,clip\nOne,1.wav\n", "1.wav": sound(seconds=60)})
+    later = CHOICE | {"key": "later", "when": {"label": "Yes"}, "show": ["clip"]}
+    design = checked({"title": "T", "show": ["text"], "questions": [CHOICE, later]})
+    worker = browser()
+    worker.goto(site + create_study("s", import_items("d", files), design).path)
+    worker.get_by_role("button", name="Start").click()
+    worker.get_by_label("Yes").first.check()
+    worker.get_by_role("button", name="Play", exact=True).click()
+    expect(worker.locator("audio")).to_have_js_property("paused", False)
+    worker.get_by_label("No").first.check()
+    expect(worker.locator("audio")).to_have_js_property("paused", True, timeout=3000)
+
+
+def test_a_text_to_mark_is_in_sight_below_its_image(site, browser, tmp_path):
+    marks = {"key": "a", "type": "spans", "prompt": "What is missing?", "field": "prompt", "options": ["X"]}
+    worker = browser(viewport={"width": 1280, "height": 720})
+    start(worker, site, media_study(tmp_path, marks, count=1, show=["sys_red"]))
+    text, tools = (worker.locator(each).bounding_box() for each in (".markable", ".tools"))
+    assert text["y"] + text["height"] <= tools["y"]
 
 
 def test_an_external_hit_shows_its_images_while_it_is_on_offer(site, turnout, browser, tmp_path):
