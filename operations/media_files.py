@@ -3,6 +3,9 @@
 import os
 from collections.abc import Iterator
 
+from django.utils import timezone
+
+from annotation.datasets.batch_writing import ABANDONED_AFTER
 from annotation.media.folders import root
 from annotation.models import Dataset
 
@@ -26,7 +29,9 @@ def stray_folders() -> Iterator[str]:
     """A sentence for each folder of media that no dataset uses."""
     # Read first, since an import makes its row before its folder.
     folders = sorted(root().glob("*"))
-    used = set(Dataset.with_unfinished.values_list("media_folder", flat=True))
+    storing_at = dict(Dataset.with_unfinished.values_list("media_folder", "storing_at"))
     for folder in folders:
-        if folder.name not in used:
+        if folder.name not in storing_at:
             yield f"No dataset of this install uses the files in {folder}."
+        elif (last := storing_at[folder.name]) and last < timezone.now() - ABANDONED_AFTER:
+            yield f"An import that was cut off left files in {folder}. The next import removes them."

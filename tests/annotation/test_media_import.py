@@ -4,9 +4,11 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError
+from django.utils import timezone
 from PIL import Image
 
 from annotation.datasets.from_table import draft_dataset, import_items
@@ -176,6 +178,14 @@ def test_files_go_with_their_dataset_and_the_doctor_misses_them(tmp_path):
     found = examine()
     assert "kept: 1 of its items, such as i1, lack a file" in found["problems"][0]
     assert any("stray" in warning for warning in found["warnings"])
+
+
+def test_the_doctor_names_the_files_of_a_killed_import_and_the_next_import_removes_them(tmp_path):
+    killed = import_items("killed", write(tmp_path / "data", two_systems(1)))
+    Dataset.objects.update(name="-1", storing_at=timezone.now() - timedelta(hours=1))
+    assert any("cut off" in warning and killed.media_folder in warning for warning in examine()["warnings"])
+    again = import_items("killed", tmp_path / "data")
+    assert list(root().iterdir()) == [folder_of(again)]
 
 
 def test_the_web_process_and_an_import_of_text_load_no_library_for_media():
