@@ -26,7 +26,8 @@ class Crowds(Install):
 
     @rule(crowd=crowds, way=ways, then_sync=st.booleans())
     def publish(self, crowd, way, then_sync):
-        tab = self.tab(f"crowds/{crowd}/publish/" + ("?pages=2" if crowd == "prolific" else ""), way)
+        query = {"prolific": "?pages=2", "mturk": "?form=external" if self.study.task.media else ""}[crowd]
+        tab = self.tab(f"crowds/{crowd}/publish/{query}", way)
         if (result := self.press(tab, way, "Publish for")) and result.path.endswith("/crowds/"):
             dollars, cents = re.search(r"Publish for[^$]*\$(\d+)\.(\d\d)", tab.text).groups()
             self.model.confirmed[crowd] += int(dollars + cents)

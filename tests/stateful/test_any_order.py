@@ -10,14 +10,20 @@ import sys
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import initialize, run_state_machine_as_test
+from msgspec.structs import replace
 
+from annotation.media.folders import folder_of, new_folder_name, write_file
 from annotation.models import Study
+from annotation.questions.shown import Shown
+from annotation.studies.design import design_of
+from annotation.studies.editing import redesign
 from tests.stateful.base import ITEMS, REWARD, Model
 from tests.stateful.crowds import Crowds
 from tests.stateful.invariants import Invariants
 from tests.stateful.matching import Matching
 from tests.stateful.researcher import Researcher
 from tests.stateful.workers import Workers
+from tests.support.media import no_files_left, picture  # noqa: F401
 from tests.support.studies import text_study
 
 RUNS, SEED = int(os.environ.get("TURNOUT_TEST_RUNS", "8")), int(os.environ.get("TURNOUT_TEST_SEED", "0"))
@@ -38,6 +44,20 @@ SEVERAL = {
 }
 
 
+def show_an_image(study):
+    """Give each item an image, so that pages load ahead."""
+    dataset = study.dataset
+    dataset.columns_json["names"].append("photo")
+    dataset.columns_json["media"], dataset.media_folder = {"photo": "image"}, new_folder_name()
+    dataset.save()
+    media = {"photo": write_file(folder_of(dataset), picture(format="JPEG"), "jpg")}
+    for item in dataset.items.all():
+        item.fields["photo"], item.media = "secret.jpg", media
+        item.save()
+    design = design_of(study := Study.objects.get())
+    redesign(study, replace(design, show=[*design.show, Shown("photo")]))
+
+
 class Turnout(Researcher, Matching, Workers, Crowds, Invariants):
     @initialize(
         crowd=st.sampled_from(["mturk", "prolific", None, "draft"]),
@@ -46,11 +66,14 @@ class Turnout(Researcher, Matching, Workers, Crowds, Invariants):
         gold=st.sampled_from([0, 0, 2]),
         stop_early=st.sampled_from([False, False, False, True]),
         more=st.sampled_from([SEVERAL, {}]),
+        image=st.sampled_from([True, False]),
     )
-    def make_a_study(self, crowd, size, quota, gold, stop_early, more):
+    def make_a_study(self, crowd, size, quota, gold, stop_early, more, image):
         design = {"items_per_page": size, "votes_per_item": quota, "gold": gold, "check_every": 2}
         design |= {"stop_early": stop_early, **more}
-        text_study(ITEMS, draft=crowd == "draft", design_items=4, reward=REWARD, **design)
+        study = text_study(ITEMS, draft=crowd == "draft", design_items=4, reward=REWARD, **design)
+        if image:
+            show_an_image(study)
         self.model = Model("draft" if crowd == "draft" else "open", quota)
         self.invite("Ada")
         if crowd in self.model.confirmed:

@@ -8,11 +8,12 @@ from hypothesis.stateful import rule
 
 from crowds.models import Submission
 from tests.stateful.base import Install, labels, pick, picks
+from tests.support.media import shown_in, statuses_of
 from tests.support.studies import Visitor, expire_leases
 
 
 def texts_on(html):
-    return re.findall(r'class="post subject"[^>]*>([^<]*)', html)
+    return re.findall(r'class="post[^>]*>(Question [^<]*)', html)
 
 
 def relabelled(form, label):
@@ -131,6 +132,8 @@ class Workers(Install):
         assert visitor.reply.status_code in (200, 403)
         if visitor.assignment:
             self.old_forms.append((visitor, visitor.form(), texts_on(visitor.reply.text)))
+            assert "secret.jpg" not in visitor.reply.text
+            assert statuses_of(shown_in(visitor.reply.text)[:1]) <= {200}, "a page lacks its image"
         return visitor.assignment
 
     def submit(self, visitor, form, texts):
