@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -18,6 +19,8 @@ DEEP = ("PCM_24", "PCM_32", "FLOAT", "DOUBLE")
 FRAMES_AT_ONCE = 1 << 20
 # In full scales. A decoder or a vocoder overshoots by far less.
 HIGHEST_PEAK = 16
+# What starts another file, after the closing tag of the first.
+FURTHER_MP3 = re.compile(rb"(?s)(TAG.{125})?(ID3|\xff[\xe0-\xff])")
 
 
 class Make(NamedTuple):
@@ -57,6 +60,10 @@ def cleaned(content: bytes, form: Make | None) -> tuple[bytes, str]:
         rate, channels, bits = form or own
         _check_length(sound, rate, channels)
         samples = sound.read(sound.frames, dtype="float32", always_2d=True)
+        if sound.format == "MP3" and FURTHER_MP3.match(sound.name.read(200)):
+            raise Unusable(
+                "is several MP3s joined end to end, of which only the first would play: save it anew"
+            )
     if not (len(samples) and np.isfinite(samples).all()):
         raise Unusable("is damaged, or holds no sound")
     if max(samples.max(), -samples.min()) > HIGHEST_PEAK:

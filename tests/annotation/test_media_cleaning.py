@@ -164,6 +164,11 @@ def test_a_telephones_recording_and_a_padded_mp3_are_read():
     soundfile.write(mp3 := io.BytesIO(), np.zeros(4000), 8000, format="MP3")
     for start in (bytes(50), b"ID3\3\0\0\0\0\1\2" + b"x" * 130 + bytes(50)):
         assert length(start + mp3.getvalue()) == 4000
+    tagged = mp3.getvalue() + b"TAG" + bytes(125)
+    assert length(tagged) == 4000
+    for joined in (mp3.getvalue() * 2, tagged * 2):
+        with pytest.raises(Unusable, match="joined end to end"):
+            length(joined)
 
 
 def test_columns_that_are_sampled_differently_come_out_alike():
