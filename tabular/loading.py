@@ -35,6 +35,7 @@ from tabular.workbook import likely_sheets, load_sheets, read_sheets
 MAX_BYTES = 200 * 10**6
 # A comment, or the fence of a block of code.
 BEFORE_JSON = re.compile(r"\s*(?://|#|```).*\n")
+FENCE = "```"
 WORKBOOK = b"PK\x03\x04"
 ENDINGS = re.compile(
     r"(?i)(\.(csv|tsv|txt|jsonl?|ndjson|xlsx|ods|parquet|conll\w*|bio|bioes|iob\d?|gz|bz2|xz|zst))+$"
@@ -172,6 +173,9 @@ def _read_text(path: Path, name: str, expected: Collection[str], reading: Readin
     # PostgreSQL cannot store NUL, so it is dropped for every database alike.
     had_nul = "\0" in exact
     text = with_plain_line_ends(exact).replace("\0", "")
+    if text.startswith(FENCE):
+        # The opening one passes for a title, and the closing one would pass for a row.
+        text = text.rstrip().removesuffix(f"\n{FENCE}")
     if JSON_START.match(text):
         table = read_json_rows(
             name, exact.replace("\0", "\ufffd") if had_nul and OPENING.search(text) else text

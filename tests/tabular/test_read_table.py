@@ -238,3 +238,8 @@ def test_a_written_csv_is_read_back_as_it_was(tmp_path):
     assert as_csv(Sheet(["a"], [[True], [1], [None], [["x"]], ["=1"]])).split() == [
         *(b"a", b"True", b"1", b'""', b'"[""x""]"', b"'=1")
     ]
+
+
+def test_the_fence_of_a_block_of_code_is_no_row(tmp_path):
+    (tmp_path / "pasted.csv").write_text("```csv\nid,text\n1,One\n2,Two\n```\n")
+    assert read_table(tmp_path / "pasted.csv", ["text"]).rows == [["1", "One"], ["2", "Two"]]
