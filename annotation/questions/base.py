@@ -2,14 +2,14 @@
 
 import random
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
+from collections.abc import Callable, Collection, Iterable
+from typing import Annotated, Any, ClassVar, Self
 
 import msgspec
 from msgspec import Meta
 
 from annotation.datasets.columns import Columns
-from annotation.media.kinds import MEDIA_FORMATS
+from annotation.questions.panes import Panes
 from annotation.questions.showing import Showing
 from annotation.questions.shown import Shown, written_show
 from annotation.validation import BadDesign
@@ -17,7 +17,6 @@ from tabular.table import column_name
 
 # What a form sent for one question. It takes the ending of a field's name, which is "" for the main one.
 Sent = Callable[[str], str]
-Format = Literal["text", "markdown", "code", "chat", "image", "audio"]
 MAX_MATCHES = 2000
 FIELD_IN_PROMPT = re.compile(r"\{\{\s*([^{}\n]+?)\s*\}\}")
 
@@ -28,30 +27,6 @@ class BadAnswer(Exception):
     def __init__(self, words: str, **values: object) -> None:
         super().__init__(words)
         self.words, self.values = words, values
-
-
-class Panes(NamedTuple):
-    """Fields that stand side by side, unnamed and in a drawn order."""
-
-    columns: tuple[str, ...]
-    format: Format
-    language: str
-    # For images and audio: the column that describes each.
-    alt: tuple[str, ...] = ()
-
-    @property
-    def noun(self) -> str:
-        """The name of the word that numbers them, as in "Image 2"."""
-        return self.format if self.format in MEDIA_FORMATS else "text"
-
-    def field(self, column: str) -> Shown:
-        """One of them, as a field of its own."""
-        alt = dict(zip(self.columns, self.alt, strict=False)).get(column, "")
-        return Shown(column, "", self.format, self.language, alt)
-
-    def name_of(self, column: str, texts: Mapping[str, str], item: Showing) -> str:
-        """What the page calls one of these texts."""
-        return f"{item.words[self.noun]} {item.panes_before + item.order(texts).index(column) + 1}"
 
 
 class Question(

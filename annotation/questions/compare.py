@@ -15,8 +15,9 @@ from msgspec import Meta
 from annotation.datasets.columns import Columns
 from annotation.fields.rendering import as_words
 from annotation.media.kinds import MEDIA_FORMATS
-from annotation.questions.base import Format, Panes, Sent
+from annotation.questions.base import Sent
 from annotation.questions.options import Offer, WithOptions, lettered
+from annotation.questions.panes import Format, Panes
 from annotation.questions.showing import Showing
 from annotation.questions.spelling import as_columns, is_gap, unlisted
 from annotation.validation import BadDesign

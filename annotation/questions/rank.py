@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from annotation.fields.rendering import as_words
 from annotation.media.kinds import MEDIA_FORMATS
-from annotation.questions.base import BadAnswer, Format, Panes, Question, Sent
+from annotation.questions.base import BadAnswer, Question, Sent
 from annotation.questions.options import (
     Offer,
     Option,
@@ -19,6 +19,7 @@ from annotation.questions.options import (
     spell_options,
     written_options,
 )
+from annotation.questions.panes import Format, Panes
 from annotation.questions.showing import Showing
 from annotation.questions.spelling import as_columns
 from annotation.validation import BadDesign

@@ -8,7 +8,8 @@ from msgspec import Meta
 
 from annotation.media.kinds import MEDIA_FORMATS
 from annotation.questions import TYPES
-from annotation.questions.base import Panes, Question
+from annotation.questions.base import Question
+from annotation.questions.panes import Panes
 from annotation.questions.showing import Showing
 from annotation.questions.shown import RICH_FORMATS, Shown
 from annotation.words import ENGLISH, Words

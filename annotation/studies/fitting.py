@@ -9,8 +9,9 @@ from annotation.datasets.columns import Columns
 from annotation.fields.rendering import problem_with
 from annotation.media.kinds import IMAGE
 from annotation.models import Dataset
-from annotation.questions.base import Panes, Question
+from annotation.questions.base import Question
 from annotation.questions.known import impossible_matches
+from annotation.questions.panes import Panes
 from annotation.questions.showing import Showing
 from annotation.questions.shown import RICH_FORMATS, Shown
 from annotation.questions.spelling import unlisted

@@ -11,7 +11,8 @@ from annotation import sql
 from annotation.fields.rendering import as_html
 from annotation.media.addresses import for_researchers
 from annotation.models import Item, Study, Thread, Worker
-from annotation.questions.base import Panes, Question
+from annotation.questions.base import Question
+from annotation.questions.panes import Panes
 from annotation.questions.showing import Showing
 from annotation.questions.shown import RICH_FORMATS, Shown
 from annotation.questions.task import Task

@@ -139,7 +139,7 @@ def _labelling(facts: Report) -> Iterator[str]:
         discard = f", and an item that anyone called {names} was discarded{scope}" if names else ""
         yield f"Labels come from {RULES[facts['method']]}{discard}."
     if facts["has_spans"]:
-        yield f"Workers' spans are merged by {RULES[facts['method']]}."
+        yield f"Workers' answers about spans are merged by {RULES[facts['method']]}."
     if facts["adjudicated"]:
         some = "a" if facts["question_count"] > 1 else "the"
         yield f"An adjudicator set {some} final label of {counted(facts['adjudicated'], facts['unit'])}."

@@ -93,7 +93,8 @@ def test_from_upload_to_export(console, browser, celery_worker, tmp_path, design
     expect(page.locator(".headline")).to_contain_text("F1")
     assert_accessible(page)
     for table, count in (("votes", 4), ("labels", 2)):
-        assert len(exported := researcher.export(table)) == count
+        exported = researcher.export(table)
+        assert len(exported) == count
         for row in exported:
             wanted = zip(marked[row["text"]], ("Ada", "Acme"), more, strict=True)
             assert row[Study.objects.get().task.only.key] == [
