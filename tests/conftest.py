@@ -28,6 +28,22 @@ hypothesis_settings.load_profile("seeded")
 ROOT = Path(__file__).resolve().parent.parent
 
 
+# Where the database or the broker decides the outcome. CI runs these on both.
+ON_BOTH = (
+    *("annotation/", "faults/", "jobs/", "operations/", "stateful/"),
+    *("crowds/test_contract.py", "crowds/test_exactly_once.py", "turnout/test_backup.py"),
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+        if item.nodeid.removeprefix("tests/").startswith(ON_BOTH):
+            item.add_marker("both")
+
+
 def missing(what):
     """Skip where something outside the project is absent, but never in CI."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is missing")

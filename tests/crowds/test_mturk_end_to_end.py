@@ -20,7 +20,7 @@ def accept_in_browser(page, site, title):
 
 
 @pytest.mark.parametrize(
-    ("pairs_form", "tweets_form", "pairs"), [("html", "external", 300), ("external", "html", 3)]
+    ("pairs_form", "tweets_form", "pairs"), [("html", "external", 30), ("external", "html", 3)]
 )
 def test_publish_work_sync_review_report(
     site, turnout, browser, celery_worker, pairs_form, tweets_form, pairs

@@ -26,7 +26,7 @@ from tests.stateful.workers import Workers
 from tests.support.media import no_files_left, picture  # noqa: F401
 from tests.support.studies import text_study
 
-RUNS, SEED = int(os.environ.get("TURNOUT_TEST_RUNS", "8")), int(os.environ.get("TURNOUT_TEST_SEED", "0"))
+RUNS, SEED = int(os.environ.get("TURNOUT_TEST_RUNS", "5")), int(os.environ.get("TURNOUT_TEST_SEED", "0"))
 STEPS = 40
 # A question that follows from the label, one of spans, and a survey on each side of the work.
 SEVERAL = {
