@@ -1,7 +1,6 @@
 """Turns the bytes of a table into text."""
 
 import codecs
-from contextlib import suppress
 
 import chardet
 
@@ -28,11 +27,6 @@ def with_plain_line_ends(text: str) -> str:
 
 def decode_exactly(name: str, content: bytes, encoding: str = "") -> tuple[str, str]:
     """As `decode`, with the line ends as they are."""
-    # Without a NUL, which UTF-16 is full of, sound UTF-8 needs no detecting.
-    if not encoding and b"\0" not in content and not content.startswith(codecs.BOM_UTF8):
-        with suppress(UnicodeDecodeError):
-            text = content.decode()
-            return text, "ascii" if text.isascii() else "utf-8"
     if not encoding:
         found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
         encoding = found["encoding"] or "utf-8"
