@@ -7,7 +7,7 @@ import pandas as pd
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotation.imports.reading import read_answers
+from annotation.imports.reading import AnswerFile, read_answers
 from annotation.models import Study
 from annotation.studies import audit
 from annotation.studies.locking import locked
@@ -35,13 +35,16 @@ def import_file(
     """Make a run for each model in a file, or for the one that is named."""
     read = read_answers(study.task, paths, reading, name or "")
     file = read.file
-    source = Source(file.name, file.item_columns, file.is_own, file.reading.offsets)
-    stored = import_models(study, models_in(study, read, name), source, replace)
+    stored = import_models(study, models_in(study, read, name), source_of(read), replace)
     return stored | {
         "notes": file.notes + stored["notes"],
         "reading": file.reading.parts(),
         "tool": file.tool,
     }
+
+
+def source_of(read: AnswerFile) -> Source:
+    return Source(read.file.name, read.file.item_columns, read.file.is_own, read.file.reading.offsets)
 
 
 def import_models(

@@ -8,8 +8,8 @@ import pandas as pd
 from annotation.imports.reading import AnswerFile
 from annotation.models import Study
 from annotation.studies.locking import locked
-from modeling.given import Source, predictions_in
-from modeling.imported import RunExists, earlier_predictions, import_models
+from modeling.given import predictions_in
+from modeling.imported import RunExists, earlier_predictions, import_models, source_of
 
 
 class Earlier(NamedTuple):
@@ -25,7 +25,7 @@ def earlier_runs(study: Study, read: AnswerFile, models: Mapping[str, pd.DataFra
     """Compare the rows of each model with its stored predictions. It raises what an import would."""
     earlier = Earlier({}, [])
     for model, frame in models.items():
-        new = predictions_in(study, model, frame, _source(read))
+        new = predictions_in(study, model, frame, source_of(read))
         old, runs = earlier_predictions(study, model, new)
         if set(old) == set(new):
             earlier.same.append(model)
@@ -39,13 +39,9 @@ def import_replacing(
 ) -> list[str]:
     """Store the models' predictions, in place of these runs and no others. It returns notes."""
     if not runs:
-        return import_models(study, models, _source(read))["notes"]
+        return import_models(study, models, source_of(read))["notes"]
     with locked(study.id):
         differing = earlier_runs(study, read, models).differing
         if newer := {model for run, model in differing.items() if run not in runs}:
             raise RunExists(study, sorted(newer))
-        return import_models(study, models, _source(read), replace=True)["notes"]
-
-
-def _source(read: AnswerFile) -> Source:
-    return Source(read.file.name, read.file.item_columns, read.file.is_own, read.file.reading.offsets)
+        return import_models(study, models, source_of(read), replace=True)["notes"]

@@ -56,7 +56,7 @@ def unclaimed_page(study: Study, worker: Worker) -> OpenPage | None:
         Worker.EXPERTS,
     )
     waiting = Counter(page_id for (page_id,) in claims)
-    own = worker.next_page_id if worker.next_page_after == worker.pages_done else None
+    own = _chosen_page_id(worker)
     pages = (page for page in open_pages(study, worker, len(waiting) + 2) if page.id != own)
     return next((page for page in pages if worker.is_expert or page.free_seats > waiting[page.id]), None)
 
@@ -69,8 +69,13 @@ def remember(worker: Worker, page_id: int | None) -> None:
 
 def item_ids_ahead(study: Study, worker: Worker) -> list[int]:
     """The items of the page that is to follow the one that the worker holds."""
-    is_chosen = worker.next_page_id and worker.next_page_after == worker.pages_done
-    if not (is_chosen and study.state == Study.State.OPEN and worker.stage == Worker.Stage.WORK):
+    page_id = _chosen_page_id(worker)
+    if not (page_id and study.state == Study.State.OPEN and worker.stage == Worker.Stage.WORK):
         return []
-    found = sql.plain_values(Page.objects.filter(study=study, id=worker.next_page_id or 0), "item_ids")
+    found = sql.plain_values(Page.objects.filter(study=study, id=page_id), "item_ids")
     return json.loads(found[0][0]) if found else []
+
+
+def _chosen_page_id(worker: Worker) -> int | None:
+    """The page that is to follow the one in hand, if it has been chosen."""
+    return worker.next_page_id if worker.next_page_after == worker.pages_done else None

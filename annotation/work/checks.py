@@ -67,11 +67,12 @@ def make_checks(dataset: Dataset, design: Design) -> tuple[dict[str, list[Item]]
             item.references = _gradable(design, shown, _answers(design, shown, check, number), number)
         item.key, item.explanation = f"{check.role}-{number}", check.explanation
         items[check.role if check.role in Page.Purpose.values else Page.Purpose.CHECK.value].append(item)
-    bases = dataset.items.order_by("id")
-    if design.media and (whole := bases.filter(media__has_keys=list(design.media))).exists():
-        bases = whole
+    bases, count = dataset.items.order_by("id"), dataset.item_count
+    whole = bases.filter(media__has_keys=list(design.media))
+    if design.media and (with_files := whole.count()):
+        bases, count = whole, with_files
     for number in range(design.attention):
-        base = bases[draw.randrange(bases.count() if design.media else dataset.item_count)]
+        base = bases[draw.randrange(count)]
         items[Page.Purpose.CHECK.value].append(_attention_check(design, base, number, draw))
     return items, {item.id for item in originals.values()}
 
