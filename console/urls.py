@@ -3,6 +3,7 @@ from django.urls import include, path
 from console.api import api
 from console.views import (
     accounts,
+    adjudicating,
     crowds,
     datasets,
     designing,
@@ -10,14 +11,18 @@ from console.views import (
     files,
     home,
     invitations,
+    items,
     jobs,
     marketplace,
     matching,
     models,
+    releasing,
     removing,
     report,
     review,
+    rounds,
     study,
+    team,
     trying,
     uploading,
 )
@@ -61,6 +66,11 @@ of_a_study = [
     path("invitations/", invitations.invitations, name="invitations"),
     path("review/", review.review_page, name="review"),
     path("review/decide/", review.decide, name="decide"),
+    *rounds.urlpatterns,
+    *team.urlpatterns,
+    *items.urlpatterns,
+    *adjudicating.urlpatterns,
+    *releasing.urlpatterns,
 ]
 urlpatterns = [
     path("", home.home, name="home"),

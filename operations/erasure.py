@@ -52,7 +52,7 @@ def _erase(study: Study, worker: Worker) -> None:
     ):
         return
     VoteVersion.objects.filter(vote__worker=worker).delete()
-    for related in (worker.votes, worker.assignments, worker.remarks, worker.edits):
+    for related in (worker.votes, worker.assignments, worker.remarks, worker.edits, worker.comments):
         related.all().delete()
     seats.recount(study, pages)
     for submission in worker.submissions.all():

@@ -61,7 +61,7 @@ def _votes(study: Study) -> Iterator[str]:
     )
     if short := sum(len(json.loads(items)) != votes for items, votes in pages):
         yield f"{short:,} submitted pages lack a vote."
-    if strays := study.votes.exclude(upload=None).exclude(upload__in=study.uploads.all()).count():
+    if strays := study.all_votes.exclude(upload=None).exclude(upload__in=study.uploads.all()).count():
         yield f"{strays:,} votes belong to an upload that is gone."
     if astray := _pages_astray(study):
         yield f"the seats of {astray:,} pages do not add up."
@@ -72,17 +72,21 @@ def _votes(study: Study) -> Iterator[str]:
 
 def _pages_astray(study: Study) -> int:
     """How many pages have more or fewer free seats than their quota leaves."""
-    from_files = study.votes.filter(assignment=None, status=Vote.Status.COUNTED)
-    imported = Counter(dict(from_files.values_list("item_id").annotate(Count("id"))))
+    from_files = study.all_votes.filter(assignment=None, status=Vote.Status.COUNTED)
+    imported = Counter(
+        {
+            (round_, item): n
+            for round_, item, n in from_files.values_list("round", "item_id").annotate(Count("id"))
+        }
+    )
     pages = sql.rows(
-        """SELECT p.item_ids, p.free_seats, s.votes_per_item - p.withheld_seats - p.reserved_seats
+        """SELECT p.round, p.item_ids, p.free_seats, p.votes_wanted - p.withheld_seats - p.reserved_seats
                   - (SELECT COUNT(*) FROM annotation_assignment WHERE page_id = p.id AND seated)
-           FROM annotation_page p JOIN annotation_study s ON s.id = p.study_id
-           WHERE s.id = %s AND p.purpose = 'work'""",
+           FROM annotation_page p WHERE p.study_id = %s AND p.purpose = 'work'""",
         study.id,
     )
     astray = 0
-    for items, free, room in pages:
-        left = room - max(imported[item] for item in json.loads(items)) if imported else room
+    for round_, items, free, room in pages:
+        left = room - max(imported[round_, item] for item in json.loads(items)) if imported else room
         astray += free != (max(left, 0) if study.imported else left)
     return astray

@@ -35,9 +35,9 @@ def move(study: Study, action: str, seen: str = "") -> bool:
 def what_goes(study: Study) -> dict[str, int]:
     """How many of each thing would be deleted with the study."""
     counts = {
-        "votes": study.votes.count(),
+        "votes": study.all_votes.count(),
         "workers, with their consent and comments": study.workers.filter(erased=False).count(),
-        "adjudicated labels": study.rulings.count(),
+        "adjudicated labels": study.all_rulings.count(),
         "model runs": study.runs.count(),
         "ledger entries": Entry.objects.filter(publication__study=study).count(),
     }
@@ -57,8 +57,8 @@ def delete_study(study: Study) -> None:
         for kind in (Entry, Submission, Hit):
             kind._default_manager.filter(publication__study=study).delete()
         study.publications.all().delete()
-        study.votes.all().delete()
-        clear_pages(study)
+        study.all_votes.all().delete()
+        clear_pages(study.pages.all())
         folders = [run.folder for run in study.runs.all()]
         study.children.update(parent_id=study.parent_id)
         Study.objects.filter(id=study.id).delete()

@@ -17,7 +17,7 @@ from tabular.table import column_name
 def forget_worker(study: Study, worker: Worker) -> None:
     """Take a worker out of each upload's names and counts. Call it while their votes are still stored."""
     for upload in study.uploads.defer("rejections", "truths"):
-        votes = study.votes.filter(Q(upload=upload) | Q(id__in=upload.versions.values("vote_id")))
+        votes = study.all_votes.filter(Q(upload=upload) | Q(id__in=upload.versions.values("vote_id")))
         theirs = votes.filter(worker=worker)
         if count := theirs.count():
             lost = theirs.exclude(item__in=votes.exclude(worker=worker).values("item")).count()

@@ -87,6 +87,8 @@ def _people(study: Study) -> int:
 def _may_go(study: Study) -> bool:
     """Whether a study has nothing but what files brought, and the present user could delete it."""
     dataset, user = study.dataset, current_user()
-    in_use = dataset.runs.exists() or study.rulings.exists() or dataset.studies.exclude(id=study.id).exists()
+    in_use = (
+        dataset.runs.exists() or study.all_rulings.exists() or dataset.studies.exclude(id=study.id).exists()
+    )
     is_theirs = not user or min(role_in(study, user), role_in(dataset, user)) == Role.OWNER
     return holds_only_files(study) and not in_use and is_theirs

@@ -14,6 +14,7 @@ from annotation.imports.reading import AnswerFile, answers_in, purpose_of
 from annotation.models import Dataset, Page, Study
 from annotation.sql import insert_rows
 from annotation.studies.editing import free_name
+from annotation.studies.rounds import begin
 from annotation.studies.sharing import claim
 from tabular.reading import VoteReading
 from tabular.table import Table
@@ -77,8 +78,10 @@ def make_study(name: str, plan: Plan) -> Study:
         item_count=dataset.item_count,
         page_count=dataset.item_count,
     )
+    begin(study)
     claim(study)
     ids = dataset.items.order_by("id").values_list("id", flat=True)
-    pages = [(study.id, f"[{item}]", ticket, study.votes_per_item) for ticket, item in enumerate(ids, 1)]
-    insert_rows(Page, ["study_id", "item_ids", "ticket", "free_seats"], pages)
+    quota = study.votes_per_item
+    pages = [(study.id, f"[{item}]", ticket, quota, quota) for ticket, item in enumerate(ids, 1)]
+    insert_rows(Page, ["study_id", "item_ids", "ticket", "votes_wanted", "free_seats"], pages)
     return study

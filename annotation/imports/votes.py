@@ -151,7 +151,15 @@ def _insert(study: Study, upload: Upload, votes: pd.DataFrame) -> list[str]:
     close_pages_to_voters(study, votes)
     late = study.votes.filter(status=Vote.Status.LATE)
     expected_late = late.count() + int((votes["status"] == "late").sum())
-    insert_said(Vote, votes.assign(study_id=study.id), upload, "study_id", "item_id", "worker_id")
+    insert_said(
+        Vote,
+        votes.assign(study_id=study.id, round=study.round),
+        upload,
+        "study_id",
+        "round",
+        "item_id",
+        "worker_id",
+    )
     reseat(study, votes["page_id"].unique().tolist())
     if (beyond := late.count() - expected_late) > 0:
         return [f"Votes beyond an item's quota were kept as late, in no statistic: {beyond:,}."]

@@ -1,21 +1,28 @@
 from annotation.models.dataset import AmaPost, Dataset, Item, Thread
+from annotation.models.discussion import Comment
 from annotation.models.people import Event, Member
+from annotation.models.rounds import InstructionsVersion, Round
+from annotation.models.rulings import Ruling
 from annotation.models.study import Page, Study
 from annotation.models.uploads import Upload, VoteVersion
-from annotation.models.work import Assignment, Edit, ImportedRejection, Remark, Ruling, Vote, Worker
+from annotation.models.work import Assignment, Edit, ImportedRejection, Remark, Share, Vote, Worker
 
 __all__ = [
     "AmaPost",
     "Assignment",
+    "Comment",
     "Dataset",
     "Edit",
     "Event",
     "ImportedRejection",
+    "InstructionsVersion",
     "Item",
     "Member",
     "Page",
     "Remark",
+    "Round",
     "Ruling",
+    "Share",
     "Study",
     "Thread",
     "Upload",

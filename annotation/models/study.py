@@ -1,13 +1,19 @@
 """What is asked of a crowd."""
 
 import secrets
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 
 from annotation.models.dataset import Dataset
 from annotation.questions.task import Task, read_task
+
+if TYPE_CHECKING:
+    from annotation.models import Ruling, Vote
+
+Row = TypeVar("Row", bound=models.Model)
 
 
 def new_link() -> str:
@@ -15,6 +21,12 @@ def new_link() -> str:
 
 
 class Study(models.Model):
+    """Its row holds the settings of its latest round, so that a lease reads no other.
+
+    An instance stands for that round alone, unless `annotation.studies.scopes` made it to stand for others.
+    `votes`, `rulings` and `work_pages` follow that. `all_votes`, `all_rulings` and `pages` have every round's.
+    """
+
     class State(models.TextChoices):
         DRAFT = "draft"
         OPEN = "open"
@@ -34,16 +46,22 @@ class Study(models.Model):
     last_lettered_assignment = models.BigIntegerField(default=0)
     # Raised by each change that is not a new vote: see `annotation.studies.locking`.
     revision = models.PositiveIntegerField(default=0)
+    # How many of those changes were rulings, which leave the votes as they were.
+    ruling_changes = models.PositiveIntegerField(default=0)
+    round = models.PositiveSmallIntegerField(default=1)
     created_at = models.DateTimeField(auto_now_add=True)
 
     title = models.CharField(max_length=128)
     description = models.TextField(blank=True)
     instructions = models.TextField(blank=True, help_text="Markdown")
+    instructions_version = models.PositiveIntegerField(default=1)
     # Its fields and questions. As text, which keeps their order and is a key to the compiled `task`.
     task_json = models.TextField()
     mask_handles = models.BooleanField(default=True)
 
     votes_per_item = models.PositiveSmallIntegerField()
+    # The percentage of pages that get so many votes. The others get one.
+    overlap = models.PositiveSmallIntegerField(default=100)
     # Stop asking about an item once its label is settled. `votes_per_item` is then the most that it gets.
     stop_early = models.BooleanField(default=False)
     # How votes become the crowd's label: a name in agreement.METHODS.
@@ -74,6 +92,9 @@ class Study(models.Model):
     country = models.CharField(max_length=2, blank=True, help_text="Where paid workers must live")
     min_approval = models.PositiveSmallIntegerField(default=0, help_text="Percent, for paid workers")
 
+    # Set only on a copy that stands for other rounds than the latest, and must not be saved.
+    scope: tuple[int, ...] = ()
+
     class Meta:
         verbose_name_plural = "studies"
 
@@ -86,8 +107,39 @@ class Study(models.Model):
         return reverse("arrive", args=[self.link])
 
     @property
+    def round_numbers(self) -> tuple[int, ...]:
+        """The rounds that this instance stands for, in order."""
+        return self.scope or (self.round,)
+
+    @property
+    def round_pages(self) -> "models.QuerySet[Page]":
+        """Its pages of every purpose."""
+        return self.pages.filter(round__in=self.round_numbers)
+
+    @property
     def work_pages(self) -> "models.QuerySet[Page]":
-        return self.pages.filter(purpose=Page.Purpose.WORK)
+        return self.round_pages.filter(purpose=Page.Purpose.WORK)
+
+    @property
+    def votes(self) -> "models.QuerySet[Vote]":
+        """Its votes. Where several of its rounds asked about an item, the latest with a counted vote stands."""
+        replaces = Q(status="counted") | Q(worker=OuterRef("worker"), status=OuterRef("status"))
+        return self._standing(self.all_votes.all(), self.all_votes.filter(replaces))
+
+    @property
+    def rulings(self) -> "models.QuerySet[Ruling]":
+        """The rulings on those votes."""
+        again = self.all_rulings.filter(question=OuterRef("question"))
+        return self._standing(self.all_rulings.all(), self.all_votes.filter(status="counted"), again)
+
+    def _standing(self, rows: models.QuerySet[Row], *replacing: models.QuerySet[Any]) -> models.QuerySet[Row]:
+        """Those of the rows that are in its rounds, and have nothing that replaces them in a later one."""
+        *earlier, last = numbers = self.round_numbers
+        rows = rows.filter(round__in=numbers)
+        for others in replacing if earlier else []:
+            later = others.filter(item=OuterRef("item"), round__gt=OuterRef("round"), round__in=numbers)
+            rows = rows.filter(Q(round=last) | ~Exists(later))
+        return rows
 
     @property
     def task(self) -> Task:
@@ -108,7 +160,10 @@ class Page(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="pages", db_index=False)
     purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.WORK, db_default="work")
+    round = models.PositiveSmallIntegerField(default=1, db_default=1)
     item_ids = models.JSONField()
+    # The votes that each of its items is to get, and so its seats.
+    votes_wanted = models.PositiveSmallIntegerField()
     # Its place in the queue. A page that regains a seat goes to the tail, past every worker's cursor.
     ticket = models.PositiveBigIntegerField()
     # The database refuses a negative count, and so a vote over the quota.

@@ -41,6 +41,10 @@ class Worker(models.Model):
     next_page_after = models.PositiveIntegerField(null=True)
     # Pages that are paid: practice and the quiz are not among them.
     pages_done = models.PositiveIntegerField(default=0)
+    # Those of them that they did before the latest round.
+    pages_before = models.PositiveIntegerField(default=0, db_default=0)
+    # The version of the instructions that they have been shown, and that their next vote is cast under.
+    instructions_version = models.PositiveIntegerField(null=True)
     stage = models.CharField(max_length=12, choices=Stage, default=Stage.WORK)
     consented_at = models.DateTimeField(null=True)
     quiz_failures = models.PositiveSmallIntegerField(default=0)
@@ -70,6 +74,19 @@ class Worker(models.Model):
     def is_expert(self) -> bool:
         """An expert votes apart from the crowd, and takes none of its seats."""
         return self.crowd == self.EXPERTS
+
+
+class Share(models.Model):
+    """A page that is kept for one member of a team."""
+
+    page = models.ForeignKey(Page, models.CASCADE, related_name="shares")
+    worker = models.ForeignKey(Worker, models.CASCADE, related_name="shares", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["worker", "page"], name="share_once")]
+
+    def __str__(self) -> str:
+        return f"share {self.pk}"
 
 
 class Assignment(models.Model):
@@ -130,7 +147,12 @@ class Vote(models.Model):
         PRACTICE = "practice"
         QUIZ = "quiz"
 
-    study = models.ForeignKey(Study, models.CASCADE, related_name="votes", db_index=False)
+    study = models.ForeignKey(
+        Study, models.CASCADE, related_name="all_votes", related_query_name="votes", db_index=False
+    )
+    round = models.PositiveSmallIntegerField(default=1, db_default=1)
+    # None for a vote from a file.
+    instructions_version = models.PositiveIntegerField(null=True)
     item = models.ForeignKey(Item, models.PROTECT, related_name="votes")
     worker = models.ForeignKey(Worker, models.CASCADE, related_name="votes", db_index=False)
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="votes", null=True)
@@ -150,7 +172,7 @@ class Vote(models.Model):
     cast_at = models.DateTimeField(null=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["worker", "item"], name="one_vote_per_item")]
+        constraints = [models.UniqueConstraint(fields=["worker", "item", "round"], name="one_vote_per_item")]
         indexes = [models.Index(fields=["study", "id"], name="votes_in_order")]
 
     def __str__(self) -> str:
@@ -162,6 +184,8 @@ class Edit(models.Model):
 
     worker = models.ForeignKey(Worker, models.CASCADE, related_name="edits")
     item = models.ForeignKey(Item, models.CASCADE, related_name="edits")
+    round = models.PositiveSmallIntegerField(default=1)
+    instructions_version = models.PositiveIntegerField(null=True)
     answers = models.JSONField()
     traces = models.JSONField()
     replaced_at = models.DateTimeField(auto_now_add=True)
@@ -187,24 +211,6 @@ class Remark(models.Model):
 
     def __str__(self) -> str:
         return self.text or self.flag
-
-
-class Ruling(models.Model):
-    """An adjudicator's final label for one question about an item. The votes stay as they are."""
-
-    study = models.ForeignKey(Study, models.CASCADE, related_name="rulings", db_index=False)
-    item = models.ForeignKey(Item, models.CASCADE, related_name="rulings")
-    question = models.TextField(default="label")
-    label = models.TextField()
-    by = models.TextField()
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["study", "item", "question"], name="one_ruling_per_answer")
-        ]
-
-    def __str__(self) -> str:
-        return self.label
 
 
 class ImportedRejection(models.Model):

@@ -112,6 +112,15 @@ class Question(
         """The item's columns that it uses, and does not show."""
         return [self.reference] if self.reference else []
 
+    def takes_answers_of(self, earlier: "Question") -> bool:
+        """Whether the answers to an earlier round's form of this question can stand beside its own."""
+        return type(earlier) is type(self) and earlier.answer_space() == self.answer_space()
+
+    def answer_space(self) -> object:
+        """Whatever decides which answers are possible, and what they mean. Wording is no part of it."""
+        panes = self.panes()
+        return list(self.labels()), panes and panes.columns, self.marked_column()
+
     # How it is shown
 
     def is_about(self, item: Showing) -> bool:

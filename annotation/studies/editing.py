@@ -2,6 +2,7 @@
 
 import msgspec
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.datasets.storing import check_name, costliest_filter
@@ -10,10 +11,12 @@ from annotation.questions.task import SURVEYS
 from annotation.studies import audit
 from annotation.studies.design import DRAWING, Design, design_of, study_fields
 from annotation.studies.fitting import fitted
+from annotation.studies.instructions import set_instructions
 from annotation.studies.layout import add_pages, empty_items, lay_out
 from annotation.studies.locking import locked
 from annotation.studies.media_fitting import require_files
 from annotation.studies.references import asked_items, known_answers
+from annotation.studies.rounds import begin
 from annotation.studies.sharing import claim
 from annotation.studies.states import require_not_ended
 from annotation.studies.unmatched import matching_note
@@ -27,7 +30,6 @@ SEAT_SETTINGS = {"votes_per_item", "stop_early"}
 MEANING = {
     *PAGE_SETTINGS,
     *SEAT_SETTINGS,
-    "instructions",
     "stop_on",
     *SURVEYS,
     "mask_handles",
@@ -78,6 +80,7 @@ def create_study(
             study = Study.objects.create(name=name, dataset=dataset, state=state, **study_fields(design))
             if not draft:
                 require_files(study)
+            begin(study)
             lay_out(study, design)
             claim(study, cloned_from)
             audit.record(study, "Made it, as a draft" if draft else "Made and launched it")
@@ -118,13 +121,14 @@ def redesign(study: Study, design: Design, take_pages_back: bool = False) -> boo
             )
         if not changed:
             return False
+        set_instructions(study, design.instructions)
         for name, value in study_fields(design).items():
             setattr(study, name, value)
         study.save()
         if study.state == Study.State.OPEN:
             require_files(study)
         if changed & PAGE_SETTINGS:
-            clear_pages(study)
+            clear_pages(study.round_pages)
             study.workers.update(cursor=0)
             for worker in study.workers.exclude(crowd=Worker.EXPERTS):
                 worker_states.move(study, worker, "start again")
@@ -135,14 +139,12 @@ def redesign(study: Study, design: Design, take_pages_back: bool = False) -> boo
     return True
 
 
-def clear_pages(study: Study) -> None:
-    """Delete a study's pages, and the checks that it wrote."""
+def clear_pages(pages: QuerySet[Page]) -> None:
+    """Delete pages, and the checks that were written for them."""
     own_items = [
-        i
-        for ids in study.pages.exclude(purpose=Page.Purpose.WORK).values_list("item_ids", flat=True)
-        for i in ids
+        i for ids in pages.exclude(purpose=Page.Purpose.WORK).values_list("item_ids", flat=True) for i in ids
     ]
-    study.pages.all().delete()
+    pages.delete()
     Item.objects.filter(id__in=own_items).delete()
 
 

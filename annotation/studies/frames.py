@@ -115,7 +115,7 @@ def crowd_labels(study: Study, question: Question, votes: Votes) -> Inference:
 
 def final_labels(answers: Answers, question: Question, crowd: Inference) -> pd.Series:
     """By item id: the adjudicator's label, else the crowd's, as stored. Ties and discarded items have none."""
-    ruled = answers.study.rulings.filter(question=question.key).values_list("item_id", "label")
+    ruled = answers.study.rulings.filter(question=question.key).values_list("item_id", "answer")
     rulings = pd.Series(dict(ruled), dtype=object)
     labels = crowd.labels["label"].dropna().drop(rulings.index, errors="ignore").astype(object)
     return pd.concat([answers.as_stored(question, labels), rulings])

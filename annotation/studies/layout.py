@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import msgspec
 
@@ -17,11 +17,11 @@ from annotation.work.checks import make_checks
 from errors import UserError
 
 
-def lay_out(study: Study, design: Design) -> None:
-    """Make the pages of a study that has none."""
+def lay_out(study: Study, design: Design, among: Collection[int] | None = None) -> None:
+    """Make the pages of a round that has none: of fresh items, or of those with these ids."""
     dataset = study.dataset
     study.item_count = study.page_count = study.check_page_count = 0
-    if not add_pages(study, design, design.items):
+    if not add_pages(study, design, design.items, among):
         raise UserError("Every item is a check, or is empty in the columns that are asked about.")
     for purpose, group in make_checks(dataset, design)[0].items():
         stored = [(item.id, item.thread) for item in Item.objects.bulk_create(group)]
@@ -34,14 +34,15 @@ def lay_out(study: Study, design: Design) -> None:
         add_pages(study, design, count)
 
 
-def add_pages(study: Study, design: Design, count: int | None) -> bool:
+def add_pages(study: Study, design: Design, count: int | None, among: Collection[int] | None = None) -> bool:
     """Draws so many of the items that the study does not have yet. False if there are none."""
-    taken = make_checks(study.dataset, design)[1].union(*study.work_pages.values_list("item_ids", flat=True))
+    used = study.pages.all() if among is None else study.work_pages
+    taken = make_checks(study.dataset, design)[1].union(*used.values_list("item_ids", flat=True))
     taken |= empty_items(study)
     items = [
         item
         for item in study.dataset.items.order_by("id").values_list("id", "thread")
-        if item[0] not in taken
+        if item[0] not in taken and (among is None or item[0] in among)
     ]
     pages = draw_pages(items, msgspec.structs.replace(design, items=count), study.dataset.has_threads)
     _store(study, Page.Purpose.WORK.value, pages)
@@ -81,8 +82,16 @@ def _store(study: Study, purpose: str, pages: list[list[int]]) -> None:
         free = study.votes_per_item
         study.check_page_count += len(pages)
     tickets = enumerate(pages, seats.PAGES.last_ticket(study.id) + 1)
-    rows = [(study.id, purpose, str(page), ticket, free, withheld) for ticket, page in tickets]
-    insert_rows(Page, ["study_id", "purpose", "item_ids", "ticket", "free_seats", "withheld_seats"], rows)
+    shared = {
+        "study_id": study.id,
+        "round": study.round,
+        "purpose": purpose,
+        "votes_wanted": study.votes_per_item,
+        "free_seats": free,
+        "withheld_seats": withheld,
+    }
+    rows = [(*shared.values(), str(page), ticket) for ticket, page in tickets]
+    insert_rows(Page, [*shared, "item_ids", "ticket"], rows)
     study.save(update_fields=["item_count", "page_count", "check_page_count"])
 
 

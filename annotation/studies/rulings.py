@@ -24,7 +24,7 @@ def adjudicate(
         if label and label not in question.labels():
             raise UserError(f"The label must be one of {', '.join(question.labels())}.")
         ruling = study.rulings.filter(item=item, question=question.key)
-        before = ruling.values_list("label", flat=True).first() or ""
+        before = ruling.values_list("answer", flat=True).first() or ""
         if label == before:
             return
         if seen not in (None, before):
@@ -33,5 +33,5 @@ def adjudicate(
             )
         ruling.delete()
         if label:
-            study.rulings.create(item=item, question=question.key, label=label, by=by)
+            study.all_rulings.create(item=item, question=question.key, round=study.round, answer=label, by=by)
         audit.record(study, f"Set the final label of {about} to {label or 'that of the crowd'}")

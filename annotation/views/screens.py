@@ -7,6 +7,7 @@ from django.http import HttpResponse
 
 from annotation.models import Assignment, Page, Study, Vote, Worker
 from annotation.questions.showing import Showing
+from annotation.studies.scopes import of_round
 from annotation.views.arrive import PUBLIC
 from annotation.views.base import lease_in_words, show
 from annotation.work import display, files, leasing, onboarding, revising, surveys
@@ -15,7 +16,7 @@ from annotation.work.credit import has_earned_credit
 from annotation.work.display import BLANK, Entered
 from annotation.work.items import as_drawn, load_items
 from annotation.work.leasing import Lease
-from annotation.work.voting import Outcome
+from annotation.work.voting import Outcome, votes_on
 
 STORED = (Outcome.SAVED, Outcome.CHANGED, Outcome.LATE)
 
@@ -30,7 +31,7 @@ def current(
         "good_news": outcome == Outcome.CHANGED,
     }
     if lease:
-        return task(study, worker, lease, status, **news)
+        return task(of_round(study, lease.round), worker, lease, status, **news)
     reading = onboarding.to_read(study, worker)
     if reading and study.state == Study.State.OPEN:
         if reading == surveys.BEFORE:
@@ -145,7 +146,7 @@ def feedback(study: Study, worker: Worker, lease: Lease) -> HttpResponse:
 
 
 def _stored_answers(worker: Worker, lease: Lease) -> dict[int, dict[str, Any]]:
-    return dict(worker.votes.filter(item_id__in=lease.item_ids).values_list("item_id", "answers"))
+    return dict(votes_on(worker, lease).values_list("item_id", "answers"))
 
 
 def _stored_form(

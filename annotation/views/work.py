@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 
 from annotation.models import Assignment, Page, Study, Worker
 from annotation.sql import read_integer
+from annotation.studies.scopes import of_round
 from annotation.studies.sharing import is_collaborator
 from annotation.views import screens
 from annotation.views.base import worker_page
@@ -90,6 +91,7 @@ def _act(study: Study, worker: Worker, form: QueryDict) -> Outcome | HttpRespons
         is_harmless = "skip" in form or (worker.quiz_failures and not worker.pages_done)
         return Outcome.SAVED if is_harmless else Outcome.PAGE_GONE
     assignment, lease = found
+    study = of_round(study, lease.round)
     if "skip" in form:
         return _skip(study, worker, assignment, lease, form)
     try:

@@ -21,7 +21,7 @@ BLOCK_ITEMS = 5000
 # No seat of the page is free, leased, or kept for a HIT.
 FULL = """p.free_seats = 0 AND p.withheld_seats + (
               SELECT COUNT(*) FROM annotation_assignment
-              WHERE page_id = p.id AND seated AND state = 'submitted') >= %s"""
+              WHERE page_id = p.id AND seated AND state = 'submitted') >= p.votes_wanted"""
 
 
 def agreement_sample(study: Study, frame: "pd.DataFrame") -> "np.ndarray":
@@ -37,13 +37,15 @@ def judge_next_block(study: Study) -> bool:
     """Settle pages, or open another seat on them, under the study's lock. False if none was waiting."""
     waiting = study.stop_early and sql.rows(
         f"""SELECT id FROM annotation_page p
-            WHERE study_id = %s AND withheld_seats > 0 AND NOT settled AND {FULL} LIMIT 1""",
+            WHERE study_id = %s AND round = %s AND withheld_seats > 0 AND NOT settled AND {FULL} LIMIT 1""",
         study.id,
-        study.votes_per_item,
+        study.round,
     )
     if not waiting:
         return False
-    [(origin,)] = sql.rows("SELECT MIN(id) FROM annotation_page WHERE study_id = %s", study.id)
+    [(origin,)] = sql.rows(
+        "SELECT MIN(id) FROM annotation_page WHERE study_id = %s AND round = %s", study.id, study.round
+    )
     length = BLOCK_ITEMS // study.items_per_page
     first = waiting[0][0] - (waiting[0][0] - origin) % length
     _judge(study, first, first + length - 1)
@@ -58,8 +60,8 @@ def judge_all(study: Study) -> None:
 
 def _judge(study: Study, first_id: int, last_id: int) -> None:
     """Judge the full pages between two ids, settled ones too, since more is now known about their workers."""
-    block = f"p.id BETWEEN %s AND %s AND p.study_id = %s AND p.purpose = 'work' AND {FULL}"
-    values = first_id, last_id, study.id, study.votes_per_item
+    block = f"p.id BETWEEN %s AND %s AND p.study_id = %s AND p.round = %s AND p.purpose = 'work' AND {FULL}"
+    values = first_id, last_id, study.id, study.round
     counted = sql.rows(
         f"""SELECT v.item_id, v.worker_id, v.answers FROM annotation_page p
             JOIN annotation_assignment a ON a.page_id = p.id JOIN annotation_vote v ON v.assignment_id = a.id

@@ -29,10 +29,11 @@ def open_pages(study: Study, worker: Worker, count: int, page_id: int | None = N
         f"""SELECT id, ticket, item_ids, free_seats FROM annotation_page p
             WHERE study_id = %s AND ticket > %s {"" if worker.is_expert else "AND free_seats > 0"}
             {"AND id = %s" if page_id else ""}
-            AND purpose = 'work' AND {NEW_TO_WORKER} ORDER BY ticket LIMIT {count}""",
+            AND purpose = 'work' AND round = %s AND {NEW_TO_WORKER} ORDER BY ticket LIMIT {count}""",
         study.id,
         worker.cursor,
         *filter(None, [page_id]),
+        study.round,
         worker.id,
     )
     return [OpenPage(*row) for row in found]

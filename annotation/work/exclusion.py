@@ -18,7 +18,9 @@ def exclude(study: Study, workers: Iterable[Worker], excluded: bool = True) -> l
         changed = [w for w in workers if worker_states.move(study, w, "exclude" if excluded else "include")]
         _take_over_from_files(study, {worker.id for worker in changed})
         if not excluded:
-            from_files = study.votes.filter(worker__in=changed, assignment=None, status=Vote.Status.EXCLUDED)
+            from_files = study.all_votes.filter(
+                worker__in=changed, assignment=None, status=Vote.Status.EXCLUDED
+            )
             from_files.update(status=Vote.Status.COUNTED if study.imported else Vote.Status.LATE)
         seats.recount(study, seats.pages_of(study, changed))
     return changed

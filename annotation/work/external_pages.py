@@ -10,6 +10,7 @@ from datetime import datetime
 from annotation.media.addresses import Addresses
 from annotation.models import Assignment, Item, Page, Study, Worker
 from annotation.questions.showing import BY_TEXT, Showing
+from annotation.studies.scopes import of_round
 from annotation.work import onboarding, seats, surveys, voting, worker_states
 from annotation.work.answering import (
     BadAnswers,
@@ -69,6 +70,7 @@ def record_page(
 
     BadAnswers means that nothing was stored. A page that is `lettered` was made by release 0.1.0.
     """
+    study = of_round(study, page.round)
     items = as_shown(study, load_items(page.item_ids))
     if lettered:
         pair = study.task.questions[0]
@@ -97,9 +99,16 @@ def record_page(
         expires_at=submitted,
         submitted_at=submitted,
     )
-    lease = Lease(assignment.id, page.item_ids, [], page.purpose)
+    lease = Lease(assignment.id, page.item_ids, [], page.purpose, page.round)
     status = vote_status(page.purpose, assignment.seated, worker.excluded, worker.is_expert)
-    voting.store_votes(worker, lease, answered, voting.seconds_between(started, submitted), status)
+    voting.store_votes(
+        worker,
+        lease,
+        answered,
+        voting.seconds_between(started, submitted),
+        status,
+        study.instructions_version,
+    )
     voting.store_remarks(worker, page.item_ids, form)
     _store_surveys(study, worker, form)
     if worker.excluded:

@@ -32,6 +32,7 @@ class Lease:
     item_ids: list[int]
     draws: list[str]
     purpose: str
+    round: int
 
 
 @contextmanager
@@ -52,6 +53,10 @@ def lease_page(study: Study, worker: Worker) -> Lease | None:
     if study.state in ENDED:
         reap_all(study)
     held = _held(worker)
+    if held and held.round < study.round:
+        # A page of a round that has closed is theirs only while its lease runs.
+        reap_all(study)
+        held = _held(worker)
     if held or study.state != Study.State.OPEN or not may_work(study, worker):
         return held
     if worker.stage != Worker.Stage.WORK:
@@ -73,9 +78,10 @@ def lease_page(study: Study, worker: Worker) -> Lease | None:
 def page_limit(study: Study, worker: Worker) -> int:
     """The most pages that the worker can do."""
     if worker.is_expert:
-        return study.page_count
+        return worker.pages_before + study.page_count
     checks = min(study.check_page_count, study.page_count // max(study.check_every - 1, 1) + 1)
-    return min(n for n in (study.page_count + checks, study.max_pages, worker.page_limit) if n is not None)
+    in_round = min(n for n in (study.page_count + checks, study.max_pages) if n is not None)
+    return min(n for n in (worker.pages_before + in_round, worker.page_limit) if n is not None)
 
 
 def may_work(study: Study, worker: Worker) -> bool:
@@ -119,12 +125,12 @@ def new_draws(study: Study, item_ids: list[int]) -> list[str]:
 def _held(worker: Worker) -> Lease | None:
     """The page that the worker holds, if any."""
     found = sql.rows(
-        """SELECT a.id, p.item_ids, a.draws, p.purpose FROM annotation_assignment a
+        """SELECT a.id, p.item_ids, a.draws, p.purpose, p.round FROM annotation_assignment a
            JOIN annotation_page p ON p.id = a.page_id WHERE a.worker_id = %s AND a.state = 'leased'""",
         worker.id,
     )
     return next(
-        (Lease(id_, json.loads(items), json.loads(draws), why) for id_, items, draws, why in found), None
+        (Lease(id_, json.loads(items), json.loads(draws), *rest) for id_, items, draws, *rest in found), None
     )
 
 
@@ -200,9 +206,10 @@ def _next_apart(study: Study, worker: Worker, purpose: str) -> tuple[Any, ...] |
     found = sql.rows(
         f"""SELECT id, item_ids FROM annotation_page p
             WHERE study_id = %s AND purpose IN ('check', 'practice', 'quiz') AND purpose = %s
-            AND {NEW_TO_WORKER} ORDER BY id LIMIT 1""",
+            AND round = %s AND {NEW_TO_WORKER} ORDER BY id LIMIT 1""",
         study.id,
         str(purpose),
+        study.round,
         worker.id,
     )
     return found[0] if found else None
@@ -228,7 +235,7 @@ def _assign(
         now,
         now + timedelta(seconds=study.lease_seconds),
     )
-    return Lease(assignment_id, item_ids, json.loads(draws), purpose)
+    return Lease(assignment_id, item_ids, json.loads(draws), purpose, study.round)
 
 
 def _move_cursor(worker: Worker, ticket: int) -> None:

@@ -57,7 +57,9 @@ def next_page(study: Study, worker: Worker) -> Lease | None:
 
 def _grade(study: Study, worker: Worker) -> str:
     """Mark the quiz, and return the move that follows."""
-    votes = worker.votes.filter(status=Vote.Status.QUIZ).values_list("answers", "item__references")
+    votes = worker.votes.filter(round=study.round, status=Vote.Status.QUIZ).values_list(
+        "answers", "item__references"
+    )
     marks = [
         mark for given, right in votes for mark in graded(study.task.by_key, given, right or {}).values()
     ]
@@ -65,5 +67,5 @@ def _grade(study: Study, worker: Worker) -> str:
         return "pass quiz"
     if worker.quiz_failures + 1 >= QUIZ_TRIES:
         return "fail quiz"
-    worker.assignments.filter(page__purpose=Page.Purpose.QUIZ).delete()
+    worker.assignments.filter(page__round=study.round, page__purpose=Page.Purpose.QUIZ).delete()
     return "retry quiz"

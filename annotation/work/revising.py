@@ -19,7 +19,9 @@ def may_revise(study: Study, worker: Worker) -> bool:
 def sent_pages(study: Study, worker: Worker) -> QuerySet[Assignment]:
     """Those that the worker may change, the latest first. Gold is among them, or it would stand out."""
     pages = worker.assignments.filter(state=Assignment.State.SUBMITTED, page__purpose__in=Page.PAID)
-    pages = pages.filter(withdrawn__in=["", Vote.Status.LATE]).order_by("-submitted_at", "-id")
+    pages = pages.filter(page__round=study.round, withdrawn__in=["", Vote.Status.LATE]).order_by(
+        "-submitted_at", "-id"
+    )
     return pages if may_revise(study, worker) else pages.none()
 
 
@@ -47,7 +49,14 @@ def revise(study: Study, worker: Worker, assignment: Assignment, lease: Lease, f
     changed = False
     for item_id, given in zip(lease.item_ids, page, strict=True):
         if (vote := votes[item_id]).answers != given.answers:
-            Edit.objects.create(worker=worker, item_id=item_id, answers=vote.answers, traces=vote.traces)
+            Edit.objects.create(
+                worker=worker,
+                item_id=item_id,
+                round=vote.round,
+                instructions_version=vote.instructions_version,
+                answers=vote.answers,
+                traces=vote.traces,
+            )
             traces = {
                 key: study.task.by_key[key].trace_after_edit(vote.traces.get(key, ""), trace)
                 if given.answers[key] != vote.answers.get(key)

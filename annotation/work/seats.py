@@ -78,11 +78,12 @@ def set_quota(study: Study, votes_per_item: int, anew: bool = False) -> None:
     """Give every page this many seats. `anew` also withholds them as at the start, in a study without votes."""
     more, study.votes_per_item = votes_per_item - study.votes_per_item, votes_per_item
     study.save(update_fields=["votes_per_item"])
+    study.round_pages.update(votes_wanted=votes_per_item if anew else F("votes_wanted") + more)
     if anew:
         study.work_pages.update(withheld_seats=votes_per_item - first_seats(study))
     elif study.stop_early:
         study.work_pages.update(withheld_seats=F("withheld_seats") + more)
-    recount(study, study.pages.filter(purpose__in=Page.PAID).values_list("id", flat=True))
+    recount(study, study.round_pages.filter(purpose__in=Page.PAID).values_list("id", flat=True))
 
 
 def pages_of(study: Study, workers: Sequence[Worker]) -> set[int]:
@@ -90,7 +91,7 @@ def pages_of(study: Study, workers: Sequence[Worker]) -> set[int]:
     pages = set(Assignment.objects.filter(worker__in=workers).values_list("page_id", flat=True))
     file_votes = Vote.objects.filter(worker__in=workers, assignment=None)
     if from_files := set(file_votes.values_list("item_id", flat=True)):
-        every = sql.plain_values(study.work_pages, "id", "item_ids")
+        every = sql.plain_values(study.pages.filter(purpose=Page.Purpose.WORK), "id", "item_ids")
         pages.update(page for page, items in every if not from_files.isdisjoint(json.loads(items)))
     return pages
 
@@ -104,7 +105,8 @@ def recount(study: Study, page_ids: Iterable[int]) -> None:
 
 def _recount(study: Study, page_ids: list[int]) -> None:
     pages = sql.rows(
-        f"""SELECT id, purpose, item_ids, free_seats, withheld_seats + reserved_seats, ticket, settled
+        f"""SELECT id, purpose, item_ids, free_seats, votes_wanted - withheld_seats - reserved_seats,
+                   ticket, settled, round
             FROM annotation_page WHERE id IN ({sql.marks(page_ids)}) AND purpose IN ('work', 'check')
             ORDER BY ticket""",
         *page_ids,
@@ -116,9 +118,9 @@ def _recount(study: Study, page_ids: list[int]) -> None:
     )
     tail = PAGES.last_ticket(study.id)
     changed_pages, seated, statuses, file_statuses = [], [], [], []
-    for page_id, purpose, _, was_free, set_apart, ticket, settled in pages:
-        from_files = [file_votes[item] for item in items[page_id] if item in file_votes]
-        found = allot(purpose, study.votes_per_item - set_apart, claims[page_id], from_files, study.imported)
+    for page_id, purpose, _, was_free, room, ticket, settled, round_ in pages:
+        from_files = [file_votes[round_, item] for item in items[page_id] if (round_, item) in file_votes]
+        found = allot(purpose, room, claims[page_id], from_files, study.imported)
         seated += found.seated
         statuses += found.statuses
         file_statuses += found.file_statuses
@@ -152,14 +154,14 @@ def _claims(page_ids: list[int]) -> dict[int, list[Claim]]:
     return claims
 
 
-def _file_votes(study: Study, item_ids: list[int]) -> dict[int, list[FileVote]]:
-    """By item, the imported votes that have a seat or wait for one, the oldest first."""
+def _file_votes(study: Study, item_ids: list[int]) -> dict[tuple[int, int], list[FileVote]]:
+    """By round and item, the imported votes that have a seat or wait for one, the oldest first."""
     votes = defaultdict(list)
     # The plus signs keep the databases off the indexes that would have them read all of the study's votes.
-    statement = f"""SELECT v.item_id, v.id, v.status, w.excluded
+    statement = f"""SELECT v.round, v.item_id, v.id, v.status, w.excluded
                     FROM annotation_vote v JOIN annotation_worker w ON w.id = v.worker_id
                     WHERE v.item_id IN ({sql.marks(item_ids)}) AND +v.study_id = %s AND +v.assignment_id IS NULL
                     AND v.status IN ('counted', 'late') ORDER BY v.id"""
-    for item_id, *vote in sql.rows(statement, *item_ids, study.id) if item_ids else []:
-        votes[item_id].append(FileVote(*vote))
+    for round_, item_id, *vote in sql.rows(statement, *item_ids, study.id) if item_ids else []:
+        votes[round_, item_id].append(FileVote(*vote))
     return votes

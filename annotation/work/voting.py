@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from enum import Enum, auto
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation import sql
@@ -73,14 +74,21 @@ def submit(study: Study, worker: Worker, assignment: Assignment, lease: Lease, f
         assignment.id,
     )
     status = vote_status(lease.purpose, seated, worker.excluded, worker.is_expert)
-    store_votes(worker, lease, page, seconds_between(assignment.leased_at, now), status)
+    store_votes(
+        worker,
+        lease,
+        page,
+        seconds_between(assignment.leased_at, now),
+        status,
+        worker.instructions_version or study.instructions_version,
+    )
     store_remarks(worker, lease.item_ids, form)
     return Outcome.LATE if status == Vote.Status.LATE else Outcome.SAVED
 
 
 def outcome_of_repeat(study: Study, worker: Worker, lease: Lease, form: Form) -> Outcome:
     """A page that comes again is acknowledged only if it says what is stored."""
-    stored = {vote.item_id: vote for vote in worker.votes.filter(item_id__in=lease.item_ids)}
+    stored = {vote.item_id: vote for vote in votes_on(worker, lease)}
     try:
         page = read_answers(study.task.questions, items_of(study, lease), form)
     except BadAnswers:
@@ -91,11 +99,16 @@ def outcome_of_repeat(study: Study, worker: Worker, lease: Lease, form: Form) ->
     return Outcome.LATE if stored[lease.item_ids[0]].status == Vote.Status.LATE else Outcome.SAVED
 
 
+def votes_on(worker: Worker, lease: Lease) -> QuerySet[Vote]:
+    """The worker's votes on a page's items, in its round."""
+    return worker.votes.filter(item_id__in=lease.item_ids, round=lease.round)
+
+
 def find_assignment(worker: Worker, assignment_id: int) -> tuple[Assignment, Lease] | None:
     """One of the worker's own assignments, and its page."""
     found = sql.instances(
         Assignment,
-        """SELECT a.*, p.item_ids, p.purpose FROM annotation_assignment a
+        """SELECT a.*, p.item_ids, p.purpose, p.round FROM annotation_assignment a
            JOIN annotation_page p ON p.id = a.page_id WHERE a.id = %s AND a.worker_id = %s""",
         assignment_id,
         worker.id,
@@ -105,7 +118,7 @@ def find_assignment(worker: Worker, assignment_id: int) -> tuple[Assignment, Lea
     assignment, page = found[0], vars(found[0])
     item_ids = json.loads(page["item_ids"])
     return assignment, Lease(
-        assignment.id, item_ids, assignment.draws or [""] * len(item_ids), page["purpose"]
+        assignment.id, item_ids, assignment.draws or [""] * len(item_ids), page["purpose"], page["round"]
     )
 
 
@@ -115,16 +128,24 @@ def seconds_between(start: datetime, end: datetime) -> float | None:
 
 
 def store_votes(
-    worker: Worker, lease: Lease, page: Sequence[Answered], page_seconds: float | None, status: str
+    worker: Worker,
+    lease: Lease,
+    page: Sequence[Answered],
+    page_seconds: float | None,
+    status: str,
+    version: int,
 ) -> None:
-    """Store a vote for each item of the page, and count the page as done."""
+    """Store a vote for each item of the page, under this version of the instructions, and count the page as done."""
     seconds = page_seconds and round(page_seconds / len(page), 3)
     for item_id, (answers, traces) in zip(lease.item_ids, page, strict=True):
         sql.execute(
             """INSERT INTO annotation_vote
-               (study_id, item_id, worker_id, assignment_id, answers, traces, seconds, status)
-               VALUES (%s, %s, %s, %s, %s, %s, %s, %s)""",
+               (study_id, round, instructions_version, item_id, worker_id, assignment_id,
+                answers, traces, seconds, status)
+               VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s)""",
             worker.study_id,
+            lease.round,
+            version,
             item_id,
             worker.id,
             lease.assignment_id,

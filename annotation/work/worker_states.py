@@ -20,7 +20,7 @@ class Move(NamedTuple):
 NEW_LINK = {"link_version": F("link_version") + 1}
 FORGOTTEN: dict[str, Any] = {
     **dict.fromkeys(["exit_url", "exit_code", "device"], ""),
-    **dict.fromkeys(["pages_done", "cursor", "quiz_failures"], 0),
+    **dict.fromkeys(["pages_done", "pages_before", "cursor", "quiz_failures"], 0),
     **dict.fromkeys(["excluded", "finished", "simulated"], False),
     **dict.fromkeys(["consented_at", "page_limit", "next_page_id", "next_page_after"]),
     **{"stage": Stage.WORK, "surveys": {}},

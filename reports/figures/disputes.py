@@ -18,7 +18,9 @@ ALL_CHOICES_UP_TO = 7
 def disputed_labels(evidence: Evidence, support: pd.Series, outcomes: pd.Series) -> list[dict[str, Any]]:
     """The items whose top label has the least `support`, and those that an adjudicator has ruled on."""
     study, question = evidence.study, evidence.question
-    rulings = dict(study.rulings.filter(question=question.key).order_by("id").values_list("item_id", "label"))
+    rulings = dict(
+        study.rulings.filter(question=question.key).order_by("id").values_list("item_id", "answer")
+    )
     open_ = support[(support < 1) & ~support.index.isin(rulings)].sort_values(kind="stable")
     # Items that have a ruling go last, so that an adjudicator works through the list.
     ids = [*open_.index[:DISPUTED_SHOWN].tolist(), *list(rulings)[-DISPUTED_SHOWN:]]

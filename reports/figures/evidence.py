@@ -41,7 +41,7 @@ class StudyEvidence:
     def experts(self) -> Answers:
         ids = list(self.study.workers.filter(crowd=Worker.EXPERTS).values_list("id", flat=True))
         # By worker, which has an index. No id is 0: it keeps the list from being empty, which has no SQL.
-        return Answers(self.study, Vote.objects.filter(worker__in=ids or [0], status=Vote.Status.EXPERT))
+        return Answers(self.study, self.study.votes.filter(worker__in=ids or [0], status=Vote.Status.EXPERT))
 
     def with_fields(self, ids: Iterable[int]) -> dict[int, Showing]:
         """These items by id. Reading fields is slow, so it is for questions that cannot do without."""

@@ -137,7 +137,9 @@ def work_of_one_vote(pages):
     first, second = study.dataset.items.values_list("id", flat=True)
     study.pages.all().delete()
     rows = [(study.id, str([second if n == pages - 98 else first]), n, 2) for n in range(1, pages + 1)]
-    insert_rows(Page, ["study_id", "item_ids", "ticket", "free_seats"], rows)
+    insert_rows(
+        Page, ["study_id", "item_ids", "ticket", "free_seats", "votes_wanted"], [(*row, 3) for row in rows]
+    )
     worker = admit(study, "link", "veteran")
     with connection.cursor() as cursor:
         cursor.execute(

@@ -39,7 +39,7 @@ NEEDS = {
     r".*/delete/|(/api)?/jobs/.*": ("owner", "owner"),
     r".*/people/": ("collaborator", "owner"),
     r".*/(preview|try)/": ("viewer", "viewer"),
-    r"/(api/)?\w+/hidden/?(items/?|models/|runs|report.*|export/.*|votes|predictions)?": (
+    r"/(api/)?\w+/hidden/?(items(/.*)?|models/|runs|report.*|export/.*|votes|predictions)?": (
         "viewer",
         "collaborator",
     ),

@@ -126,7 +126,7 @@ def test_an_old_tab_revokes_no_newer_link_and_replaces_no_newer_ruling(staff):
     )[0]
     assert "already been revoked" in old_crowds.press("Revoke").text and staff.get(link).status_code == 200
     Tab(staff, "/studies/study/report/").press("1 Rhetorical")
-    assert "Nothing changed" in old_report.press("1 Information").text and study.rulings.get().label == "RQ"
+    assert "Nothing changed" in old_report.press("1 Information").text and study.rulings.get().answer == "RQ"
 
 
 def test_labelling_a_file_without_a_model_says_so(staff, turnout, tmp_path):
