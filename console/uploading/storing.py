@@ -12,6 +12,7 @@ from annotation.datasets.from_table import draft_from
 from annotation.datasets.storing import store_dataset
 from annotation.media.bundle import bundle_of
 from annotation.models import Dataset, Study
+from annotation.plurals import counted
 from annotation.studies.editing import create_study, find_study, free_name
 from annotation.studies.from_files import dataset_for
 from console.uploading.opening import study_and_data, table_of_items
@@ -119,7 +120,7 @@ def _predict(
     write_table(Sheet.of(predictions), files[0].parent.parent / PREDICTIONS)
     return {
         "download": True,
-        "notes": [f"It labelled {len(predictions):,} texts, and had trained on {seen:,} of them."],
+        "notes": [f"It labelled {counted(len(predictions), 'text')}, and had trained on {seen:,} of them."],
     }
 
 

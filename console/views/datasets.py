@@ -9,6 +9,7 @@ from django.db.models.lookups import IContains
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from annotation.datasets.recipe import recipe_of
 from annotation.media.addresses import file_of
 from annotation.models import Dataset, Item
 from annotation.questions.compare import SIDES
@@ -25,11 +26,13 @@ Field = tuple[str, str, bool, dict[str, str] | None]
 
 @page_of(Dataset)
 def dataset_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    return render(
-        request,
-        "console/dataset.html",
-        {"dataset": dataset, "studies": studies_of(request.user).filter(dataset=dataset)},
-    )
+    recipe = recipe_of(dataset)
+    context = {
+        "dataset": dataset,
+        "studies": studies_of(request.user).filter(dataset=dataset),
+        "command": recipe and recipe.command(),
+    }
+    return render(request, "console/dataset.html", context)
 
 
 @page_of(Dataset)
@@ -87,7 +90,7 @@ def datasets_page(request: HttpRequest) -> HttpResponse:
 
 @page_of(Dataset, see=Role.OWNER)
 def delete_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    goes = {"items": dataset.item_count, "model runs": dataset.runs.count()}
+    goes = {"item": dataset.item_count, "model run": dataset.runs.count()}
     if asking := confirm_deletion(request, dataset, goes, "dataset"):
         return asking
     delete_dataset(dataset)

@@ -17,4 +17,4 @@ class Command(TurnoutCommand):
         lines = [
             f"{kind.capitalize()}: {line}" for kind in ("problem", "warning") for line in result[f"{kind}s"]
         ]
-        return "\n".join(lines + ["Votes, seats, payments and jobs are in order."] * result["ok"])
+        return "\n".join(lines + ["Votes, quotas, payments and jobs are in order."] * result["ok"])

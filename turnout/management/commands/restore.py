@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotation.models import Study, Vote
+from annotation.plurals import counted
 from crowds.ledger import doubt_open_entries
 from marketplace import payouts
 from turnout.backup import restore
@@ -26,6 +27,5 @@ class Command(TurnoutCommand):
         return {"studies": Study.objects.count(), "votes": Vote.objects.count(), "notes": notes}
 
     def describe(self, result: Result) -> str:
-        return "\n".join(
-            ["Restored {studies:,} studies, with {votes:,} votes.".format(**result), *result["notes"]]
-        )
+        studies = counted(result["studies"], "study", "studies")
+        return "\n".join([f"Restored {studies}, with {counted(result['votes'], 'vote')}.", *result["notes"]])
