@@ -13,6 +13,7 @@ from annotation import sql
 from annotation.models import Study, Vote
 from annotation.questions.base import Question
 from annotation.studies.counting import Recoding, recoded, recoding_of, undone
+from annotation.studies.rulings import ruled_out
 
 
 def frame_of(rows: QuerySet[Any], **columns: str) -> pd.DataFrame:
@@ -22,7 +23,7 @@ def frame_of(rows: QuerySet[Any], **columns: str) -> pd.DataFrame:
 
 def study_item_ids(study: Study) -> list[int]:
     pages = sql.plain_values(study.work_pages, "item_ids")
-    return sorted(msgspec.json.decode("[" + ",".join(page.strip("[]") for (page,) in pages) + "]"))
+    return sorted(set(msgspec.json.decode("[" + ",".join(page.strip("[]") for (page,) in pages) + "]")))
 
 
 class Answers:
@@ -38,6 +39,8 @@ class Answers:
         )
         self._answers, self._traces = (_distinct(self.votes.pop(name)) for name in ("answers", "traces"))
         self._recodings: dict[str, Recoding] = {}
+        # By key, the final answers to the questions that others follow from, once they are worked out.
+        self.conditions: dict[str, pd.DataFrame] = {}
 
     def asked(self, question: Question) -> np.ndarray:
         """For each vote, whether its worker was asked the question."""
@@ -113,9 +116,17 @@ def crowd_labels(study: Study, question: Question, votes: Votes) -> Inference:
     return Inference(labels, crowd.probabilities, votes)
 
 
+def rulings_of(study: Study, question: Question) -> dict[int, Any]:
+    """By item id, the answer that an adjudicator gave. None where they ruled that there is none."""
+    return dict(study.rulings.filter(question=question.key).values_list("item_id", "answer"))
+
+
 def final_labels(answers: Answers, question: Question, crowd: Inference) -> pd.Series:
-    """By item id: the adjudicator's label, else the crowd's, as stored. Ties and discarded items have none."""
-    ruled = answers.study.rulings.filter(question=question.key).values_list("item_id", "answer")
-    rulings = pd.Series(dict(ruled), dtype=object)
+    """By item id: the adjudicator's label, else the crowd's, as stored.
+
+    Ties and discarded items have none, and nor has a follow-up where a ruling does not lead to it.
+    """
+    rulings = pd.Series(rulings_of(answers.study, question), dtype=object)
     labels = crowd.labels["label"].dropna().drop(rulings.index, errors="ignore").astype(object)
-    return pd.concat([answers.as_stored(question, labels), rulings])
+    final = pd.concat([answers.as_stored(question, labels), rulings.dropna()])
+    return final.drop(list(ruled_out(answers.study, question)), errors="ignore")

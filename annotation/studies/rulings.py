@@ -1,6 +1,7 @@
 """An adjudicator's final labels."""
 
 from annotation.models import Study
+from annotation.questions.base import Question
 from annotation.studies import audit
 from annotation.studies.locking import locked
 from errors import UserError
@@ -35,3 +36,14 @@ def adjudicate(
         if label:
             study.all_rulings.create(item=item, question=question.key, round=study.round, answer=label, by=by)
         audit.record(study, f"Set the final label of {about} to {label or 'that of the crowd'}")
+
+
+def ruled_out(study: Study, question: Question) -> set[int]:
+    """The ids of the items where a ruling on an earlier question does not lead to this one."""
+    found: set[int] = set()
+    for key, values in question.when.items():
+        condition = study.task.by_key[key]
+        rulings = study.rulings.filter(question=key).values_list("item_id", "answer")
+        found |= {item for item, answer in rulings if not condition.meets(answer, values)}
+        found |= ruled_out(study, condition)
+    return found

@@ -3,39 +3,155 @@
 Each function gives a frame by item id. Its columns are named by their endings, and "" is the answer.
 """
 
+import copy
+from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
+import msgspec
 import pandas as pd
 
 import agreement
 from agreement.spans import Spans
+from annotation.models import Study
 from annotation.questions.base import Question
 from annotation.studies.counting import showings
-from annotation.studies.frames import Answers, crowd_labels, final_labels
+from annotation.studies.frames import Answers, counted_answers, crowd_labels, rulings_of, study_item_ids
+from annotation.studies.scopes import final_scopes, of_round, stored, task_of, within
 from reports.figures.span_votes import crowd_spans, scheme_of, texts_of
+
+ADJUDICATED, TIE, DISCARDED, NOT_ASKED, NO_VOTES = "adjudicated", "tie", "discarded", "not asked", "no votes"
+# The outcomes of an answer that the votes gave by themselves.
+AGREED = ("majority", "inferred", "consensus", "mean", "listed")
+
+
+class FinalCounts(msgspec.Struct):
+    """How one question's items came out. The counts from `agreed` to `no_votes` add up to `items`."""
+
+    items: int
+    # By value, the agreed or adjudicated items whose answer has it. Empty for numbers, texts and rankings.
+    labels: dict[str, int]
+    agreed: int
+    adjudicated: int
+    tied: int
+    discarded: int
+    # The final answer to an earlier question does not lead to this one.
+    not_asked: int
+    no_votes: int
+    # Those of the agreed that rest on a single vote.
+    one_vote: int
+    rounds: list[int]
+
+
+def round_alone(study: Study, number: int) -> Study:
+    """A copy whose final labels are one round's. `of_round` gives the study itself for the latest."""
+    view = copy.copy(of_round(study, number))
+    vars(view).update(scope=(number,), _stored=stored(study))
+    return view
+
+
+def labelled_scopes(study: Study) -> list[tuple[Study, list[Question]]]:
+    """As `final_scopes`, but a copy that stands for some rounds has just those."""
+    return [(study, study.task.questions)] if study.scope else final_scopes(study)
+
+
+def final_counts(study: Study) -> dict[str, FinalCounts]:
+    """By question key, across the rounds of the final labels."""
+    counts = {}
+    for view, questions in labelled_scopes(study):
+        answers, items = counted_answers(view), pd.Index(study_item_ids(view))
+        counts |= {q.key: counts_of(view, q, final_answers(answers, q, items)) for q in questions}
+    return counts
+
+
+def counts_of(study: Study, question: Question, table: pd.DataFrame) -> FinalCounts:
+    """The counts of a table from `final_answers`."""
+    outcomes, is_agreed = Counter(table["_outcome"].tolist()), table["_outcome"].isin(AGREED)
+    given = table.loc[is_agreed | (table["_outcome"] == ADJUDICATED), ""].dropna().tolist()
+    if question.is_categorical():
+        tally = Counter(given)
+        labels = {label: tally[label] for label in question.labels()}
+    else:
+        labels = {label: sum(question.meets(each, [label]) for each in given) for label in question.labels()}
+        labels = labels if any(labels.values()) else {}
+    return FinalCounts(
+        len(table),
+        labels,
+        int(is_agreed.sum()),
+        *(outcomes[outcome] for outcome in (ADJUDICATED, TIE, DISCARDED, NOT_ASKED, NO_VOTES)),
+        one_vote=int((is_agreed & (table["_votes"] == 1)).sum()),
+        rounds=list(study.round_numbers),
+    )
 
 
 def final_answers(answers: Answers, question: Question, items: pd.Index) -> pd.DataFrame:
-    """By the question's figures. A new type with one label gets a majority, and any other a list."""
+    """The crowd's answers with the rulings laid over them. A ruling may be that there is no answer.
+
+    A follow-up has none where the final answer to its condition does not lead to it.
+    """
+    table, rulings = crowd_answers(answers, question, items), rulings_of(answers.study, question)
+    changed: dict[int, tuple[Any, str]] = {
+        item: (as_final(question, answer), ADJUDICATED) for item, answer in rulings.items()
+    }
+    for key, values in question.when.items():
+        condition, final = _final_of_condition(answers, key)
+        for item, answer, outcome in zip(final.index, final[""], final["_outcome"], strict=True):
+            # Only another ruling overrides a ruling.
+            is_decided = outcome in (ADJUDICATED, NOT_ASKED) or (outcome in AGREED and item not in rulings)
+            if is_decided and not condition.meets(answer, values):
+                changed[item] = None, NOT_ASKED
+    if changed:
+        rows = list(map(changed.get, items, zip(table[""], table["_outcome"], strict=True)))
+        for place, ending in enumerate(("", "_outcome")):
+            table[ending] = pd.Series([row[place] for row in rows], items, object)
+    return table
+
+
+def as_final(question: Question, answer: Any) -> Any:
+    """A ruling's answer as its column has it, which for written answers is a list."""
+    is_listed = question.FIGURES not in BY_FIGURES and not question.is_categorical()
+    return [answer] if is_listed and answer is not None else answer
+
+
+def crowd_answers(answers: Answers, question: Question, items: pd.Index) -> pd.DataFrame:
+    """What the votes alone give, by the question's figures. A new type gets a majority, or else a list."""
     usual = _one_label if question.is_categorical() else _listed
     table = BY_FIGURES.get(question.FIGURES, usual)(answers, question, items)
     counts = [name for name in table if name.startswith(("_votes", "_agreeing"))]
     table[counts] = table[counts].fillna(0).astype(int)
-    if "_outcome" in table:
-        table["_outcome"] = table["_outcome"].astype(object).fillna("no votes")
+    table["_outcome"] = table["_outcome"].astype(object).where(table["_votes"] > 0, NO_VOTES)
     return table
+
+
+def _final_of_condition(answers: Answers, key: str) -> tuple[Question, pd.DataFrame]:
+    """An earlier question, and its final answers from those of the rounds that asked it alike."""
+    study = answers.study
+    condition = study.task.by_key[key]
+    if key not in answers.conditions:
+        source = answers
+        if study.round_numbers[1:]:
+            forms = {
+                each.number: task_of(study, each).by_key.get(key)
+                for each in study.rounds.filter(number__in=study.round_numbers)
+            }
+            alike = tuple(n for n, form in forms.items() if form and condition.takes_answers_of(form))
+            source = answers if alike == study.round_numbers else counted_answers(within(study, alike))
+        final = final_answers(source, condition, pd.Index(study_item_ids(source.study)))
+        final = final[["", "_outcome"]].astype(object)
+        answers.conditions[key] = final.where(final.notna(), None)
+    return condition, answers.conditions[key]
 
 
 def _one_label(answers: Answers, question: Question, items: pd.Index) -> pd.DataFrame:
     study, frame = answers.study, answers.counted(question)
     inference = crowd_labels(study, question, agreement.Votes.of(frame))
     crowd = inference.labels.reindex(items)
-    ruled = items.isin(study.rulings.filter(question=question.key).values_list("item_id", flat=True))
+    labels = answers.as_stored(question, crowd["label"])
     table = pd.DataFrame(
         {
-            "": final_labels(answers, question, inference).reindex(items),
-            "_outcome": crowd["outcome"].astype(object).mask(ruled, "adjudicated"),
-            "_crowd_label": answers.as_stored(question, crowd["label"]),
+            "": labels,
+            "_outcome": crowd["outcome"],
+            "_crowd_label": labels,
             "_probability": crowd["probability"].astype(float).round(4),
             "_votes": crowd["votes"],
             "_agreeing": crowd["agreeing"],
@@ -59,7 +175,8 @@ def _scale(answers: Answers, question: Question, items: pd.Index) -> pd.DataFram
 
 def _number(answers: Answers, question: Question, items: pd.Index) -> pd.DataFrame:
     frame = answers.stored(question)
-    return pd.DataFrame({"": _means(frame), "_votes": frame["item"].value_counts()}).reindex(items)
+    table = pd.DataFrame({"": _means(frame), "_outcome": "mean", "_votes": frame["item"].value_counts()})
+    return table.reindex(items)
 
 
 def _set(answers: Answers, question: Question, items: pd.Index) -> pd.DataFrame:
@@ -86,7 +203,7 @@ def _listed(answers: Answers, question: Question, items: pd.Index) -> pd.DataFra
     for item, answer in zip(frame["item"], frame["label"], strict=True):
         given.setdefault(item, []).append(answer)
     lists = pd.Series(given, dtype=object).reindex(items)
-    return pd.DataFrame({"": lists, "_votes": lists.map(len)})
+    return pd.DataFrame({"": lists, "_outcome": "listed", "_votes": lists.map(len)})
 
 
 def _means(frame: pd.DataFrame) -> pd.Series:

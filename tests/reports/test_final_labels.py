@@ -1,0 +1,86 @@
+"""The final labels: rulings over the crowd's answers, across rounds."""
+
+import msgspec
+import pytest
+
+from annotation.models import Item, Study
+from annotation.studies.references import asked_items
+from annotation.studies.rounds import next_round
+from reports.exports.final import final_counts, round_alone
+from reports.exports.labels import labels_table
+from reports.exports.tables import Reader
+from tests.support.every_type import ANSWERS, QUESTIONS, answer, every_type_study, rows
+from tests.support.studies import Visitor, expert, study_of, text_study
+
+pytestmark = pytest.mark.django_db
+
+
+def labels(study, name_field="pseudonym", **more):
+    return labels_table(study, Reader(name_field, ()), **more).records()
+
+
+def rule(study, **answers):
+    item = study.dataset.items.first()
+    for key, given in answers.items():
+        study.all_rulings.update_or_create(
+            item=item, question=key, defaults={"answer": given, "reason": "As I see it"}
+        )
+
+
+def test_a_ruling_replaces_the_answer_of_every_type():
+    study = every_type_study(1)
+    assert {labels(study)[0][f"{key}_outcome"] for key in ANSWERS} == {"no votes"}
+    answer(Visitor(study))
+    ruled = {"topic": None, "fluency": "1", "faults": [], "share": 7, "better": "A", "why": "No."}
+    rule(study, **ruled, order=ANSWERS["order"][::-1])
+    [row] = labels(study)
+    assert {key: row[key] for key in ruled} == ruled | {"fluency": 1, "why": ["No."]}
+    assert row["order"] == ANSWERS["order"][::-1] and row["better_chosen_text"] == "Apple 0"
+    assert {row[f"{key}_outcome"] for key in ANSWERS} == {"adjudicated"}
+    assert (row["topic_crowd_label"], row["share_ruling_reason"]) == ("Sport", "As I see it")
+
+
+def test_a_follow_up_has_a_final_answer_only_where_its_condition_leads_to_it():
+    study = every_type_study(1)
+    for fluency in "022":
+        answer(Visitor(study), ANSWERS | {"fluency": fluency})
+    assert (labels(study)[0]["faults"], final_counts(study)["faults"].not_asked) == (None, 1)
+    rule(study, fluency="0")
+    assert labels(study)[0]["faults"] == ANSWERS["faults"]
+    assert final_counts(study)["faults"].labels == {"Repeats": 1, "Out of order": 0, "Untrue": 1}
+    rule(study, fluency="2", faults=["Untrue"])
+    assert labels(study)[0]["faults_outcome"] == "not asked"
+
+
+def test_the_labels_span_the_rounds_that_are_not_left_out():
+    study = text_study(6, design_items=3, votes_per_item=1)
+    first = asked_items(study)
+    worker = Visitor(study).finish("RQ")
+    study = next_round(study)
+    worker.reload().vote("IQ")
+    found = sorted((row["round"], row["label"] or "") for row in labels(study))
+    assert found == [(1, "RQ")] * 3 + [(2, "")] * 2 + [(2, "IQ")]
+    assert {row["round"] for row in labels(study, among=first)} == {1}
+    assert [len(labels(round_alone(study, number))) for number in (1, 2)] == [3, 3]
+    assert msgspec.structs.asdict(final_counts(study)["label"]) == {
+        **{"items": 6, "labels": {"IQ": 1, "RQ": 3, "I": 0}, "agreed": 4, "adjudicated": 0, "tied": 0},
+        **{"discarded": 0, "not_asked": 0, "no_votes": 2, "one_vote": 4, "rounds": [1, 2]},
+    }
+    study.rounds.filter(number=1).update(in_final_labels=False)
+    assert {row["round"] for row in labels(Study.objects.get())} == {2}
+
+
+def test_each_expert_has_a_column():
+    study = text_study(2)
+    expert(study, "ada").vote("IQ")
+    assert sorted(row["expert_ada"] or "" for row in labels(study, "outside_id")) == ["", "IQ"]
+    assert "ada" not in " ".join(labels(study)[0])
+
+
+def test_split_is_the_datasets_own_whatever_it_was_imported_as():
+    study = study_of(rows(1), QUESTIONS[0], show=["article"])
+    Item.objects.update(split="test")
+    assert labels(study)[0]["split"] == "test"
+    study = text_study(1, name="other")
+    study.dataset.items.update(fields={"text": "Why?", "split": "dev"})
+    assert labels(study)[0]["split"] == "dev"
