@@ -22,3 +22,37 @@ class Summary(models.Model):
 
     def __str__(self) -> str:
         return self.stamp
+
+
+class ItemIndex(models.Model):
+    """What the table of items and the list of disputes are read from. It can always be remade."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="item_indexes", db_index=False)
+    # A hash of the rounds and questions that it is about, and the state that it is of: see reports.items.index.
+    key = models.CharField(max_length=32)
+    stamp = models.TextField()
+    made_at = models.DateTimeField(auto_now=True)
+    # By name, the digest of each of its parts.
+    digests = models.JSONField()
+    # A hash of what its parts about the items' fields were made from. They outlast new votes.
+    fields_stamp = models.CharField(max_length=32)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "key"], name="item_index_once")]
+
+    def __str__(self) -> str:
+        return self.stamp
+
+
+class IndexPart(models.Model):
+    """One frame of an index, in Arrow's format."""
+
+    index = models.ForeignKey(ItemIndex, models.CASCADE, related_name="parts", db_index=False)
+    digest = models.CharField(max_length=32)
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["index", "digest"], name="index_part_once")]
+
+    def __str__(self) -> str:
+        return self.digest
