@@ -1,6 +1,7 @@
 """Keeps each study's figures stored. A small study's are remade on the spot, and a large one's in a job."""
 
 import json
+import time
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,17 +9,21 @@ import msgspec
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from annotation.models import Study, Vote
+from errors import UserError
 from jobs.models import Job
 from jobs.progress import Progress
-from jobs.queueing import enqueue
+from jobs.queueing import enqueue, is_served
 from modeling.models import Run
+from reports.figures.rounds import chosen_report, rounds_name
 from reports.models import Summary
 from reports.questions import sections_of
 from reports.render.conclusions import comparable
 
 ON_THE_SPOT = 20_000
+# A page that only shows the coefficient waits for studies of so many votes, and for so many seconds in all.
+AT_A_GLANCE, PATIENCE = 2_000, 1.5
 # Raise this when the report changes shape.
-REPORT_VERSION = 4
+REPORT_VERSION = 5
 
 
 def with_stamps(studies: QuerySet[Study]) -> QuerySet[Any]:
@@ -40,7 +45,7 @@ def is_fresh(study: Any) -> bool:
 
 
 def votes_now(study: Any) -> int:
-    """The counted votes: those in the summary, unless some have changed status, and any since."""
+    """The latest round's counted votes: those in the summary, unless some have changed status, and any since."""
     holds = hasattr(study, "summary") and study.summary.stamp.split()[2] == str(study.revision)
     summary = study.summary if holds else Summary(votes=0, last_vote=0)
     if (study.last_vote or 0) <= summary.last_vote:
@@ -48,14 +53,43 @@ def votes_now(study: Any) -> int:
     return summary.votes + study.votes.filter(id__gt=summary.last_vote, status=Vote.Status.COUNTED).count()
 
 
-def stored(study: Study, part: str, exact: bool = False) -> tuple[Any, Job | None]:
+def _has_at_most(study: Any, votes: int) -> bool:
+    """Whether its rounds have so few votes between them."""
+    if study.round == 1:
+        return votes_now(study) <= votes
+    return not study.all_votes.order_by("id")[votes:].exists()
+
+
+def up_to_date(studies: QuerySet[Study]) -> tuple[list[Any], bool]:
+    """The studies, with their stamps and summaries, and whether any of those is still out of date.
+
+    Small ones are remade now, so that their coefficient shows without a Celery worker. The rest go to a job.
+    """
+    found, stale = list(with_stamps(studies)), []
+    deadline = time.monotonic() + PATIENCE
+    for study in found:
+        if not study.last_vote or is_fresh(study):
+            continue
+        is_small = _has_at_most(study, AT_A_GLANCE if is_served("quick") else ON_THE_SPOT)
+        if is_small and time.monotonic() < deadline:
+            study.summary = remake(study)
+        else:
+            stale.append(study)
+    if stale:
+        refresh_later(stale)
+    return found, bool(stale)
+
+
+def stored(
+    study: Study, part: str, exact: bool = False, rounds: str | int | None = None
+) -> tuple[Any, Job | None]:
     """The summary's `report` or `workers`, and the job that is remaking it, if it is out of date.
 
-    The first is None until that job has run once.
+    The first is None until that job has run once. `rounds` names another round or pool than the main one.
     """
     study, job = with_stamps(Study.objects.filter(id=study.id)).get(), None
     if not is_fresh(study):
-        if exact or votes_now(study) <= ON_THE_SPOT:
+        if exact or _has_at_most(study, ON_THE_SPOT):
             remake(study)
         else:
             job = refresh_later([study])
@@ -64,26 +98,34 @@ def stored(study: Study, part: str, exact: bool = False) -> tuple[Any, Job | Non
         .values_list(part, flat=True)
         .first()
     )
-    return text and msgspec.json.decode(text), job
+    figures = text and msgspec.json.decode(text)
+    if not figures or part != "report":
+        return figures, job
+    try:
+        return chosen_report(figures, rounds), job
+    except UserError:
+        if job:  # The round or the pool may be newer than the summary.
+            return None, job
+        raise
 
 
-def remake(study: Any) -> None:
+def remake(study: Any) -> Summary:
     """`study` has its stamp from before the figures are read, so that a vote in between makes them stale."""
     from reports.figures.quality import worker_quality
-    from reports.figures.report import build_report
+    from reports.figures.report import build_reports
 
-    report = build_report(study)
+    reports = build_reports(study)
     fields = {
         "stamp": stamp_of(study),
         "last_vote": study.last_vote or 0,
         # Votes that came while the figures were read are counted by `votes_now`.
         "votes": study.votes.filter(id__lte=study.last_vote or 0, status=Vote.Status.COUNTED).count(),
-        "simulated": report["simulated_votes"] > 0,
-        **_for_home(report),
-        "report": json.dumps(report),
+        "simulated": any(report["simulated_votes"] for report in reports),
+        **_for_home(reports[0]),
+        "report": json.dumps(reports),
         "workers": json.dumps(worker_quality(study)),
     }
-    Summary.objects.update_or_create(study_id=study.id, defaults=fields)
+    return Summary.objects.update_or_create(study_id=study.id, defaults=fields)[0]
 
 
 def _for_home(report: dict[str, Any]) -> dict[str, Any]:
@@ -92,13 +134,13 @@ def _for_home(report: dict[str, Any]) -> dict[str, Any]:
     measures = [*comparable(sections).values()] if sections[1:] else [sections[0].lead()]
     # Shown without its interval, so only once it has one.
     known = [each for each in measures if each and each.figure["low"] is not None]
-    if not known:
+    if not known or report["selection"]:
         return {"kappa": None, "kappa_name": "Agreement"}
     lowest = min(known, key=lambda each: each.figure["value"] or 0)
-    return {
-        "kappa": lowest.figure["value"],
-        "kappa_name": f"Lowest {lowest.symbol}" if sections[1:] else lowest.title,
-    }
+    name, shown = f"Lowest {lowest.symbol}" if sections[1:] else lowest.title, report["shown_rounds"]
+    if len(report["rounds"]) > 1:
+        name += f", {rounds_name(shown) if len(shown) < 3 else f'{len(shown)} rounds'}"
+    return {"kappa": lowest.figure["value"], "kappa_name": name[:40]}
 
 
 def refresh_later(studies: Iterable[Study]) -> Job:

@@ -17,6 +17,7 @@ from annotation.studies.frames import Answers, counted_answers, frame_of, study_
 from annotation.studies.references import known_answers
 from annotation.work.adaptive import agreement_sample
 from reports.figures.predicted import Predictions, predictions_of
+from reports.figures.quotas import is_uniform, quotas
 
 
 class StudyEvidence:
@@ -31,6 +32,13 @@ class StudyEvidence:
         # For each vote, whether agreement figures may use it.
         self.usable = agreement_sample(study, votes) & (votes["sampled"].astype(float) != 0).to_numpy()
         self.votes_by_item = votes["item"].value_counts()
+
+    def complete_items(self) -> int:
+        """How many items have all the votes that they want."""
+        votes, study = self.votes_by_item, self.study
+        return int(
+            (votes >= (study.votes_per_item if is_uniform(study) else votes.index.map(quotas(study)))).sum()
+        )
 
     @cached_property
     def names(self) -> dict[int, str]:

@@ -1,36 +1,41 @@
 """What was done in a study, as counts. It needs no statistics, so exports can use it cheaply."""
 
+from collections import Counter
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, Sum
+from django.db.models import Count, Exists, OuterRef, Q
 
 from annotation.models import Dataset, Edit, Page, Study, Vote, Worker
+from annotation.studies.scopes import stored
 from crowds.models import Submission
 from crowds.wages import median_wage
+from reports.figures.quotas import items_by_quota, votes_wanted
 
 
 def study_facts(study: Study) -> dict[str, Any]:
     """The counts and settings that the methods paragraph rests on."""
-    by_status = dict(study.votes.values_list("status").annotate(Count("id")))
+    by_status: Counter[str] = Counter()
+    by_version = {}
+    for status, version, votes in study.votes.values_list("status", "instructions_version").annotate(
+        Count("id")
+    ):
+        by_status[status] += votes
+        if status == Vote.Status.COUNTED and version:
+            by_version[version] = votes
     counted = study.votes.filter(status=Vote.Status.COUNTED)
-    voters = study.workers.filter(
-        Exists(Vote.objects.filter(worker=OuterRef("id"), status=Vote.Status.COUNTED))
-    )
+    voters = study.workers.filter(Exists(counted.filter(worker=OuterRef("id"))))
     crowds = dict(voters.values_list("crowd").annotate(Count("id")))
     simulated = study.workers.filter(simulated=True)
     purposes = set(
-        study.pages.filter(purpose__in=["check", "practice", "quiz"]).values_list("purpose", flat=True)
+        study.round_pages.filter(purpose__in=["check", "practice", "quiz"]).values_list("purpose", flat=True)
     )
     questions, only = study.task.questions, study.task.only
     edits = Edit.objects.filter(worker__study=study).filter(
-        Exists(counted.filter(worker=OuterRef("worker"), item=OuterRef("item")))
-    )
-    # One whose upload has been removed is kept only in case it comes again.
-    excluded = study.workers.filter(
-        ~Q(crowd=Worker.FROM_FILES) | Exists(Vote.objects.filter(worker=OuterRef("id"))), excluded=True
+        Exists(counted.filter(worker=OuterRef("worker"), item=OuterRef("item"), round=OuterRef("round")))
     )
     return {
         "study": study.name,
+        "shown_rounds": list(study.round_numbers),
         "title": study.title,
         "question": only.prompt if only else "",
         "kind": study.task.kind,
@@ -49,7 +54,9 @@ def study_facts(study: Study) -> dict[str, Any]:
         "items": study.item_count,
         "items_per_page": study.items_per_page,
         "votes_per_item": study.votes_per_item,
-        "votes_wanted": _votes_wanted(study, by_status.get(Vote.Status.COUNTED, 0)),
+        "votes_wanted": votes_wanted(study, by_status[Vote.Status.COUNTED]),
+        "quotas": [{"votes": votes, "items": items} for votes, items in items_by_quota(study).items()],
+        "instructions_versions": [{"version": n, "votes": by_version[n]} for n in sorted(by_version)],
         "imported": study.imported,
         "has_imported_votes": study.imported or study.votes.filter(assignment=None).exists(),
         "rejected_elsewhere": study.imported_rejections.count(),
@@ -63,7 +70,7 @@ def study_facts(study: Study) -> dict[str, Any]:
             f"{status}_votes": by_status.get(status, 0)
             for status in ("late", "excluded", "rejected", "returned")
         },
-        "excluded_workers": excluded.count(),
+        "excluded_workers": _excluded_workers(study),
         "adjudicated": study.rulings.values("item").distinct().count(),
         "edited_votes": edits.values("worker", "item").distinct().count(),
         "consent": bool(study.consent),
@@ -84,9 +91,10 @@ def study_facts(study: Study) -> dict[str, Any]:
     }
 
 
-def _votes_wanted(study: Study, votes: int) -> int:
-    """Files may give an item more votes than most have, and those are wanted too."""
-    wanted = study.item_count * study.votes_per_item
-    if not study.imported:
-        return wanted
-    return max(wanted, votes + (study.work_pages.aggregate(free=Sum("free_seats"))["free"] or 0))
+def _excluded_workers(study: Study) -> int:
+    """Those who voted in these rounds. With one round, also those who were excluded before their first vote."""
+    took_part = Q(Exists(study.all_votes.filter(worker=OuterRef("id"), round__in=study.round_numbers)))
+    if stored(study).round == 1:
+        # One whose upload has been removed is kept only in case it comes again.
+        took_part |= ~Q(crowd=Worker.FROM_FILES)
+    return study.workers.filter(took_part, excluded=True).count()

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from annotation.models import Assignment, Study
 from crowds.models import Hit
+from reports.figures.quotas import items_by_quota
 
 RECENT_VOTES = 300
 RECENTLY = timedelta(hours=1)
@@ -18,7 +19,9 @@ SIMULATED_ITEMS, MOST_LABELS = 2000, 50
 
 def forecast(study: Study) -> dict[str, Any]:
     """The work, cost and precision to expect of a draft."""
-    pages = study.page_count * study.votes_per_item
+    pages = study.work_pages.aggregate(n=Sum("votes_wanted"))["n"] or 0
+    # Agreement rests on the items that several people do.
+    shared = sum(items for quota, items in items_by_quota(study).items() if quota > 1)
     if study.check_page_count:
         pages += pages // (study.check_every - 1)
     page_seconds = study.items_per_page * study.seconds_per_item
@@ -28,14 +31,14 @@ def forecast(study: Study) -> dict[str, Any]:
         for question in study.task.questions
         if not question.is_written()
     ]
-    spread = kappa_spread(max(min(sizes), 2), study.votes_per_item) if sizes else None
+    spread = kappa_spread(max(min(sizes), 2), study.votes_per_item) if sizes and shared else None
     return {
         "pages": pages,
         "cost": pages * study.reward,
         "hours": pages * page_seconds / 3600,
         "wage": round(study.reward * 3600 / page_seconds),
         "has_agreement": bool(sizes),
-        "kappa_margin": spread and spread / math.sqrt(study.item_count),
+        "kappa_margin": spread and spread / math.sqrt(shared),
         "share_margin": 0.98 / math.sqrt(study.item_count),
     }
 
@@ -63,13 +66,14 @@ def pace(study: Study) -> dict[str, Any]:
     now = timezone.now()
     leases = study.assignments.filter(state=Assignment.State.LEASED)
     seats = study.work_pages.filter(free_seats__gt=0).aggregate(n=Sum("free_seats"))["n"] or 0
+    is_work = Q(page__purpose="work", page__round=study.round)
     hits = (
         Hit.objects.filter(publication__study=study, replaced=False)
         .exclude(state=Hit.State.DELETED)
-        .aggregate(seats=Sum("page__reserved_seats", filter=Q(page__purpose="work")), held=Sum("pending"))
+        .aggregate(seats=Sum("page__reserved_seats", filter=is_work), held=Sum("pending"))
     )
     seats += hits["seats"] or 0
-    seats += leases.filter(seated=True).count()
+    seats += leases.filter(is_work, seated=True).count()
     left = round(seats * study.item_count / max(study.page_count, 1))
     latest = study.votes.order_by("-id").values_list("assignment__submitted_at", "worker__simulated")
     times = [at for at, simulated in latest[:RECENT_VOTES] if at and not simulated and now - at < RECENTLY]

@@ -10,15 +10,13 @@ from agreement.workers import leans, lopsided, near_chance, too_few, worker_prof
 from annotation.models import Study, Vote
 from annotation.plurals import counted
 from annotation.questions.text import PASTED, UNSEEN
-from annotation.studies.frames import Answers
+from annotation.studies.scopes import of_round, stored
 from annotation.work.answering import graded
 from annotation.work.checks import ATTENTION
+from reports.figures.judged import Asked, judged_answers
 from reports.figures.span_workers import add_span_quality
 from reports.figures.splits import chose_first
 
-Status = Vote.Status
-# The workers that stay in view once they are excluded or rejected are judged on those votes too.
-JUDGED = (Status.COUNTED, Status.LATE, Status.EXCLUDED, Status.REJECTED, Status.RETURNED)
 FIGURES = [
     "votes",
     "gold_right",
@@ -37,41 +35,42 @@ FEWEST_REPEATS = 10
 
 
 def worker_quality(study: Study) -> dict[str, dict[str, Any]]:
-    """By worker id, as JSON keeps it: the FIGURES, and `flags`."""
-    answers = Answers(study, study.votes.filter(status__in=JUDGED), seconds="seconds")
-    frames = {question.key: answers.counted(question) for question in study.task.questions}
-    table = _figures(study, answers.votes, frames)
+    """By worker id, as JSON keeps it: the FIGURES, and `flags`. They are of every round."""
+    rounds = [of_round(study, number) for number in range(1, stored(study).round + 1)]
+    votes, asked = judged_answers(rounds)
+    table = _figures(rounds, votes, asked)
     rows = table[FIGURES].astype(object).where(table[FIGURES].notna(), None).to_dict("index")
     quality = {str(worker_id): {**row, "flags": []} for worker_id, row in rows.items()}
-    for worker_id, words in [*_quality_flags(study, table), *_repeating(study, frames)]:
+    for worker_id, words in [*_quality_flags(table, len(asked) == 1), *_repeating(asked)]:
         quality[str(worker_id)]["flags"].append(words)
-    add_span_quality(study.task, frames, quality)
+    add_span_quality(asked, quality)
     return quality
 
 
-def _figures(study: Study, votes: pd.DataFrame, frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
+def _figures(rounds: list[Study], votes: pd.DataFrame, asked: list[Asked]) -> pd.DataFrame:
     """A row of figures for each worker."""
     columns = {
         "votes": votes.groupby("worker").size(),
         "seconds": votes["seconds"].astype(float).groupby(votes["worker"]).median(),
-        **_checks(study),
-        **_sides(frames),
-        **_entries(study, frames),
+        **_checks(rounds),
+        **_sides(asked),
+        **_entries(asked),
     }
-    table = pd.DataFrame(columns).astype(float).join(_profiles(study, frames), how="outer")
+    table = pd.DataFrame(columns).astype(float).join(_profiles(asked), how="outer")
     table[COUNTS] = table[COUNTS].fillna(0).astype(int)
     return table
 
 
-def _checks(study: Study) -> dict[str, pd.Series]:
+def _checks(rounds: list[Study]) -> dict[str, pd.Series]:
     """Gold is marked answer by answer, as the quiz is. An attention check is passed or failed as a whole."""
-    votes = study.votes.filter(status=Status.CHECK)
     rows = []
-    for worker, key, given, right in votes.values_list(
-        "worker_id", "item__key", "answers", "item__references"
-    ):
-        marks = graded(study.task.by_key, given, right or {}).values()
-        rows.append((worker, key.startswith(ATTENTION), sum(marks), len(marks)))
+    for study in rounds:
+        votes = study.votes.filter(status=Vote.Status.CHECK)
+        for worker, key, given, right in votes.values_list(
+            "worker_id", "item__key", "answers", "item__references"
+        ):
+            marks = graded(study.task.by_key, given, right or {}).values()
+            rows.append((worker, key.startswith(ATTENTION), sum(marks), len(marks)))
     checks = pd.DataFrame(rows, columns=["worker", "is_attention", "right", "seen"], dtype=int)
     gold, attention = (checks[checks["is_attention"] == which] for which in (0, 1))
     failed = (attention["right"] < attention["seen"]).groupby(attention["worker"])
@@ -84,17 +83,17 @@ def _checks(study: Study) -> dict[str, pd.Series]:
     }
 
 
-def _sides(frames: dict[str, pd.DataFrame]) -> dict[str, pd.Series]:
+def _sides(asked: list[Asked]) -> dict[str, pd.Series]:
     """How often each chose the text that stood first. Questions may share their panes, so a vote is one try."""
-    first = pd.concat([chose_first(frame) for frame in frames.values()]).astype(float)
-    workers = pd.concat([frame["worker"] for frame in frames.values()])
+    first = pd.concat([chose_first(frame) for _, frame in asked]).astype(float)
+    workers = pd.concat([frame["worker"] for _, frame in asked])
     by_worker = first.groupby(level=0).mean().groupby(workers[~workers.index.duplicated()])
     return {"shuffled": by_worker.size(), "first_share": by_worker.mean()}
 
 
-def _entries(study: Study, frames: dict[str, pd.DataFrame]) -> dict[str, pd.Series]:
+def _entries(asked: list[Asked]) -> dict[str, pd.Series]:
     """How many texts each wrote, and how many of those were not seen to be typed."""
-    written = [frames[q.key] for q in study.task.questions if q.is_written()]
+    written = [frame for question, frame in asked if question.is_written()]
     rows = pd.concat(written) if written else pd.DataFrame(columns=["worker", "trace"], dtype=int)
     return {
         "written": rows.groupby("worker").size(),
@@ -103,18 +102,18 @@ def _entries(study: Study, frames: dict[str, pd.DataFrame]) -> dict[str, pd.Seri
     }
 
 
-def _profiles(study: Study, frames: dict[str, pd.DataFrame]) -> pd.DataFrame:
+def _profiles(asked: list[Asked]) -> pd.DataFrame:
     """Agreement with the others over the questions that have labels, and the label that each leans to most."""
     each = []
-    for question in study.task.questions:
-        if question.is_categorical() and len(frames[question.key]):
-            profiles = worker_profiles(Votes.of(frames[question.key]))
+    for question, frame in asked:
+        if question.is_categorical() and len(frame):
+            profiles = worker_profiles(Votes.of(frame))
             names = profiles["top_label"].map(question.labels()).fillna(profiles["top_label"])
             each.append(profiles.assign(top_name=names, top_key=question.key, leans=_leans(profiles)))
     if not each:
         none = worker_profiles(Votes.of(pd.DataFrame(columns=["item", "worker", "label"], dtype=int)))
         return none.assign(top_name="", top_key="", leans=False)
-    if study.task.only:
+    if len(asked) == 1:
         return each[0]
     every = pd.concat(each).assign(excess=lambda rows: rows["top_share"] - rows["others_share"])
     table = every.sort_values(["leans", "excess"], ascending=False, kind="stable")
@@ -133,10 +132,11 @@ def _leans(profiles: pd.DataFrame) -> pd.Series:
     return leans(profiles["top_share"], profiles["n"], profiles["others_share"])
 
 
-def _repeating(study: Study, frames: dict[str, pd.DataFrame]) -> Iterator[tuple[int, str]]:
+def _repeating(asked: list[Asked]) -> Iterator[tuple[int, str]]:
     """A flag for each worker who nearly always gives one number, list or text, where the others do not."""
-    for question in (q for q in study.task.questions if not (q.is_categorical() or q.marked_column())):
-        frame = frames[question.key]
+    for question, frame in asked:
+        if question.is_categorical() or question.marked_column():
+            continue
         counts = pd.DataFrame({"worker": frame["worker"], "answer": frame["label"].map(str)}).value_counts()
         if counts.empty:
             continue
@@ -149,10 +149,10 @@ def _repeating(study: Study, frames: dict[str, pd.DataFrame]) -> Iterator[tuple[
             yield row.Index, f"Gave the same answer to {question.key} {row.top_share:.0%} of the time."
 
 
-def _quality_flags(study: Study, table: pd.DataFrame) -> Iterator[tuple[int, str]]:
+def _quality_flags(table: pd.DataFrame, has_one_question: bool) -> Iterator[tuple[int, str]]:
     """A worker's id and a sentence, for each test that they fail."""
     gold_share = table["gold_right"] / table["gold_seen"]
-    gold = "gold items" if study.task.only else "answers to gold items"
+    gold = "gold items" if has_one_question else "answers to gold items"
     # Capped, so that where nearly everyone is perfect, one slip is not remarkable.
     usual_gold = min(gold_share.median(), 0.9)
     usual_seconds, usual_agreement = table["seconds"].median(), table["agreement"].median()
@@ -177,7 +177,7 @@ def _quality_flags(study: Study, table: pd.DataFrame) -> Iterator[tuple[int, str
         (
             table["leans"].eq(True),
             lambda w: (
-                f"Chose “{w.top_name}”{'' if study.task.only else f' for {w.top_key}'} "
+                f"Chose “{w.top_name}”{'' if has_one_question else f' for {w.top_key}'} "
                 f"{w.top_share:.0%} of the time, where others chose it {w.others_share:.0%}."
             ),
         ),

@@ -5,28 +5,51 @@ from typing import Any
 import msgspec
 
 from annotation.models import Study
+from annotation.studies.scopes import stored, within
 from reports.figures.evidence import Evidence, StudyEvidence
 from reports.figures.facts import study_facts
+from reports.figures.rounds import by_round, chosen_report, main_scope, reported_scopes
 from reports.figures.surveys import survey_figures
 from reports.figures.unmatched import unmatched_figures
-from reports.questions import figures_class
+from reports.questions import figures_class, sections_of
 from reports.questions.base import Section
 from reports.render import narrative
 from reports.render.conclusions import least_agreement, who_voted
+from reports.render.rounds import caution
+
+Report = dict[str, Any]
 
 
-def build_report(study: Study) -> dict[str, Any]:
-    """Work out all of a study's figures from its votes, as JSON has them.
+def build_report(study: Study, rounds: str | int | None = None) -> Report:
+    """Work out a study's figures from its votes, as JSON has them: of its main pool, or of `rounds`, as "2" or "1,2".
 
     `questions` has a `Section` for each key. That of a study's only question stands at the top level too.
     """
+    return chosen_report(build_reports(study), rounds)
+
+
+def build_reports(study: Study) -> list[Report]:
+    """The report of each round, and of each pool of several. The one that stands for the study is first."""
+    study = stored(study)
+    reports = {numbers: _figures(within(study, numbers)) for numbers in reported_scopes(study)}
+    overview = by_round(study, reports)
+    for row in [*overview["rounds"], *overview["pools"]]:
+        report = reports[tuple(row["rounds"])]
+        report |= overview | {"selection": row["selection"]}
+        report["headline"] = f"{report['headline']} {caution(report)}".strip()
+        report["methods"] = narrative.methods(report, sections_of(report))
+    return [reports.pop(main_scope(overview)), *reports.values()]
+
+
+def _figures(study: Study) -> Report:
+    """All that rests on the rounds which this instance stands for, and on no other."""
     facts = study_facts(study)
     whole = StudyEvidence(study, facts["simulated_votes"] > 0)
     sections = [
         _section(Evidence(whole, question, facts["unit"]), facts) for question in study.task.questions
     ]
     questions = {section.key: _plain(section) for section in sections}
-    report = facts | {"complete_items": int((whole.votes_by_item >= study.votes_per_item).sum())}
+    report = facts | {"complete_items": whole.complete_items()}
     if only := study.task.only:
         report |= questions[only.key]
     else:
@@ -38,14 +61,10 @@ def build_report(study: Study) -> dict[str, Any]:
             "least_agreement": {"question": least.key, "overlaps": least.overlaps},
             "conclusions": [f"{each.key}: {said}" for each in sections for said in each.conclusions],
         }
-    return report | {
-        "methods": narrative.methods(facts, sections),
-        "questions": questions,
-        "surveys": _plain(survey_figures(study)),
-    }
+    return report | {"questions": questions, "surveys": _plain(survey_figures(study))}
 
 
-def _section(evidence: Evidence, facts: dict[str, Any]) -> Section:
+def _section(evidence: Evidence, facts: Report) -> Section:
     section = figures_class(evidence.question.FIGURES).of(evidence)
     section = msgspec.structs.replace(section, **unmatched_figures(evidence))
     section.headline = section.verdict(who_voted(facts))

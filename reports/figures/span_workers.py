@@ -7,27 +7,31 @@ import pandas as pd
 
 from agreement.workers import leans
 from annotation.questions.span_scheme import SpanScheme
-from annotation.questions.task import Task
+from reports.figures.judged import Asked
 from reports.figures.span_votes import profiles_of
 
 
-def add_span_quality(task: Task, frames: dict[str, pd.DataFrame], quality: dict[str, dict[str, Any]]) -> None:
+def add_span_quality(asked: list[Asked], quality: dict[str, dict[str, Any]]) -> None:
     """Add the flags, and the `agreement` of a worker who has none on labels.
 
     With several questions, `span_agreement` has that on each question of spans.
     """
-    by_key = {}
-    for question in task.questions:
-        if isinstance(question, SpanScheme) and len(frames[question.key]):
-            profiles = profiles_of(question, frames[question.key])
-            by_key[question.key] = profiles["agreement"].dropna()
-            for worker_id, words in _flags(question, profiles, "" if task.only else f" in {question.key}"):
+    by_key: dict[str, pd.Series] = {}
+    only = len(asked) == 1
+    for question, frame in asked:
+        if isinstance(question, SpanScheme) and len(frame):
+            profiles = profiles_of(question, frame)
+            # A question whose labels changed comes twice, its latest form first.
+            by_key[question.key] = by_key.get(question.key, pd.Series(dtype=float)).combine_first(
+                profiles["agreement"].dropna()
+            )
+            for worker_id, words in _flags(question, profiles, "" if only else f" in {question.key}"):
                 quality[str(worker_id)]["flags"].append(words)
     for worker_id, shares in pd.DataFrame(by_key).iterrows():
         row = quality[str(worker_id)]
         if row["agreement"] is None:
             row["agreement"] = float(shares.mean())
-        if not task.only:
+        if not only:
             row["span_agreement"] = shares.dropna().to_dict()
 
 

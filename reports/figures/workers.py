@@ -93,7 +93,7 @@ def _identity_flags(people: list[Any]) -> Iterator[tuple[int, str]]:
 
 def _skipping_flags(study: Study) -> Iterator[tuple[int, str]]:
     """A flag for each worker who skipped a page of gold items or attention checks, and never answered it."""
-    if not study.check_page_count:
+    if not study.check_page_count and study.round == 1:
         return
     checks = study.pages.filter(purpose=Page.Purpose.CHECK)
     skipped = Assignment.objects.filter(page__in=checks, was_skipped=True).exclude(

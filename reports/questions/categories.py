@@ -16,6 +16,7 @@ from reports.figures import distributions, splits
 from reports.figures.comparisons import compare_raters
 from reports.figures.disputes import disputed_labels
 from reports.figures.evidence import Evidence
+from reports.figures.quotas import usual_quota
 from reports.figures.raters import label_raters
 from reports.questions.base import Figure, Measure, Row, Section, Table
 from reports.render import charts, conclusions
@@ -183,7 +184,7 @@ def label_figures(evidence: Evidence, counts: Counted, rated: Row | None = None)
     return {
         **evidence.basics(),
         **agreement.summarise(sample),
-        "consensus": splits.consensus(sample, evidence.study.votes_per_item),
+        "consensus": splits.consensus(sample, usual_quota(evidence.study)),
         "majority": splits.outcomes(evidence, crowd.labels),
         "position_bias": splits.position_bias(evidence.frame),
         "mirrored_items": bool(evidence.answers.recoding(evidence.question)),

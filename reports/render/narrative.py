@@ -7,6 +7,7 @@ from annotation.media.kinds import NOUNS
 from annotation.plurals import counted
 from crowds.money import written
 from reports.render.numbers import listed
+from reports.render.rounds import rounds_in_methods, versions_sentence
 
 if TYPE_CHECKING:
     from reports.questions.base import Section
@@ -35,7 +36,7 @@ CHECKS = {
 
 def methods(facts: Report, sections: "Sequence[Section]") -> str:
     """A paragraph for a paper: how the votes were collected, and how well they agree."""
-    sentences = [collection(facts)]
+    sentences = [*rounds_in_methods(facts), collection(facts)]
     clauses = [each.intervals() for each in sections if each.intervals() in each.methods]
     # Where several questions have it alike, it is said once.
     shared = clauses[0] if clauses[1:] and len(set(clauses)) == 1 else ""
@@ -55,19 +56,16 @@ def collection(facts: Report) -> str:
     """Who voted, on what, for what pay, and what was left out."""
     unit, sources = facts["unit"], [SOURCES.get(crowd, crowd) for crowd in facts["crowds"]]
     recruited = f", recruited {listed(sources)}" if sources and not facts["simulated_votes"] else ""
-    each = (
-        f"up to {facts['votes_per_item']} for each, stopping once its label was settled"
-        if facts["stop_early"]
-        else f"{'most often' if facts['imported'] else 'aiming for'} {facts['votes_per_item']} for each"
-    )
     sentences = [
-        f"We collected {counted(facts['votes'], 'vote')} on {counted(facts['items'], unit)} ({each}) "
+        f"We collected {counted(facts['votes'], 'vote')} on {counted(facts['items'], unit)} ({_aim(facts)}) "
         f"from {counted(facts['workers'], 'worker')}{recruited}."
     ]
     if facts["simulated_votes"]:
         sentences.append(f"Of these votes, {facts['simulated_votes']:,} are simulated.")
     if set(facts["crowds"]) != {"import"}:
         sentences.append(_asked(facts))
+    if revised := versions_sentence(facts):
+        sentences.append(revised)
     if facts["edited_votes"]:
         sentences.append(
             f"Workers went back and changed {counted(facts['edited_votes'], 'vote')}; "
@@ -101,6 +99,19 @@ def collection(facts: Report) -> str:
     ):
         sentences.append("No vote was excluded.")
     return " ".join([*sentences, *_labelling(facts)])
+
+
+def _aim(facts: Report) -> str:
+    """Say how many votes each item was to get."""
+    quotas = facts["quotas"] or [{"votes": facts["votes_per_item"]}]
+    each = (
+        listed([f"{row['votes']} for {row['items']:,} of them" for row in quotas])
+        if quotas[1:]
+        else f"{quotas[0]['votes']} for each"
+    )
+    if facts["stop_early"]:
+        return f"up to {each}, stopping once {'a' if quotas[1:] else 'its'} label was settled"
+    return f"{'most often' if facts['imported'] else 'aiming for'} {each}"
 
 
 def _pay(facts: Report) -> Iterator[str]:
@@ -140,6 +151,8 @@ def _labelling(facts: Report) -> Iterator[str]:
         yield f"Labels come from {RULES[facts['method']]}{discard}."
     if facts["has_spans"]:
         yield f"Workers' answers about spans are merged by {RULES[facts['method']]}."
+    if len(facts["quotas"]) > 1 and facts["quotas"][-1]["votes"] == 1:
+        yield f"Agreement is measured on the {facts['unit']}s that have several votes."
     if facts["adjudicated"]:
         some = "a" if facts["question_count"] > 1 else "the"
         yield f"An adjudicator set {some} final label of {counted(facts['adjudicated'], facts['unit'])}."

@@ -4,8 +4,10 @@ import re
 from typing import Any
 
 from annotation.plurals import counted
+from reports.figures.rounds import rounds_name
 from reports.questions import sections_of
 from reports.render.numbers import COEFFICIENTS, amount, percent, with_interval
+from reports.render.rounds import ROUNDS_HEADER, as_rows, selection_note, versions_sentence
 
 CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -25,6 +27,11 @@ def coefficient_lines(summary: dict[str, Any]) -> list[str]:
     return [f"{name:<28}{figure}" for name, figure in rows.items()]
 
 
+def _aligned(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
 def as_text(report: dict[str, Any]) -> str:
     sections = sections_of(report)
     lines = [
@@ -32,6 +39,11 @@ def as_text(report: dict[str, Any]) -> str:
         f"from {counted(report['workers'], 'worker')} on {counted(report['items'], 'item')}",
         report["headline"],
     ]
+    if by_round := as_rows(report):
+        lines[1:1] = [f"These figures are of {rounds_name(report['shown_rounds'])}."]
+        lines += ["", *_aligned([ROUNDS_HEADER, *by_round]), *filter(None, [selection_note(report)])]
+    if revised := versions_sentence(report):
+        lines.append(revised)
     for section in sections:
         lines.append("")
         if len(sections) > 1:

@@ -33,6 +33,11 @@ class Command(TurnoutCommand):
             "--out", type=Path, metavar="FILE", help=".html, .tex, .json, or .md for the methods"
         )
         parser.add_argument("--method", choices=METHODS, help="for the crowd's labels, this once")
+        parser.add_argument(
+            "--round",
+            metavar="N",
+            help="one round, or a pool such as 1,2; default: the latest pool with votes",
+        )
 
     def run(self, study: str, out: Path | None, method: str | None, **options: Any) -> Result:
         found = find_study(study)
@@ -40,7 +45,7 @@ class Command(TurnoutCommand):
         with _without_collecting():
             from reports.figures.report import build_report
 
-            report = build_report(found)
+            report = build_report(found, options["round"])
             if out:
                 out.write_bytes(report_file(report, out.suffix.lower()[1:]))
         return report
