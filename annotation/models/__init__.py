@@ -5,7 +5,7 @@ from annotation.models.rounds import InstructionsVersion, Round
 from annotation.models.rulings import Ruling
 from annotation.models.study import Page, Study
 from annotation.models.uploads import Upload, VoteVersion
-from annotation.models.work import Assignment, Edit, ImportedRejection, Remark, Share, Vote, Worker
+from annotation.models.work import Assignment, Edit, ImportedRejection, Remark, Share, Team, Vote, Worker
 
 __all__ = [
     "AmaPost",
@@ -24,6 +24,7 @@ __all__ = [
     "Ruling",
     "Share",
     "Study",
+    "Team",
     "Thread",
     "Upload",
     "Vote",

@@ -25,7 +25,7 @@ class Worker(models.Model):
         WORK = "work"
         FAILED_QUIZ = "failed quiz"
 
-    EXPERTS, FROM_FILES = "staff", "import"
+    EXPERTS, FROM_FILES, INVITED = "staff", "import", "invited"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="workers", db_index=False)
     # Where they came from, and who they are there.
@@ -43,6 +43,8 @@ class Worker(models.Model):
     pages_done = models.PositiveIntegerField(default=0)
     # Those of them that they did before the latest round.
     pages_before = models.PositiveIntegerField(default=0, db_default=0)
+    # Where a team shares the work: their pages of the latest round, done or not.
+    share_size = models.PositiveIntegerField(null=True)
     # The version of the instructions that they have been shown, and that their next vote is cast under.
     instructions_version = models.PositiveIntegerField(null=True)
     stage = models.CharField(max_length=12, choices=Stage, default=Stage.WORK)
@@ -57,6 +59,10 @@ class Worker(models.Model):
     finished = models.BooleanField(default=False)
     # Part of their private address. Raising it revokes the address.
     link_version = models.PositiveIntegerField(default=new_link_version)
+    # Whether their link was revoked, and no new one has been made.
+    revoked = models.BooleanField(default=False, db_default=False)
+    # Their work has been moved to others. They get no more, and their link still shows their answers.
+    has_left = models.BooleanField(default=False, db_default=False)
     # A keyed hash of network address and browser, to notice one person who comes as several.
     device = models.CharField(max_length=16, blank=True)
     blocked = models.BooleanField(default=False)
@@ -75,12 +81,28 @@ class Worker(models.Model):
         """An expert votes apart from the crowd, and takes none of its seats."""
         return self.crowd == self.EXPERTS
 
+    @property
+    def is_invited(self) -> bool:
+        return self.crowd == self.INVITED
+
+
+class Team(models.Model):
+    """How a study hands its work to invited people, where that has been chosen."""
+
+    study = models.OneToOneField(Study, models.CASCADE, related_name="+", primary_key=True)
+    shares_equally = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"team {self.pk}"
+
 
 class Share(models.Model):
     """A page that is kept for one member of a team."""
 
     page = models.ForeignKey(Page, models.CASCADE, related_name="shares")
     worker = models.ForeignKey(Worker, models.CASCADE, related_name="shares", db_index=False)
+    # By a researcher, from someone who left.
+    moved = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["worker", "page"], name="share_once")]
@@ -115,6 +137,8 @@ class Assignment(models.Model):
     edits = models.PositiveIntegerField(default=0, db_default=0)
     # Stays set when the worker asks for the page again.
     was_skipped = models.BooleanField(default=False, db_default=False)
+    # Its worker has been shown what others answered, and so can never change theirs.
+    saw_others = models.BooleanField(default=False, db_default=False)
     # A vote status that keeps it out of any seat: rejected or returned at its crowd, or late for good.
     withdrawn = models.CharField(max_length=10, blank=True, default="", db_default="")
 
