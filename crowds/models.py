@@ -20,6 +20,8 @@ class Publication(models.Model):
 
     study = models.ForeignKey(Study, models.PROTECT, related_name="publications")
     crowd = models.CharField(max_length=20)
+    # The last round whose cost the researcher has confirmed. Nothing is ordered for any other.
+    round = models.PositiveSmallIntegerField(default=1)
     # Stored, so that a later change of default cannot send a sync to the wrong place.
     endpoint = models.TextField()
     options = models.JSONField(default=dict)
@@ -68,6 +70,8 @@ class Hit(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.PLANNED)
     remote_id = models.TextField(blank=True)
     max_assignments = models.PositiveIntegerField(default=0)
+    # It shows these instructions for good, and its votes are cast under them.
+    instructions_version = models.PositiveIntegerField(default=1)
     # Whether a newer HIT has taken its page over, since this one was deleted or has too many assignments.
     replaced = models.BooleanField(default=False)
     # Published by release 0.1.0, whose form names a pair's texts A and B, and not by their places.

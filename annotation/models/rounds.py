@@ -14,10 +14,16 @@ class Round(models.Model):
         DISPUTED = "disputed"
         # From the table of items.
         CHOSEN = "chosen"
+        # Whatever has no votes that count toward the final labels.
+        ALL = "all"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="rounds", db_index=False)
     number = models.PositiveSmallIntegerField()
     draw = models.CharField(max_length=10, choices=Draw, default=Draw.FRESH)
+    # The ids of the items that it draws from, unless those are fresh ones or all.
+    among = models.JSONField(null=True)
+    # The ids of the dataset's items that its checks copy. Workers may know their answers, so no round asks them.
+    given_away = models.JSONField(default=list)
     started_at = models.DateTimeField(auto_now_add=True)
     # The number of the first round that it is reported together with, which is its own unless a researcher says so.
     pool = models.PositiveSmallIntegerField()
