@@ -7,8 +7,9 @@ from django.db import transaction
 
 from annotation.media.folders import remove_files
 from annotation.models import Dataset, Study
+from annotation.plurals import counted
 from annotation.studies import audit, states
-from annotation.studies.editing import clear_pages
+from annotation.studies.layout import clear_pages
 from annotation.studies.locking import locked
 from crowds.catalogue import crowd_of
 from crowds.decisions import require_no_blocks
@@ -26,20 +27,25 @@ def move(study: Study, action: str, seen: str = "") -> bool:
     with locked(study.id) as now:
         moved = states.move(now, action, seen)
         if moved and action in FOR_CROWDS:
-            for publication in now.publications.exclude(state=Publication.State.STOPPED):
-                halt(publication, FOR_CROWDS[action])
+            halt_crowds(now, action)
     study.state = now.state
     return moved
 
 
+def halt_crowds(study: Study, action: str) -> None:
+    """Have the study's paid crowds follow its "pause" or "close", under its lock."""
+    for publication in study.publications.exclude(state=Publication.State.STOPPED):
+        halt(publication, FOR_CROWDS[action])
+
+
 def what_goes(study: Study) -> dict[str, int]:
-    """How many of each thing would be deleted with the study."""
+    """By noun, how many would be deleted with the study."""
     counts = {
-        "votes": study.all_votes.count(),
-        "workers, with their consent and comments": study.workers.filter(erased=False).count(),
-        "adjudicated labels": study.all_rulings.count(),
-        "model runs": study.runs.count(),
-        "ledger entries": Entry.objects.filter(publication__study=study).count(),
+        "vote": study.all_votes.count(),
+        "worker": study.workers.filter(erased=False).count(),
+        "ruling": study.all_rulings.count(),
+        "model run": study.runs.count(),
+        "ledger line": Entry.objects.filter(publication__study=study).count(),
     }
     return {what: count for what, count in counts.items() if count}
 
@@ -52,7 +58,7 @@ def delete_study(study: Study) -> None:
                 f"{study} has paid work that is open or undecided: close it and approve the work first."
             )
         require_no_blocks(study.workers.all())
-        gone = ", ".join(f"{count:,} {what}" for what, count in what_goes(study).items())
+        gone = ", ".join(counted(count, what) for what, count in what_goes(study).items())
         audit.record(study, f"Deleted it, with {gone or 'no votes'}")
         for kind in (Entry, Submission, Hit):
             kind._default_manager.filter(publication__study=study).delete()
@@ -72,7 +78,8 @@ def delete_dataset(dataset: Dataset) -> None:
             raise UserError(f"A study uses {dataset}: delete that first.")
         folders = [run.folder for run in dataset.runs.all()]
         audit.record(
-            dataset, f"Deleted the dataset, with {dataset.item_count:,} items and {len(folders)} runs"
+            dataset,
+            f"Deleted the dataset, with {counted(dataset.item_count, 'item')} and {counted(len(folders), 'run')}",
         )
         dataset.delete()
     remove_files(dataset)

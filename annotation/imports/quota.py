@@ -8,6 +8,8 @@ import pandas as pd
 from annotation import sql
 from annotation.models import Study, Vote
 from annotation.studies.frames import frame_of
+from annotation.studies.quotas import set_quota
+from annotation.studies.scopes import stored
 from annotation.studies.states import ENDED
 from annotation.work import seats
 
@@ -21,9 +23,9 @@ def pages_by_item(study: Study) -> dict[int, int]:
 
 
 def holds_only_files(study: Study) -> bool:
-    """Whether a study was made from a file, and has not been put to a crowd since."""
+    """Whether a study was made from a file, and has not been put to a crowd or given another round since."""
     has_own_work = study.assignments.filter(seated=True).exists() or study.publications.exists()
-    return study.imported and study.state in ENDED and not has_own_work
+    return study.imported and stored(study).round == 1 and study.state in ENDED and not has_own_work
 
 
 def reseat(study: Study, page_ids: Iterable[int]) -> None:
@@ -35,7 +37,7 @@ def reseat(study: Study, page_ids: Iterable[int]) -> None:
     if quota == study.votes_per_item:
         seats.recount(study, page_ids)
     else:
-        seats.set_quota(study, quota)
+        set_quota(study, quota)
 
 
 def usual_count(counts: pd.Series) -> int:

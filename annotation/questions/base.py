@@ -114,12 +114,15 @@ class Question(
 
     def takes_answers_of(self, earlier: "Question") -> bool:
         """Whether the answers to an earlier round's form of this question can stand beside its own."""
-        return type(earlier) is type(self) and earlier.answer_space() == self.answer_space()
+        return self.asks_the_same_as(earlier)
+
+    def asks_the_same_as(self, other: "Question") -> bool:
+        return type(other) is type(self) and other.answer_space() == self.answer_space()
 
     def answer_space(self) -> object:
         """Whatever decides which answers are possible, and what they mean. Wording is no part of it."""
         panes = self.panes()
-        return list(self.labels()), panes and panes.columns, self.marked_column()
+        return set(self.labels()), panes and panes.columns, self.marked_column()
 
     # How it is shown
 

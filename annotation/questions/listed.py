@@ -106,6 +106,17 @@ class Listed(WithOptions, kw_only=True):
     def labels(self) -> dict[str, str]:
         return {name: name for name in self._names_from_item()} | {o.value: o.name for o in self.options}
 
+    def takes_answers_of(self, earlier: Question) -> bool:
+        """Options may have been added, since every earlier answer is then still one that can be given."""
+        return (
+            type(earlier) is type(self)
+            and earlier.options_from == self.options_from
+            and set(earlier.labels()) <= set(self.labels())
+        )
+
+    def answer_space(self) -> object:
+        return super().answer_space(), self.options_from
+
     def condition(self, values: list[str]) -> dict[str, list[str]]:
         if not self.options or set(values) & set(self._names_from_item()):
             return Question.condition(self, values)

@@ -58,6 +58,9 @@ class Number(Question, kw_only=True):
         notch = self.step or (10 ** math.floor(math.log10(span / 50)) if span > 0 else 1)
         return {"value": sent(""), "notch": f"{notch:.15g}", **written}
 
+    def answer_space(self) -> object:
+        return self.min, self.max, self.unit
+
     def read(self, item: Showing, sent: Sent) -> Any:
         return self._checked(text) if (text := sent("").strip()) else None
 

@@ -73,6 +73,10 @@ class Scale(WithOptions, kw_only=True):
     def labels(self) -> dict[str, str]:
         return {option.value: option.name for option in self.options}
 
+    def answer_space(self) -> object:
+        """The order of the points is part of what they mean."""
+        return list(self.labels())
+
     def spellings(self, item: Showing) -> list[tuple[str, str]]:
         return [*super().spellings(item), *((f"{o.value} - {o.name}", o.value) for o in self.options)]
 

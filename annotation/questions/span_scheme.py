@@ -88,6 +88,12 @@ class SpanScheme(Question, kw_only=True):
     def columns(self) -> list[str]:
         return [*super().columns(), *filter(None, [self.field, self.prefill])]
 
+    def answer_space(self) -> object:
+        """Any change of scheme counts, since what was not marked under one might have been under another."""
+        lists = [set(names_of(options)) for options in (self.options, self.follow_up, self.relations)]
+        given = self.prefill if self.fixed else ""
+        return self.field, lists, set(self.two_way), self.chains, given
+
     def marked_column(self) -> str:
         return self.field
 

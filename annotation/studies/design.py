@@ -54,6 +54,8 @@ class Design(Task, forbid_unknown_fields=True, kw_only=True, omit_defaults=True)
     more_items: list[Annotated[int, Meta(ge=1)]] = []
     items_per_page: Annotated[int, Meta(ge=1, le=100)] = 1
     votes_per_item: Annotated[int, Meta(ge=1, le=1000)] = 3
+    # The percentage of pages that get so many votes. The others get one.
+    overlap: Annotated[int, Meta(ge=0, le=100)] = 100
     stop_early: bool = False
     method: Method = "majority"
     lease_seconds: Annotated[int, Meta(ge=30, le=31_536_000)] = 1800
@@ -138,6 +140,10 @@ def checked(settings: dict[str, Any]) -> Design:
         raise (bad if "questions" in settings else as_short_form(bad)) from None
     if b"\\u0000" in msgspec.json.encode(design):
         raise BadDesign("", "a text holds a NUL character")
+    if design.stop_early and design.overlap < 100:
+        raise BadDesign(
+            "overlap", "a study that stops early needs several votes on every item, so leave it at 100"
+        )
     if len(design.questions) * design.items_per_page > MAX_QUESTIONS_ON_A_PAGE:
         raise BadDesign("items_per_page", f"a page takes up to {MAX_QUESTIONS_ON_A_PAGE:,} questions in all")
     return design

@@ -1,58 +1,30 @@
 """Creates a study, and changes it in the ways that leave its votes meaning what they meant."""
 
-import msgspec
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
-from django.utils import timezone
 
 from annotation.datasets.storing import check_name, costliest_filter
-from annotation.models import Assignment, Dataset, Item, Page, Study, Worker
-from annotation.questions.task import SURVEYS
+from annotation.models import Dataset, Study
+from annotation.plurals import counted
 from annotation.studies import audit
-from annotation.studies.design import DRAWING, Design, design_of, study_fields
+from annotation.studies.design import Design, design_of, study_fields
+from annotation.studies.draws import empty_items
 from annotation.studies.fitting import fitted
+from annotation.studies.fixed_settings import PAGE_SETTINGS, SEAT_SETTINGS, changed_settings, locked_fields
 from annotation.studies.instructions import set_instructions
-from annotation.studies.layout import add_pages, empty_items, lay_out
+from annotation.studies.layout import add_pages, clear_pages, lay_out, require_none_held
 from annotation.studies.locking import locked
 from annotation.studies.media_fitting import require_files
+from annotation.studies.pooling import require_pool_to_hold
+from annotation.studies.quotas import set_quota
 from annotation.studies.references import asked_items, known_answers
-from annotation.studies.rounds import begin
+from annotation.studies.rounds import begin, require_unlocked_for_good, train_again
 from annotation.studies.sharing import claim
 from annotation.studies.states import require_not_ended
 from annotation.studies.unmatched import matching_note
-from annotation.work import seats, worker_states
 from annotation.work.gold import check_named_gold, ungraded_gold
 from errors import UserError
 
-# Changing one of these makes the pages that workers hold useless, so the pages are laid out anew.
-PAGE_SETTINGS = {*DRAWING, "show", "questions", "items_per_page", "seed"}
-SEAT_SETTINGS = {"votes_per_item", "stop_early"}
-MEANING = {
-    *PAGE_SETTINGS,
-    *SEAT_SETTINGS,
-    "stop_on",
-    *SURVEYS,
-    "mask_handles",
-    "consent",
-    "check_every",
-    "quiz_pass",
-}
-TERMS = {
-    "title",
-    "description",
-    "reward",
-    "currency",
-    "country",
-    "min_approval",
-    "lease_seconds",
-    "max_pages",
-}
-PILOT_PAGES = 5
 MAX_VOTES_PER_ITEM = 1000
-
-
-class PagesHeld(UserError):
-    """A change would take pages away from workers who are answering them."""
 
 
 def find_study(name: str) -> Study:
@@ -64,16 +36,13 @@ def find_study(name: str) -> Study:
         raise UserError(f"There is no study named {name!r}: {hint}.") from None
 
 
-def create_study(
-    name: str, dataset: Dataset, design: Design, draft: bool = False, cloned_from: Study | None = None
-) -> Study:
+def create_study(name: str, dataset: Dataset, design: Design, draft: bool = False) -> Study:
     """Store a study, and lay out its pages."""
     check_name(name)
     if not dataset.items.exists():
         raise UserError(f"The dataset {dataset} has no items. {costliest_filter(dataset)}".strip())
     design = fitted(design, dataset)
-    if not cloned_from:
-        check_named_gold(dataset, design)
+    check_named_gold(dataset, design)
     try:
         with transaction.atomic():
             state = Study.State.DRAFT if draft else Study.State.OPEN
@@ -82,24 +51,11 @@ def create_study(
                 require_files(study)
             begin(study)
             lay_out(study, design)
-            claim(study, cloned_from)
+            claim(study)
             audit.record(study, "Made it, as a draft" if draft else "Made and launched it")
     except IntegrityError:
         raise UserError(f"A study named {name!r} already exists: choose another name.") from None
     return study
-
-
-def locked_fields(study: Study) -> set[str]:
-    """The settings that can no longer change.
-
-    A crowd has been told its terms, and a vote or a consent answers what was shown at the time.
-    """
-    if study.publications.exists():
-        return MEANING | TERMS
-    if study.votes.exists():
-        return MEANING
-    consent = {"consent"} if study.workers.exclude(consented_at=None).exists() else set()
-    return consent | {part for part in SURVEYS if study.workers.filter(surveys__has_key=part).exists()}
 
 
 def redesign(study: Study, design: Design, take_pages_back: bool = False) -> bool:
@@ -107,18 +63,14 @@ def redesign(study: Study, design: Design, take_pages_back: bool = False) -> boo
     design = fitted(design, study.dataset)
     with locked(study.id) as study:
         before = design_of(study)
-        changed = {
-            name for name in design.__struct_fields__ if getattr(design, name) != getattr(before, name)
-        }
+        changed = changed_settings(before, design)
+        require_unlocked_for_good(study, changed)
         if fixed := sorted(changed & locked_fields(study)):
             raise UserError(
-                f"{', '.join(fixed)} cannot change now that {study} is under way: clone it instead."
+                f"{', '.join(fixed)} cannot change now that {study} is under way: begin a new round instead."
             )
-        held = study.assignments.filter(state=Assignment.State.LEASED, expires_at__gt=timezone.now())
-        if changed & PAGE_SETTINGS and not take_pages_back and (count := held.count()):
-            raise PagesHeld(
-                f"This changes the pages, and {count:,} of them {'is' if count == 1 else 'are'} being answered now."
-            )
+        if changed & PAGE_SETTINGS and not take_pages_back:
+            require_none_held(study)
         if not changed:
             return False
         set_instructions(study, design.instructions)
@@ -130,22 +82,13 @@ def redesign(study: Study, design: Design, take_pages_back: bool = False) -> boo
         if changed & PAGE_SETTINGS:
             clear_pages(study.round_pages)
             study.workers.update(cursor=0)
-            for worker in study.workers.exclude(crowd=Worker.EXPERTS):
-                worker_states.move(study, worker, "start again")
             lay_out(study, design)
+            train_again(study)
+            require_pool_to_hold(study)
         elif changed & SEAT_SETTINGS:
-            seats.set_quota(study, design.votes_per_item, anew=True)
+            set_quota(study, design.votes_per_item, anew=True)
         audit.record(study, f"Changed {', '.join(sorted(changed))}")
     return True
-
-
-def clear_pages(pages: QuerySet[Page]) -> None:
-    """Delete pages, and the checks that were written for them."""
-    own_items = [
-        i for ids in pages.exclude(purpose=Page.Purpose.WORK).values_list("item_ids", flat=True) for i in ids
-    ]
-    pages.delete()
-    Item.objects.filter(id__in=own_items).delete()
 
 
 def add_votes(study: Study, count: int, seen: int | None = None) -> int:
@@ -161,13 +104,13 @@ def add_votes(study: Study, count: int, seen: int | None = None) -> int:
             )
         if not 0 < count <= MAX_VOTES_PER_ITEM - study.votes_per_item:
             raise UserError(f"Add at least one vote, up to {MAX_VOTES_PER_ITEM:,} in all for an item.")
-        seats.set_quota(study, study.votes_per_item + count)
+        set_quota(study, study.votes_per_item + count)
         audit.record(study, f"Raised the votes for each item to {study.votes_per_item}")
     return study.votes_per_item
 
 
-def add_items(study: Study, count: int, seen: int | None = None) -> int:
-    """Draw more items, and return how many the dataset still had.
+def add_items(study: Study, count: int | None, seen: int | None = None) -> int:
+    """Draw more items, or with None all that the round can take, and return how many that was.
 
     `seen` is the number that the researcher meant to add to.
     """
@@ -175,25 +118,18 @@ def add_items(study: Study, count: int, seen: int | None = None) -> int:
         require_not_ended(study)
         before = study.item_count
         if seen not in (None, before):
-            raise UserError(f"Nothing was added: it has come to {before:,} items since that page.")
-        if count < 1 or not add_pages(study, design_of(study), count):
+            raise UserError(f"Nothing was added: it has come to {counted(before, 'item')} since that page.")
+        if count is not None and count < 1:
+            raise UserError("Ask for at least one item.")
+        if not add_pages(study, design_of(study), count):
             raise UserError(
-                f"Ask for at least one item, of those in {study.dataset} that {study} does not have yet."
+                f"Nothing was added: {study.dataset} has no item left that {study} does not have."
             )
-        study.drawing["more_items"] = [*study.drawing.get("more_items", []), count]
+        added = study.item_count - before
+        study.drawing["more_items"] = [*study.drawing.get("more_items", []), count or added]
         study.save(update_fields=["drawing"])
-        audit.record(study, f"Added {study.item_count - before:,} items")
-    return study.item_count - before
-
-
-def clone_as_pilot(study: Study) -> Study:
-    """A small draft with the same design, which can be changed freely."""
-    design = design_of(study)
-    size = min(study.item_count, PILOT_PAGES * study.items_per_page)
-    pilot = msgspec.structs.replace(design, items=size, more_items=[])
-    return create_study(
-        free_name(f"{study.name[:70]}-pilot"), study.dataset, pilot, draft=True, cloned_from=study
-    )
+        audit.record(study, f"Added {counted(added, 'item')}")
+    return added
 
 
 def free_name(wanted: str, among: type[Study] | type[Dataset] = Study) -> str:
@@ -211,7 +147,8 @@ def shortfall(study: Study, design: Design) -> list[str]:
     if design.items and study.item_count < design.items:
         unit = "pairs" if study.dataset.kind == Dataset.Kind.PAIRS else "items"
         gave = f"The data gives {study.item_count:,} {unit}, not the {design.items:,} asked for."
-        notes.append(f"{gave} {costliest_filter(study.dataset)}".strip())
+        why = costliest_filter(study.dataset) if study.round == 1 else "No more are left for this round."
+        notes.append(f"{gave} {why}".strip())
     if not design.more_items and study.page_count > -(-study.item_count // study.items_per_page):
         notes.append(f"Some pages hold fewer than {study.items_per_page}, as a page keeps to one thread.")
     if ungraded := len(ungraded_gold(study.dataset, design_of(study))):

@@ -14,14 +14,15 @@ def keep_version(study: Study) -> None:
     )
 
 
-def set_instructions(study: Study, text: str) -> bool:
+def set_instructions(study: Study, text: str, keep_last: bool = False) -> bool:
     """Make a new version, under the study's lock. False if the text is the same.
 
     Until someone has come, there is nobody to tell of a change, and the first version is rewritten.
+    With `keep_last` it never is, since a round that is over has it.
     """
     if text == study.instructions:
         return False
-    if study.workers.exists() or study.publications.exists():
+    if keep_last or study.round > 1 or study.workers.exists() or study.publications.exists():
         study.instructions_version += 1
     study.instructions = text
     study.save(update_fields=["instructions", "instructions_version"])

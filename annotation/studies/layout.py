@@ -2,28 +2,43 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import msgspec
+from django.db.models import QuerySet
+from django.utils import timezone
 
-from annotation.models import Dataset, Item, Page, Study
-from annotation.questions.base import Question
-from annotation.questions.showing import Showing
+from annotation.models import Assignment, Item, Page, Round, Study
 from annotation.sql import insert_rows
-from annotation.studies.counting import showings
 from annotation.studies.design import Design
+from annotation.studies.draws import first_draw, further_draw, latest_round
+from annotation.studies.quotas import quota_at
 from annotation.work import seats
 from annotation.work.checks import make_checks
+from annotation.work.shares import share_out
 from errors import UserError
 
+# Why a later round may find no item, by its draw.
+NOTHING_LEFT: dict[str, str] = {
+    Round.Draw.FRESH: "No fresh item is left in the dataset: take the same items again, or the disputed ones.",
+    Round.Draw.ALL: "Every item has votes that count toward the final labels: leave a round out of those first.",
+}
 
-def lay_out(study: Study, design: Design, among: Collection[int] | None = None) -> None:
-    """Make the pages of a round that has none: of fresh items, or of those with these ids."""
+
+class PagesHeld(UserError):
+    """A change would take pages away from workers who are answering them."""
+
+
+def lay_out(study: Study, design: Design) -> None:
+    """Make the pages of the latest round, which has none."""
     dataset = study.dataset
     study.item_count = study.page_count = study.check_page_count = 0
-    if not add_pages(study, design, design.items, among):
-        raise UserError("Every item is a check, or is empty in the columns that are asked about.")
-    for purpose, group in make_checks(dataset, design)[0].items():
+    checks, copied = make_checks(dataset, design)
+    study.rounds.filter(number=study.round).update(given_away=sorted(copied))
+    if not _add(study, design, design.items, first_draw(study, design.items)):
+        why = NOTHING_LEFT.get(latest_round(study).draw) if study.round > 1 else None
+        raise UserError(why or "Every item is a check, or is empty in the columns that are asked about.")
+    for purpose, group in checks.items():
         stored = [(item.id, item.thread) for item in Item.objects.bulk_create(group)]
         _store(
             study,
@@ -31,67 +46,79 @@ def lay_out(study: Study, design: Design, among: Collection[int] | None = None) 
             draw_pages(stored, msgspec.structs.replace(design, items=None), dataset.has_threads),
         )
     for count in design.more_items:
-        add_pages(study, design, count)
+        _add(study, design, count, further_draw(study, count))
+    share_out(study)
 
 
-def add_pages(study: Study, design: Design, count: int | None, among: Collection[int] | None = None) -> bool:
-    """Draws so many of the items that the study does not have yet. False if there are none."""
-    used = study.pages.all() if among is None else study.work_pages
-    taken = make_checks(study.dataset, design)[1].union(*used.values_list("item_ids", flat=True))
-    taken |= empty_items(study)
+def add_pages(study: Study, design: Design, count: int | None) -> bool:
+    """Grow the latest round by so many items, or by all that it can take. False if there are none."""
+    note_given_away(study, design)
+    has_grown = _add(study, design, count, further_draw(study, count))
+    share_out(study)
+    return has_grown
+
+
+def note_given_away(study: Study, design: Design) -> None:
+    """Bring the latest round's list of the items that its checks copy up to date, as checks can be added."""
+    round_ = latest_round(study)
+    if copied := make_checks(study.dataset, design)[1].difference(round_.given_away):
+        round_.given_away += sorted(copied)
+        round_.save(update_fields=["given_away"])
+
+
+def held_pages(study: Study) -> int:
+    """How many of the latest round's pages are being answered now."""
+    leases = study.assignments.filter(state=Assignment.State.LEASED, expires_at__gt=timezone.now())
+    return leases.filter(page__round=study.round).count()
+
+
+def require_none_held(study: Study) -> None:
+    if count := held_pages(study):
+        raise PagesHeld(
+            f"This changes the pages, and {count:,} of them {'is' if count == 1 else 'are'} being answered now."
+        )
+
+
+def clear_pages(pages: QuerySet[Page]) -> None:
+    """Delete pages, and the checks that were written for them."""
+    own_items = [
+        i for ids in pages.exclude(purpose=Page.Purpose.WORK).values_list("item_ids", flat=True) for i in ids
+    ]
+    pages.delete()
+    Item.objects.filter(id__in=own_items).delete()
+
+
+def _add(study: Study, design: Design, count: int | None, among: set[int]) -> bool:
+    """Draw pages of work from the items with these ids. False if there are none."""
     items = [
-        item
-        for item in study.dataset.items.order_by("id").values_list("id", "thread")
-        if item[0] not in taken and (among is None or item[0] in among)
+        item for item in study.dataset.items.order_by("id").values_list("id", "thread") if item[0] in among
     ]
     pages = draw_pages(items, msgspec.structs.replace(design, items=count), study.dataset.has_threads)
     _store(study, Page.Purpose.WORK.value, pages)
     return bool(pages)
 
 
-def empty_items(study: Study) -> set[int]:
-    """The ids of a table's rows that have nothing to ask about, such as a footer. Nobody is paid for those."""
-    dataset, task = study.dataset, study.task
-    roles = {dataset.columns.text, dataset.columns.other}
-    # Every item has the columns with these roles.
-    is_certain = roles & set(task.columns) and any(set(q.columns()) <= roles for q in task.questions)
-    if dataset.source != Dataset.Source.TABLE or (is_certain and not task.media):
-        return set()
-
-    def can_be_asked(question: Question, item: Showing) -> bool:
-        needed = panes.columns if (panes := question.panes()) else task.columns
-        return question.is_about(item) and any(item.fields.get(column) for column in needed)
-
-    return {
-        item_id
-        for item_id, item in showings(study, dataset.items.all())
-        if task.lacks_media(item) or not any(can_be_asked(question, item) for question in task.questions)
-    }
-
-
 def _store(study: Study, purpose: str, pages: list[list[int]]) -> None:
     """Store pages at the tail of the queue, and count them in the study."""
-    free = withheld = 0
+    wanted, most_free = [study.votes_per_item] * len(pages), 0
     if purpose == Page.Purpose.WORK:
-        free = seats.first_seats(study)
-        withheld = study.votes_per_item - free
+        wanted = [quota_at(study, study.page_count + place) for place in range(len(pages))]
+        most_free = seats.first_seats(study)
         study.item_count += sum(map(len, pages))
         study.page_count += len(pages)
     elif purpose == Page.Purpose.CHECK:
         # These seats are only for crowds that take whole pages, as HITs do.
-        free = study.votes_per_item
+        most_free = study.votes_per_item
         study.check_page_count += len(pages)
-    tickets = enumerate(pages, seats.PAGES.last_ticket(study.id) + 1)
-    shared = {
-        "study_id": study.id,
-        "round": study.round,
-        "purpose": purpose,
-        "votes_wanted": study.votes_per_item,
-        "free_seats": free,
-        "withheld_seats": withheld,
-    }
-    rows = [(*shared.values(), str(page), ticket) for ticket, page in tickets]
-    insert_rows(Page, [*shared, "item_ids", "ticket"], rows)
+    withheld = study.votes_per_item - most_free if purpose == Page.Purpose.WORK else 0
+    shared = {"study_id": study.id, "round": study.round, "purpose": purpose, "withheld_seats": withheld}
+    rows = [
+        (*shared.values(), str(page), ticket, votes, min(votes, most_free))
+        for ticket, (page, votes) in enumerate(
+            zip(pages, wanted, strict=True), seats.PAGES.last_ticket(study.id) + 1
+        )
+    ]
+    insert_rows(Page, [*shared, "item_ids", "ticket", "votes_wanted", "free_seats"], rows)
     study.save(update_fields=["item_count", "page_count", "check_page_count"])
 
 

@@ -44,7 +44,7 @@ def role_in(subject: Study | Dataset, user: Any) -> int:
     return min(best or 0, Role.COLLABORATOR)
 
 
-def claim(study: Study, cloned_from: Study | None = None) -> None:
+def claim(study: Study) -> None:
     """Give a new study its first members. Whoever makes one from a dataset of their own owns it.
 
     Someone who has the dataset only through another study gets their role in that study, and its owners
@@ -53,8 +53,7 @@ def claim(study: Study, cloned_from: Study | None = None) -> None:
     if not (user := current_user()):
         return
     roles = {user.id: int(Role.OWNER)}
-    lent = user.memberships.filter(study__dataset=study.dataset).order_by("-role", "id")
-    through = lent.filter(study=cloned_from).first() or lent.first()
+    through = user.memberships.filter(study__dataset=study.dataset).order_by("-role", "id").first()
     if through and role_in(study.dataset, user) < Role.OWNER:
         study.parent_id = through.study_id
         study.save(update_fields=["parent"])

@@ -52,6 +52,21 @@ def move(study: Study, action: str, seen: str = "") -> bool:
     return True
 
 
+def begin_round(study: Study, paused: bool) -> None:
+    """Put the study in the state of the round that begins, under its lock. The round's line in the log says so."""
+    require_launched(study)
+    study.state = State.PAUSED if paused else State.OPEN
+    Study.objects.filter(id=study.id).update(state=study.state)
+
+
+def require_launched(study: Study) -> None:
+    """Refuse a new round to a draft, and to a study that is archived."""
+    if study.state == State.DRAFT:
+        raise UserError(f"{study} is still a draft: change its settings, or launch its first round.")
+    if study.state == State.ARCHIVED:
+        raise UserError(f"{study} is archived: restore it first.")
+
+
 def require_not_ended(study: Study) -> None:
     if study.state in ENDED:
         raise UserError(f"{study} is {study.state}, so it takes no more work: resume it first.")

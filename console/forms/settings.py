@@ -10,7 +10,7 @@ from django import forms
 
 from annotation.models import Study
 from annotation.studies.design import design_of
-from annotation.studies.editing import locked_fields
+from annotation.studies.fixed_settings import locked_fields
 from console.builder.outline import PART_NAMES, PARTS
 from console.forms.design import ACTION, DesignForm
 

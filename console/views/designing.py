@@ -9,8 +9,9 @@ from django.shortcuts import redirect, render
 
 from annotation.models import Dataset, Study
 from annotation.sql import read_integer
-from annotation.studies.editing import PagesHeld, create_study, free_name, redesign, shortfall
+from annotation.studies.editing import create_study, free_name, redesign, shortfall
 from annotation.studies.fitting import fitted
+from annotation.studies.layout import PagesHeld
 from annotation.studies.locking import locked
 from annotation.studies.sharing import Role
 from annotation.studies.study_file import write_study_file

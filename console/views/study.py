@@ -58,8 +58,6 @@ def steer(request: HttpRequest, study: Study) -> HttpResponse:
                 study, whole_number(form.get("count", "")), seen_number(request, "seen")
             )
             messages.success(request, f"Added {added:,} items.")
-        case "pilot":
-            study = editing.clone_as_pilot(study)
         case _:
             if not lifecycle.move(study, action, form.get("seen", "")):
                 messages.info(request, f"It was already {study.state}, so nothing changed.")
