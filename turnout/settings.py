@@ -138,6 +138,7 @@ TURNOUT_JOBS = {
     "explain": ("quick", "modeling.explaining.explain_job"),
     "summarise": ("quick", "reports.summaries.summarise_job"),
     "index items": ("quick", "reports.items.index.index_job"),
+    "release": ("compute", "console.releases.release_job"),
     "upload": ("quick", "console.uploads.upload_job"),
     "long upload": ("compute", "console.uploads.upload_job"),
     "sync": ("crowds", "crowds.syncing.sync_job"),
