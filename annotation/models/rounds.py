@@ -24,6 +24,8 @@ class Round(models.Model):
     among = models.JSONField(null=True)
     # The ids of the dataset's items that its checks copy. Workers may know their answers, so no round asks them.
     given_away = models.JSONField(default=list)
+    # How many of its items earlier rounds drew too, by those rounds' numbers: {"1": 30, "1 2": 4}.
+    repeats = models.JSONField(default=dict)
     started_at = models.DateTimeField(auto_now_add=True)
     # The number of the first round that it is reported together with, which is its own unless a researcher says so.
     pool = models.PositiveSmallIntegerField()
