@@ -23,6 +23,8 @@ class Ruling(models.Model):
     by = models.TextField()
     # None for one from release 0.1.0.
     at = models.DateTimeField(null=True, default=timezone.now)
+    # The `answer`, `reason`, `by` and `at` of each ruling that it replaced, the latest last. An undo restores that.
+    replaced = models.JSONField(default=list)
 
     class Meta:
         constraints = [
@@ -33,3 +35,26 @@ class Ruling(models.Model):
 
     def __str__(self) -> str:
         return str(self.answer)
+
+
+class Lesson(models.Model):
+    """A ruling that is passed on to workers. They then know its item's answer, so no later round asks about it."""
+
+    class Kind(models.TextChoices):
+        PRACTICE = "practice", "practice item"
+        EXAMPLE = "example", "example in the instructions"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="lessons", db_index=False)
+    item = models.ForeignKey(Item, models.CASCADE, related_name="lessons")
+    question = models.TextField()
+    kind = models.CharField(max_length=10, choices=Kind)
+    # The round in which workers got it. None while it is held for the next.
+    round = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "item", "question", "kind"], name="lesson_once")
+        ]
+
+    def __str__(self) -> str:
+        return self.get_kind_display()
