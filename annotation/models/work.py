@@ -149,7 +149,10 @@ class Assignment(models.Model):
                 fields=["worker"], condition=Q(state="leased"), name="one_lease_at_a_time"
             ),
         ]
-        indexes = [models.Index(fields=["study", "expires_at"], condition=Q(state="leased"), name="leases")]
+        indexes = [
+            models.Index(fields=["study", "expires_at"], condition=Q(state="leased"), name="leases"),
+            models.Index(fields=["study"], condition=Q(was_skipped=True), name="skips"),
+        ]
 
     def __str__(self) -> str:
         return f"assignment {self.pk}"
