@@ -12,7 +12,7 @@ from annotation import sql
 from annotation.models import Study, VoteVersion, Worker
 from annotation.studies import audit
 from annotation.studies.locking import locked
-from annotation.work import seats, worker_states
+from annotation.work import seats, shares, worker_states
 from crowds.decisions import require_no_blocks
 from crowds.models import Entry, Submission
 from crowds.submissions import erased_id
@@ -55,6 +55,7 @@ def _erase(study: Study, worker: Worker) -> None:
     for related in (worker.votes, worker.assignments, worker.remarks, worker.edits, worker.comments):
         related.all().delete()
     seats.recount(study, pages)
+    shares.share_out(study)
     for submission in worker.submissions.all():
         # The built-in marketplace keeps its own copy of the answers and reasons, in this same database.
         MarketplaceAssignment.objects.filter(code=submission.remote_id).update(answer="")
@@ -66,6 +67,7 @@ def _erase(study: Study, worker: Worker) -> None:
     audit.record(study, f"Erased a worker, now {nobody}")
     # Stored figures name them too.
     Summary.objects.filter(study=study).delete()
+    study.item_indexes.all().delete()
 
 
 def remove_traces() -> None:

@@ -31,6 +31,8 @@ def show(template: str, study: Study, status: int = 200, **context: Any) -> Http
         "title": study.title,
         "description": study.description,
         "instructions": markdown(study.instructions),
+        "version": study.instructions_version,
+        "later_round": study.round if study.round > 1 else "",
     }
     if template == "instructions":
         context["how_it_goes"] = study.task.said.say("how_it_goes", time=lease_in_words(study))

@@ -5,13 +5,15 @@ from typing import Any
 
 from django.http import HttpResponse
 
-from annotation.models import Assignment, Page, Study, Vote, Worker
+from annotation.models import Assignment, Item, Page, Study, Worker
 from annotation.questions.showing import Showing
 from annotation.studies.scopes import of_round
 from annotation.views.arrive import PUBLIC
 from annotation.views.base import lease_in_words, show
-from annotation.work import display, files, leasing, onboarding, revising, surveys
+from annotation.views.ending import ending_context, may_close
+from annotation.work import display, files, limits, onboarding, revising, surveys
 from annotation.work.answering import as_form, graded, named
+from annotation.work.changes import changes_html
 from annotation.work.credit import has_earned_credit
 from annotation.work.display import BLANK, Entered
 from annotation.work.items import as_drawn, load_items
@@ -33,11 +35,13 @@ def current(
     if lease:
         return task(of_round(study, lease.round), worker, lease, status, **news)
     reading = onboarding.to_read(study, worker)
-    if reading and study.state == Study.State.OPEN:
+    if reading and limits.is_open_to(study, worker):
         if reading == surveys.BEFORE:
             return survey(study, worker, reading, status, **news)
+        if reading == "changes":
+            news |= {"changes": _changes(study, worker), "new_round": _new_round(study, worker)}
         return show(reading, study, status, **news, **_about(study, worker))
-    ending = _ending(study, worker)
+    ending = ending_context(study, worker)
     is_over = (
         has_earned_credit(study, worker) if worker.exit_url else not (ending["waiting"] or ending["skipped"])
     )
@@ -47,12 +51,7 @@ def current(
 
 
 def stopped(study: Study, worker: Worker) -> HttpResponse:
-    return show("end", study, can_go_on=True, **_about(study, worker), **_ending(study, worker))
-
-
-def may_close(study: Study, worker: Worker) -> bool:
-    """Whether the closing survey is theirs to take."""
-    return bool(worker.pages_done and not worker.blocked) and surveys.is_due(study, worker, surveys.AFTER)
+    return show("end", study, can_go_on=True, **_about(study, worker), **ending_context(study, worker))
 
 
 def task(
@@ -60,7 +59,9 @@ def task(
 ) -> HttpResponse:
     """A page to answer, with any answers that the worker has already given."""
     words, items = study.task.said, load_items(lease.item_ids)
-    total, is_work = leasing.page_limit(study, worker), lease.purpose in Page.PAID
+    (done, total), is_work = limits.progress(study, worker), lease.purpose in Page.PAID
+    if "edits" not in more:
+        total, more["new_round"] = max(total, done + 1), _new_round(study, worker)
     may_revise = is_work and revising.may_revise(study, worker)
     hints = [] if may_revise or lease.purpose == Page.Purpose.PRACTICE else [words["final"]]
     if is_work and not worker.is_expert and "edits" not in more:
@@ -73,15 +74,15 @@ def task(
         study,
         status,
         assignment=lease.assignment_id,
-        done=worker.pages_done,
+        done=done,
         total=total,
-        progress=words.say("progress", done=worker.pages_done, total=total),
+        progress=words.say("progress", done=done, total=total),
         warm_up="" if is_work else words[lease.purpose],
         second_try=lease.purpose == Page.Purpose.QUIZ and worker.quiz_failures,
         is_expert=worker.is_expert,
         needs_consent=onboarding.needs_consent(study, worker),
         hints=" ".join(hints),
-        can_go_back=may_revise and worker.pages_done,
+        can_go_back=may_revise and worker.pages_done > worker.pages_before,
         can_close=not worker.exit_url and may_close(study, worker),
         **_about(study, worker),
         ahead="" if "edits" in more else " ".join(files.addresses_ahead(study, worker)),
@@ -105,6 +106,8 @@ def earlier_page(
     if entered is None:
         shown = as_drawn(study, load_items(lease.item_ids), lease.draws)
         entered = Entered(_stored_form(study, lease, shown, _stored_answers(worker, lease)))
+    if onboarding.has_changes_to_read(study, worker):
+        more["changes"] = _changes(study, worker)
     earlier = revising.page_before(study, worker, assignment)
     return task(study, worker, lease, status, entered, edits=str(assignment.edits), earlier=earlier, **more)
 
@@ -145,6 +148,15 @@ def feedback(study: Study, worker: Worker, lease: Lease) -> HttpResponse:
     return show("feedback", study, score=words.say("score", right=right, total=len(verdicts)), **page)
 
 
+def as_answered(
+    study: Study, worker: Worker, lease: Lease, items: list[Item]
+) -> tuple[dict[str, Any], dict[str, Showing]]:
+    """The context of a page with the worker's answers, which cannot be changed there, and its items as shown."""
+    shown = as_drawn(study, items, lease.draws, addresses=files.addresses_for(worker, lease.assignment_id))
+    form = _stored_form(study, lease, shown, _stored_answers(worker, lease))
+    return display.page_context(study, items, shown, Entered(form, {}, {})), shown
+
+
 def _stored_answers(worker: Worker, lease: Lease) -> dict[int, dict[str, Any]]:
     return dict(votes_on(worker, lease).values_list("item_id", "answers"))
 
@@ -160,34 +172,20 @@ def _stored_form(
 
 
 def _about(study: Study, worker: Worker) -> dict[str, Any]:
-    return {"link": study.link if worker.crowd == PUBLIC else "", "paid_crowd": bool(worker.exit_code)}
-
-
-def _ending(study: Study, worker: Worker) -> dict[str, Any]:
-    """Why there is no page, and what the worker can still do."""
-    could_go_on = worker.stage != Worker.Stage.FAILED_QUIZ and leasing.may_work(study, worker)
-    is_open = could_go_on and study.state == Study.State.OPEN
-    leased = study.assignments.filter(state=Assignment.State.LEASED, seated=True)
-    passed_over = worker.assignments.filter(state=Assignment.State.SKIPPED, page__purpose=Page.Purpose.WORK)
-    skipped = (
-        is_open and (passed_over if worker.is_expert else passed_over.filter(page__free_seats__gt=0)).count()
-    )
-    late = worker.votes.filter(status=Vote.Status.LATE).values("assignment").distinct().count()
-    words, done = study.task.said, worker.pages_done
     return {
-        "state": study.state,
-        "done": done,
-        "did": words.say("did", n=done),
-        "did_and_saved": words.say("did_and_saved", n=done),
-        "did_late": late and words.say("did_late" if done > 1 else "did_one_late", n=done, late=late),
-        "failed_quiz": worker.stage == Worker.Stage.FAILED_QUIZ,
-        "can_leave": worker.finished,
-        "code": worker.exit_code if worker.finished else "",
-        "needs_credit": bool(worker.exit_url),
-        "waiting": could_go_on and study.state in (Study.State.DRAFT, Study.State.PAUSED),
-        "skipped": skipped,
-        "revisit": words.say("revisit" if skipped > 1 else "revisit_one", n=skipped),
-        "may_reopen": is_open and leased.exists(),
-        "can_go_back": done and revising.may_revise(study, worker),
-        "can_close": not worker.exit_url and may_close(study, worker),
+        "link": study.link if worker.crowd == PUBLIC else "",
+        "paid_crowd": bool(worker.exit_code),
+        "has_history": limits.has_history(worker),
     }
+
+
+def _changes(study: Study, worker: Worker) -> str:
+    """How the instructions differ from those that the worker was last shown."""
+    seen = study.instructions_versions.filter(number=worker.instructions_version or 0).first()
+    return changes_html(seen.text if seen else "", study.instructions)
+
+
+def _new_round(study: Study, worker: Worker) -> str:
+    """For someone who worked in an earlier round, until they have sent a page of this one."""
+    is_news = worker.pages_done == worker.pages_before > 0 and not study.scope
+    return study.task.said.say("new_round", n=study.round) if is_news else ""

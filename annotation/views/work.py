@@ -5,18 +5,21 @@ from collections import defaultdict
 
 from django.core.exceptions import BadRequest, ObjectDoesNotExist, PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
+from django.shortcuts import get_object_or_404
 
 from annotation.models import Assignment, Page, Study, Worker
 from annotation.sql import read_integer
 from annotation.studies.scopes import of_round
 from annotation.studies.sharing import is_collaborator
-from annotation.views import screens
+from annotation.views import history, screens
 from annotation.views.base import worker_page
+from annotation.views.ending import may_close
 from annotation.work import leasing, onboarding, revising, surveys, voting, worker_states
 from annotation.work.answering import BadAnswers, has_answers
 from annotation.work.credit import has_earned_credit
 from annotation.work.display import Entered
 from annotation.work.leasing import Lease
+from annotation.work.limits import has_history
 from annotation.work.voting import Outcome
 from annotation.work.workers import read_token
 
@@ -27,6 +30,11 @@ _one_at_a_time: dict[int, threading.Lock] = defaultdict(threading.Lock)
 @worker_page
 def work(request: HttpRequest, token: str) -> HttpResponse:
     (study_id, worker_id, version), form = read_token(token), request.POST
+    if "answers" in request.GET and request.method != "POST":
+        worker = get_object_or_404(Worker.objects.select_related("study"), id=worker_id, study=study_id)
+        _require_link(worker.study, worker, version)
+        if has_history(worker):
+            return history.answers_page(request, worker.study, worker)
     with _one_at_a_time[study_id]:
         return _answer(request, form, study_id, worker_id, version)
 
@@ -36,10 +44,9 @@ def _answer(
 ) -> HttpResponse:
     try:
         with leasing.turn(study_id, worker_id) as (study, worker):
-            if version != worker.link_version or (
-                worker.is_expert and not is_collaborator(study, worker.outside_id)
-            ):
-                raise PermissionDenied("This link has been withdrawn.")
+            _require_link(study, worker, version)
+            if "others" in request.GET:
+                return history.others_page(request, study, worker)
             outcome = (
                 _act(study, worker, form) if request.method == "POST" else _look(study, worker, request.GET)
             )
@@ -55,14 +62,19 @@ def _answer(
     return screens.current(study, worker, lease, outcome)
 
 
+def _require_link(study: Study, worker: Worker, version: int) -> None:
+    if version != worker.link_version or (worker.is_expert and not is_collaborator(study, worker.outside_id)):
+        raise PermissionDenied("This link has been withdrawn.")
+
+
 def _may_finish(study: Study, worker: Worker) -> bool:
-    has_more = onboarding.to_read(study, worker) or screens.may_close(study, worker)
+    has_more = onboarding.to_read(study, worker) or may_close(study, worker)
     return not has_more and has_earned_credit(study, worker)
 
 
 def _look(study: Study, worker: Worker, query: QueryDict) -> Outcome | HttpResponse:
     """The earlier page or the closing survey, if the address asks for one."""
-    if "survey" in query and screens.may_close(study, worker):
+    if "survey" in query and may_close(study, worker):
         return screens.survey(study, worker, surveys.AFTER)
     if "page" not in query:
         return Outcome.SAVED
@@ -83,12 +95,12 @@ def _act(study: Study, worker: Worker, form: QueryDict) -> Outcome | HttpRespons
         if not names_a_page:
             return Outcome.SAVED
     if "revisit" in form:
-        leasing.offer_skipped_again(worker)
+        leasing.offer_skipped_again(study, worker)
     if form.keys() & {"revisit", "leave"}:
         return Outcome.SAVED
     if not (found := voting.find_assignment(worker, _assignment_id(form))):
         # A first try at the quiz is deleted, and its form may still come again.
-        is_harmless = "skip" in form or (worker.quiz_failures and not worker.pages_done)
+        is_harmless = "skip" in form or (worker.quiz_failures and worker.pages_done == worker.pages_before)
         return Outcome.SAVED if is_harmless else Outcome.PAGE_GONE
     assignment, lease = found
     study = of_round(study, lease.round)
@@ -114,7 +126,7 @@ def _act(study: Study, worker: Worker, form: QueryDict) -> Outcome | HttpRespons
 def _take_survey(study: Study, worker: Worker, part: str, form: QueryDict) -> Outcome | HttpResponse:
     """Store a survey's answers, if it is the one that the worker could have been shown."""
     is_theirs = onboarding.to_read(study, worker) == part or (
-        part == surveys.AFTER and screens.may_close(study, worker)
+        part == surveys.AFTER and may_close(study, worker)
     )
     if not (is_theirs or part in worker.surveys):
         return Outcome.PAGE_GONE

@@ -11,9 +11,15 @@ from typing import NamedTuple
 
 from annotation import sql
 from annotation.models import Page, Study, Worker
+from annotation.work.limits import is_open_to
 
 NEW_TO_WORKER = """COALESCE((SELECT state FROM annotation_assignment
                              WHERE worker_id = %s AND page_id = p.id), 'expired') = 'expired'"""
+# The page is in the worker's share, or has more free seats than are kept for others. See `shares`.
+NOT_ANOTHERS = """(EXISTS (SELECT 1 FROM annotation_share WHERE worker_id = %s AND page_id = p.id)
+    OR free_seats > (SELECT COUNT(*) FROM annotation_share s WHERE s.page_id = p.id
+        AND COALESCE((SELECT state FROM annotation_assignment
+                      WHERE worker_id = s.worker_id AND page_id = p.id), 'expired') = 'expired'))"""
 
 
 class OpenPage(NamedTuple):
@@ -25,16 +31,19 @@ class OpenPage(NamedTuple):
 
 def open_pages(study: Study, worker: Worker, count: int, page_id: int | None = None) -> list[OpenPage]:
     """The first pages of work past the worker's cursor that they could lease, or only this one."""
+    has_share = worker.share_size is not None
     found = sql.rows(
         f"""SELECT id, ticket, item_ids, free_seats FROM annotation_page p
             WHERE study_id = %s AND ticket > %s {"" if worker.is_expert else "AND free_seats > 0"}
             {"AND id = %s" if page_id else ""}
-            AND purpose = 'work' AND round = %s AND {NEW_TO_WORKER} ORDER BY ticket LIMIT {count}""",
+            AND purpose = 'work' AND round = %s AND {NEW_TO_WORKER}
+            {f"AND {NOT_ANOTHERS}" if has_share else ""} ORDER BY ticket LIMIT {count}""",
         study.id,
         worker.cursor,
         *filter(None, [page_id]),
         study.round,
         worker.id,
+        *([worker.id] if has_share else []),
     )
     return [OpenPage(*row) for row in found]
 
@@ -71,9 +80,9 @@ def remember(worker: Worker, page_id: int | None) -> None:
 def item_ids_ahead(study: Study, worker: Worker) -> list[int]:
     """The items of the page that is to follow the one that the worker holds."""
     page_id = _chosen_page_id(worker)
-    if not (page_id and study.state == Study.State.OPEN and worker.stage == Worker.Stage.WORK):
+    if not (page_id and is_open_to(study, worker) and worker.stage == Worker.Stage.WORK):
         return []
-    found = sql.plain_values(Page.objects.filter(study=study, id=page_id), "item_ids")
+    found = sql.plain_values(Page.objects.filter(study=study, round=study.round, id=page_id), "item_ids")
     return json.loads(found[0][0]) if found else []
 
 

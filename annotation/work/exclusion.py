@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from annotation.models import Assignment, Study, Vote, Worker
 from annotation.studies.locking import locked
-from annotation.work import seats, worker_states
+from annotation.work import seats, shares, worker_states
 
 
 def exclude(study: Study, workers: Iterable[Worker], excluded: bool = True) -> list[Worker]:
@@ -17,12 +17,18 @@ def exclude(study: Study, workers: Iterable[Worker], excluded: bool = True) -> l
     with locked(study.id) as study:
         changed = [w for w in workers if worker_states.move(study, w, "exclude" if excluded else "include")]
         _take_over_from_files(study, {worker.id for worker in changed})
-        if not excluded:
-            from_files = study.all_votes.filter(
-                worker__in=changed, assignment=None, status=Vote.Status.EXCLUDED
-            )
-            from_files.update(status=Vote.Status.COUNTED if study.imported else Vote.Status.LATE)
+        from_files = study.all_votes.filter(worker__in=changed, assignment=None)
+        # An expert's votes take no seat, so counting the seats again does not reach those from a file.
+        experts = from_files.filter(worker__crowd=Worker.EXPERTS)
+        if excluded:
+            experts.filter(status=Vote.Status.EXPERT).update(status=Vote.Status.EXCLUDED)
+        else:
+            experts.filter(status=Vote.Status.EXCLUDED).update(status=Vote.Status.EXPERT)
+            status = Vote.Status.COUNTED if study.imported else Vote.Status.LATE
+            from_files.filter(status=Vote.Status.EXCLUDED).update(status=status)
         seats.recount(study, seats.pages_of(study, changed))
+        if changed:
+            shares.share_out(study)
     return changed
 
 

@@ -64,11 +64,18 @@ def _read_orders(study: Study, items: dict[str, Showing], reported: str) -> dict
 
 
 def record_page(
-    study: Study, worker: Worker, page: Page, form: Form, times: tuple[datetime, datetime], lettered: bool
+    study: Study,
+    worker: Worker,
+    page: Page,
+    form: Form,
+    times: tuple[datetime, datetime],
+    lettered: bool,
+    version: int | None = None,
 ) -> Assignment:
     """Store a page that was done elsewhere, in one of its reserved seats, under the study's lock.
 
     BadAnswers means that nothing was stored. A page that is `lettered` was made by release 0.1.0.
+    `version` is that of the instructions on it, where those may have changed since.
     """
     study = of_round(study, page.round)
     items = as_shown(study, load_items(page.item_ids))
@@ -107,7 +114,7 @@ def record_page(
         answered,
         voting.seconds_between(started, submitted),
         status,
-        study.instructions_version,
+        version or study.instructions_version,
     )
     voting.store_remarks(worker, page.item_ids, form)
     _store_surveys(study, worker, form)

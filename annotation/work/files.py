@@ -5,11 +5,12 @@ from django.utils import timezone
 
 from annotation.media.addresses import Addresses, file_key, file_with_key, shown_files
 from annotation.models import Assignment, Page, Study, Worker
+from annotation.studies.scopes import of_round
 from annotation.studies.sharing import is_collaborator
-from annotation.studies.states import ENDED
 from annotation.work import revising
 from annotation.work.ahead import item_ids_ahead
 from annotation.work.items import load_items
+from annotation.work.limits import has_ended_for, has_history
 
 # In place of an assignment's id: the page that the worker holds, or the next. A file that was loaded ahead
 # then keeps its address.
@@ -39,28 +40,36 @@ def file_for(worker: Worker, assignment_id: int, key: str) -> str:
         or (worker.is_expert and not is_collaborator(study, worker.outside_id))
     ):
         return ""
-    item_ids = _in_hand(study, worker) if assignment_id == IN_HAND else _sent(study, worker, assignment_id)
-    return file_with_key(key, _viewer(worker), study, load_items(item_ids)) if item_ids else ""
+    page = _in_hand(study, worker) if assignment_id == IN_HAND else _sent(study, worker, assignment_id)
+    if not page:
+        return ""
+    if name := file_with_key(key, _viewer(worker), of_round(study, page.round), load_items(page.item_ids)):
+        return name
+    ahead = item_ids_ahead(study, worker) if assignment_id == IN_HAND else []
+    return file_with_key(key, _viewer(worker), study, load_items(ahead)) if ahead else ""
 
 
-def _in_hand(study: Study, worker: Worker) -> list[int]:
-    held = worker.assignments.filter(state=Assignment.State.LEASED)
-    # While the study runs, an overdue page is still shown until someone's lease frees it.
-    if study.state in ENDED:
-        held = held.filter(expires_at__gt=timezone.now())
-    item_ids = held.values_list("page__item_ids", flat=True).first()
-    return [*item_ids, *item_ids_ahead(study, worker)] if item_ids else []
+def _in_hand(study: Study, worker: Worker) -> Page | None:
+    held = worker.assignments.filter(state=Assignment.State.LEASED).select_related("page").first()
+    if not held:
+        return None
+    # While its round runs, an overdue page is still shown until someone's lease frees it.
+    has_ended = held.page.round < study.round or has_ended_for(study, worker)
+    return None if has_ended and held.expires_at <= timezone.now() else held.page
 
 
-def _sent(study: Study, worker: Worker, assignment_id: int) -> list[int]:
-    """A page that can be changed, or a practice page, which is shown again with its answers."""
-    if not revising.may_revise(study, worker):
-        return []
-    practice = worker.assignments.filter(
-        state=Assignment.State.SUBMITTED, page__purpose=Page.Purpose.PRACTICE
+def _sent(study: Study, worker: Worker, assignment_id: int) -> Page | None:
+    """A page that they can change or look back at, or a practice page, which is shown again with its answers."""
+    sent = worker.assignments.filter(state=Assignment.State.SUBMITTED)
+    pages = (
+        sent.filter(page__purpose__in=Page.PAID)
+        if has_history(worker)
+        else revising.sent_pages(study, worker)
     )
-    pages = (revising.sent_pages(study, worker) | practice).filter(id=assignment_id)
-    return pages.values_list("page__item_ids", flat=True).first() or []
+    if revising.may_revise(study, worker):
+        pages |= sent.filter(page__purpose=Page.Purpose.PRACTICE)
+    found = pages.filter(id=assignment_id).select_related("page").first()
+    return found.page if found else None
 
 
 def _viewer(worker: Worker) -> str:

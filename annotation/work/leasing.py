@@ -18,8 +18,9 @@ from annotation import sql
 from annotation.models import Assignment, Page, Study, Worker
 from annotation.studies.locking import locked_for_voting
 from annotation.studies.states import ENDED
-from annotation.work import adaptive, ahead, seats
+from annotation.work import adaptive, ahead, seats, shares
 from annotation.work.ahead import NEW_TO_WORKER
+from annotation.work.limits import is_open_to, may_work, page_limit
 
 REAPED_AT_ONCE = 8
 
@@ -57,7 +58,7 @@ def lease_page(study: Study, worker: Worker) -> Lease | None:
         # A page of a round that has closed is theirs only while its lease runs.
         reap_all(study)
         held = _held(worker)
-    if held or study.state != Study.State.OPEN or not may_work(study, worker):
+    if held or not is_open_to(study, worker) or not may_work(study, worker):
         return held
     if worker.stage != Worker.Stage.WORK:
         return _lease_apart(study, worker, worker.stage, now)
@@ -68,27 +69,11 @@ def lease_page(study: Study, worker: Worker) -> Lease | None:
             if study.task.media and worker.next_page_after != worker.pages_done:
                 ahead.remember(worker, _page_to_follow(study, worker))
             return lease
-        if reaped < REAPED_AT_ONCE and not adaptive.judge_next_block(study):
+        if reaped < REAPED_AT_ONCE and (study.state in ENDED or not adaptive.judge_next_block(study)):
             break
     # Nothing up to the last ticket can open to this worker without getting a new ticket.
     _move_cursor(worker, seats.PAGES.last_ticket(study.id))
     return None
-
-
-def page_limit(study: Study, worker: Worker) -> int:
-    """The most pages that the worker can do."""
-    if worker.is_expert:
-        return worker.pages_before + study.page_count
-    checks = min(study.check_page_count, study.page_count // max(study.check_every - 1, 1) + 1)
-    in_round = min(n for n in (study.page_count + checks, study.max_pages) if n is not None)
-    return min(n for n in (worker.pages_before + in_round, worker.page_limit) if n is not None)
-
-
-def may_work(study: Study, worker: Worker) -> bool:
-    """Whether the worker may have another page."""
-    return not (worker.blocked or worker.excluded or worker.finished) and worker.pages_done < page_limit(
-        study, worker
-    )
 
 
 def give_up(study: Study, worker: Worker) -> None:
@@ -102,12 +87,20 @@ def skip(study: Study, worker: Worker, assignment_id: int) -> None:
     held = Assignment.objects.filter(id=assignment_id, worker=worker, page__purpose__in=Page.PAID)
     for page_id, seated in held.filter(state=Assignment.State.LEASED).values_list("page_id", "seated"):
         _release(study, assignment_id, page_id, seated, Assignment.State.SKIPPED)
-    held.filter(state=Assignment.State.EXPIRED).update(state=Assignment.State.SKIPPED)
+    if (
+        held.filter(state=Assignment.State.EXPIRED).update(state=Assignment.State.SKIPPED)
+        and worker.is_invited
+    ):
+        # The rest of the team may have passed it, while it was still kept for this worker.
+        seats.PAGES.requeue(study.id, held.get().page_id)
     held.filter(state=Assignment.State.SKIPPED).update(was_skipped=True)
 
 
-def offer_skipped_again(worker: Worker) -> None:
-    if worker.assignments.filter(state=Assignment.State.SKIPPED).update(state=Assignment.State.EXPIRED):
+def offer_skipped_again(study: Study, worker: Worker) -> None:
+    if worker.share_size is not None:
+        shares.keep_skipped(study, worker)
+    skipped = worker.assignments.filter(state=Assignment.State.SKIPPED, page__round=study.round)
+    if skipped.update(state=Assignment.State.EXPIRED):
         _move_cursor(worker, 0)
 
 
@@ -191,8 +184,9 @@ def _check_is_due(study: Study, worker: Worker, pages_done: int) -> bool:
     """Whether a check comes after so many pages: once in each run of `check_every`, at a secret place."""
     if not study.check_page_count or worker.is_expert:
         return False
-    run, place = divmod(pages_done, study.check_every)
-    return int(salted_hmac("check", f"{worker.id}:{run}").hexdigest(), 16) % study.check_every == place
+    run, place = divmod(pages_done - worker.pages_before, study.check_every)
+    secret = salted_hmac("check", f"{worker.id}:{worker.pages_before + run}")
+    return int(secret.hexdigest(), 16) % study.check_every == place
 
 
 def _lease_apart(study: Study, worker: Worker, purpose: str, now: datetime) -> Lease | None:

@@ -4,24 +4,24 @@ from django.db.models import Q, QuerySet
 
 from annotation.models import Assignment, Edit, Page, Study, Vote, Worker
 from annotation.studies.locking import mark_figures_stale
-from annotation.studies.states import ENDED
 from annotation.work import seats, voting
 from annotation.work.answering import Form, read_answers
 from annotation.work.leasing import Lease
+from annotation.work.limits import has_ended_for
 from annotation.work.voting import Outcome
 
 
 def may_revise(study: Study, worker: Worker) -> bool:
-    """Until the study closes, or the worker's crowd has their work to pay for, which ends their pages."""
-    return not (study.state in ENDED or worker.blocked or worker.excluded or worker.page_limit == 0)
+    """Until the round closes, or the worker's crowd has their work to pay for, which ends their pages."""
+    return not (has_ended_for(study, worker) or worker.blocked or worker.excluded or worker.page_limit == 0)
 
 
 def sent_pages(study: Study, worker: Worker) -> QuerySet[Assignment]:
     """Those that the worker may change, the latest first. Gold is among them, or it would stand out."""
     pages = worker.assignments.filter(state=Assignment.State.SUBMITTED, page__purpose__in=Page.PAID)
-    pages = pages.filter(page__round=study.round, withdrawn__in=["", Vote.Status.LATE]).order_by(
-        "-submitted_at", "-id"
-    )
+    pages = pages.filter(
+        page__round=study.round, saw_others=False, withdrawn__in=["", Vote.Status.LATE]
+    ).order_by("-submitted_at", "-id")
     return pages if may_revise(study, worker) else pages.none()
 
 
@@ -63,7 +63,9 @@ def revise(study: Study, worker: Worker, assignment: Assignment, lease: Lease, f
                 else vote.traces.get(key, trace)
                 for key, trace in given.traces.items()
             }
-            Vote.objects.filter(id=vote.id).update(answers=given.answers, traces=traces)
+            Vote.objects.filter(id=vote.id).update(
+                answers=given.answers, traces=traces, instructions_version=study.instructions_version
+            )
             changed = True
     if changed:
         Assignment.objects.filter(id=assignment.id).update(edits=assignment.edits + 1)

@@ -74,18 +74,6 @@ def unsettle(page_id: int) -> None:
     Page.objects.filter(id=page_id, settled=True).update(settled=False)
 
 
-def set_quota(study: Study, votes_per_item: int, anew: bool = False) -> None:
-    """Give every page this many seats. `anew` also withholds them as at the start, in a study without votes."""
-    more, study.votes_per_item = votes_per_item - study.votes_per_item, votes_per_item
-    study.save(update_fields=["votes_per_item"])
-    study.round_pages.update(votes_wanted=votes_per_item if anew else F("votes_wanted") + more)
-    if anew:
-        study.work_pages.update(withheld_seats=votes_per_item - first_seats(study))
-    elif study.stop_early:
-        study.work_pages.update(withheld_seats=F("withheld_seats") + more)
-    recount(study, study.round_pages.filter(purpose__in=Page.PAID).values_list("id", flat=True))
-
-
 def pages_of(study: Study, workers: Sequence[Worker]) -> set[int]:
     """The ids of the pages on which these workers have, or could have, a seat."""
     pages = set(Assignment.objects.filter(worker__in=workers).values_list("page_id", flat=True))

@@ -11,11 +11,11 @@ from django.utils import timezone
 from annotation import sql
 from annotation.models import Assignment, Page, Remark, Study, Vote, Worker
 from annotation.questions.showing import Showing
-from annotation.studies.states import ENDED
 from annotation.work import seats
 from annotation.work.answering import Answered, BadAnswers, Form, item_field, letters_as_places, read_answers
 from annotation.work.items import as_drawn, load_items
-from annotation.work.leasing import Lease, may_work
+from annotation.work.leasing import Lease
+from annotation.work.limits import has_ended_for, may_work
 from annotation.work.onboarding import needs_consent
 from annotation.work.seating import vote_status
 
@@ -33,6 +33,7 @@ class Outcome(Enum):
     # The rest are not saved.
     ANSWERED_OTHERWISE = auto()
     STUDY_ENDED = auto()
+    ROUND_ENDED = auto()
     PAGE_GONE = auto()
     CANNOT_CHANGE = auto()
 
@@ -51,10 +52,10 @@ def submit(study: Study, worker: Worker, assignment: Assignment, lease: Lease, f
         store_remarks(worker, lease.item_ids, form)
         return outcome_of_repeat(study, worker, lease, form)
     now = timezone.now()
-    if study.state in ENDED and not (
+    if has_ended_for(study, worker) and not (
         assignment.state == Assignment.State.LEASED and now < assignment.expires_at
     ):
-        return Outcome.STUDY_ENDED
+        return Outcome.ROUND_ENDED if study.scope else Outcome.STUDY_ENDED
     page = read_answers(study.task.questions, items_of(study, lease), form)
     if needs_consent(study, worker):
         raise BadAnswers(study.task.said["needs_consent"])
@@ -80,7 +81,7 @@ def submit(study: Study, worker: Worker, assignment: Assignment, lease: Lease, f
         page,
         seconds_between(assignment.leased_at, now),
         status,
-        worker.instructions_version or study.instructions_version,
+        min(worker.instructions_version or study.instructions_version, study.instructions_version),
     )
     store_remarks(worker, lease.item_ids, form)
     return Outcome.LATE if status == Vote.Status.LATE else Outcome.SAVED
@@ -155,8 +156,15 @@ def store_votes(
             status,
         )
     if lease.purpose in Page.PAID:
-        worker.pages_done += 1
-        sql.execute("UPDATE annotation_worker SET pages_done = pages_done + 1 WHERE id = %s", worker.id)
+        # A page may come after its round has closed, and then counts for nothing in the next.
+        [(worker.pages_done, worker.pages_before)] = sql.rows(
+            """UPDATE annotation_worker SET pages_done = pages_done + 1, pages_before = pages_before
+                   + (SELECT COUNT(*) FROM annotation_study WHERE id = %s AND round > %s)
+               WHERE id = %s RETURNING pages_done, pages_before""",
+            worker.study_id,
+            lease.round,
+            worker.id,
+        )
 
 
 def store_remarks(worker: Worker, item_ids: Sequence[int], form: Form) -> None:

@@ -1,6 +1,7 @@
 """Who a worker is: their record, their pseudonym, and the signed token that stands in for a cookie."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -37,18 +38,35 @@ def find_workers(study: Study, names: Sequence[str]) -> list[Worker]:
 
 
 def work_path(worker: Worker) -> str:
-    """The worker's private address. Whoever has it can vote as them."""
-    return reverse("work", args=[_signer().sign(f"{worker.study_id}-{worker.id}-{worker.link_version}")])
+    """The worker's private address. Whoever has it can vote as them. An invited person's never changes or expires."""
+    signer = _lasting_signer() if worker.is_invited else _signer()
+    return reverse("work", args=[signer.sign(f"{worker.study_id}-{worker.id}-{worker.link_version}")])
 
 
 def read_token(token: str) -> tuple[int, int, int]:
     """The study's id, the worker's, and the version of their link."""
     try:
-        study_id, worker_id, version = map(int, _signer().unsign(token, max_age=TOKEN_LIFE).split("-"))
+        if token.count(".") == 1:
+            return _numbers(_lasting_signer().unsign(token))
+        with suppress(signing.SignatureExpired):
+            return _numbers(_signer().unsign(token, max_age=TOKEN_LIFE))
+        # Release 0.1.0 put a date into invited people's links too.
+        numbers = _numbers(_signer().unsign(token))
+        if Worker.objects.filter(id=numbers[1], crowd=Worker.INVITED).exists():
+            return numbers
     except signing.BadSignature:
-        raise PermissionDenied("This link is incomplete or has expired.") from None
+        pass
+    raise PermissionDenied("This link is incomplete or has expired.")
+
+
+def _numbers(signed: str) -> tuple[int, int, int]:
+    study_id, worker_id, version = map(int, signed.split("-"))
     return study_id, worker_id, version
 
 
 def _signer() -> signing.TimestampSigner:
     return signing.TimestampSigner(salt="worker", sep=".")
+
+
+def _lasting_signer() -> signing.Signer:
+    return signing.Signer(salt="invited worker", sep=".")

@@ -73,6 +73,14 @@
     }
   }
 
+  // Another round's questions may need other scripts and styles. The repeat brings those, with the same reply.
+  function sendWithReload(fields) {
+    for (const [draft] of kept("draft", pageOf(fields))) remember(draft, null);
+    const again = Object.assign(document.createElement("form"), { method: "post", action: location.pathname });
+    for (const [name, value] of fields) again.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+    document.body.appendChild(again).submit();
+  }
+
   async function send(fields, key = keyOf("unsent", fields)) {
     sending = { fields, key };
     remember(key, `${fields}`);
@@ -81,6 +89,7 @@
     const next = await deliver(fields);
     remember(key, null);
     sending = null;
+    if (next.dataset.round !== document.querySelector("main").dataset.round) return sendWithReload(fields);
     document.querySelector("main").replaceWith(next);
     if (!form() || pageOf(fieldsOf()) !== pageOf(fields)) {
       for (const [draft] of kept("draft", pageOf(fields))) remember(draft, null);
