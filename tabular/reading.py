@@ -72,6 +72,8 @@ class VoteReading(Reading, omit_defaults=True, frozen=True, kw_only=True):
     leave_out: str = ""
     # "last" where a worker's later vote on an item replaces the earlier one, however often that happens.
     repeats: str = ""
+    # Of Turnout's own export of several rounds, those to read, with commas between them.
+    round: str = ""
 
 
 # Readings that leave everything to the reader.

@@ -78,6 +78,12 @@ def add_vote_flags(parser: ArgumentParser, into_study: bool = True) -> None:
         help="a worker, file or sheet whose labels are no votes, or none",
     )
     flags.add_argument("--repeats", choices=["last"], help="keep a worker's later vote, however many repeat")
+    flags.add_argument(
+        "--round",
+        metavar="N",
+        action=Listed,
+        help="of Turnout's own export of several rounds, the one to read",
+    )
     add_table_flags(parser)
 
 

@@ -163,6 +163,8 @@ class VotesPreview(Preview):
     def _places(self) -> Controls:
         """The controls that say where in the tables the votes are."""
         controls = Controls(f"Where the {self.WHAT}s are", self.state())
+        if self.said.round or controls.is_needed("round"):
+            controls.add_text("round", "Its number. Give several, with commas, if they belong together")
         if not self.tables and not self.said.parts().keys() - self.said.of_tables().parts().keys():
             return controls
         if not self.tool:

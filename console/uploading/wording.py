@@ -25,6 +25,7 @@ CONTROLS = {
     "question": "Question",
     "leave_out": "Leave out",
     "repeats": "Repeated votes",
+    "round": "Round",
     "match": "What the labels stand for",
 }
 QUESTIONS = {
@@ -43,6 +44,7 @@ QUESTIONS = {
     "question": "Which question do the labels answer?",
     "leave_out": "Whose labels are no votes?",
     "repeats": "Which of the repeated votes counts?",
+    "round": "Which round is meant?",
     "match": "What do these labels stand for?",
 }
 VALUES = {
@@ -67,7 +69,7 @@ VALUES = {
     "id": {NONE: "Number the rows"},
 }
 # The parts whose values are no columns.
-OF_THE_FILE = (*Reading.__struct_fields__, "rows_are", "offsets", "question", "repeats")
+OF_THE_FILE = (*Reading.__struct_fields__, "rows_are", "offsets", "question", "repeats", "round")
 FLAG = re.compile(r"(?<![^\s(])--([a-z]+(?:-[a-z]+)*)")
 
 # What a model gives, and who gives it. A quoted label, or a part of a file's name, is none of these words.

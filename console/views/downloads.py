@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
 from annotation.models import Study
+from annotation.sql import read_integer
 from annotation.studies.references import reference_columns
 from annotation.studies.sharing import Role, role_in
 from console.access import page_of
@@ -22,15 +23,14 @@ from tabular.writing import FORMATS
 
 @page_of(Study)
 def report(request: HttpRequest, study: Study, suffix: str) -> HttpResponse:
-    return attachment(
-        report_file(stored(study, "report", exact=True)[0], suffix), f"{study.name}-report.{suffix}"
-    )
+    figures, _ = stored(study, "report", exact=True, rounds=request.GET.get("round"))
+    return attachment(report_file(figures, suffix), f"{study.name}-report.{suffix}")
 
 
 @page_of(Study)
 def export(request: HttpRequest, study: Study, table: str, suffix: str) -> HttpResponse:
     if (table, suffix) == ("card", "md"):
-        return attachment(data_card(study).encode(), f"{study.name}.card.md")
+        return attachment(data_card(study, round=_round(request)).encode(), f"{study.name}.card.md")
     if suffix in SUFFIXES:
         return _bio(request, study, table, suffix)
     return table_file(request, study, table, suffix, "real_ids" in request.GET)
@@ -46,6 +46,7 @@ def _bio(request: HttpRequest, study: Study, table: str, suffix: str) -> HttpRes
             request.GET.get("question", ""),
             real_ids,
             _withheld(request, study, table, real_ids),
+            _round(request),
         )
     except UserError as error:
         return render(request, "console/bio.html", {"study": study, "problem": problem_of(error)}, status=400)
@@ -67,9 +68,19 @@ def _withheld(request: HttpRequest, study: Study, table: str, real_ids: bool) ->
 def table_file(request: HttpRequest, study: Study, table: str, suffix: str, real_ids: bool) -> HttpResponse:
     if table not in TABLES or suffix not in FORMATS:
         raise Http404
-    sheet = export_table(study, table, real_ids, _withheld(request, study, table, real_ids))
-    card = data_card(study, sheet.header) if suffix == "xlsx" else ""
-    return attachment(FORMATS[suffix](sheet, card), f"{study.name}-{table}.{suffix}")
+    number = _round(request)
+    sheet = export_table(study, table, real_ids, _withheld(request, study, table, real_ids), number)
+    card = data_card(study, sheet.header, number) if suffix == "xlsx" else ""
+    name = f"{study.name}-round-{number}" if number else study.name
+    return attachment(FORMATS[suffix](sheet, card), f"{name}-{table}.{suffix}")
+
+
+def _round(request: HttpRequest) -> int | None:
+    """The one round that the address asks for."""
+    given = request.GET.get("round", "")
+    if given and read_integer(given) is None:
+        raise UserError("A round is named by its number.")
+    return read_integer(given)
 
 
 def attachment(content: bytes, name: str) -> HttpResponse:

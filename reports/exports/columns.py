@@ -1,5 +1,6 @@
 """The columns that exports share: those of each question's answers, and those of the item."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -30,25 +31,37 @@ def cells_of(question: Question, answer: Any, item: Showing, bare: bool) -> dict
 
 
 class Names:
-    """Hands out column names that differ, even to a reader that ignores capitals. Questions keep their keys."""
+    """Hands out column names that differ, even to a reader that ignores capitals. Questions keep their keys.
+
+    What is named again, as in each round, gets the same name.
+    """
 
     def __init__(self, questions: Sequence[Question], fixed: Iterable[str] = ()) -> None:
         self.keys = {question.key for question in questions}
         self.taken = set(map(column_name, [*self.keys, *fixed]))
+        self._given: dict[tuple[str, ...], str] = {}
 
     def own(self, name: str) -> str:
-        while column_name(name) in self.taken:
-            name += "_2"
-        self.taken.add(column_name(name))
-        return name
+        return self._name(("own", name), name)
 
     def of_answer(self, question: Question, ending: str, bare: bool) -> str:
-        return self.own(column_of(question, ending, bare)) if ending else question.key
+        if not ending:
+            return question.key
+        return self._name(("answer", question.key, ending), column_of(question, ending, bare))
 
-    def of_item(self, name: str) -> str:
+    def of_item(self, column: str) -> str:
+        name = column
         while column_name(name) in self.taken or name in OURS:
             name = f"item_{name}"
-        return self.own(name)
+        return self._name(("item", column), name)
+
+    def _name(self, thing: tuple[str, ...], name: str) -> str:
+        if thing not in self._given:
+            while column_name(name) in self.taken:
+                name += "_2"
+            self.taken.add(column_name(name))
+            self._given[thing] = name
+        return self._given[thing]
 
 
 class AnswerColumns:
@@ -61,7 +74,11 @@ class AnswerColumns:
         names: Names,
         given: Iterable[Mapping[str, Any]],
         bare: bool = False,
+        others: Sequence[Question] = (),
     ) -> None:
+        """`others` are the questions of all the table's rounds."""
+        keys = {question.key for question in questions}
+        self.never_asked = list(dict.fromkeys(each.key for each in others if each.key not in keys))
         self.bare, nothing = bare, Showing({}, study.task.said)
         # A bare label always has a trace, since a study that was made from a file may hold one.
         self.questions = [(question, bare or question.has_trace()) for question in questions]
@@ -69,8 +86,11 @@ class AnswerColumns:
         for question, traced in self.questions:
             endings = [*question.exported(None, nothing), *([f"_{question.TRACE}"] if traced else [])]
             self.header += [names.of_answer(question, ending, bare) for ending in endings]
-        self.can_skip = any(question.when or question.reads_fields() for question in questions) or any(
-            len(answers) < len(questions) for answers in given
+        self.can_skip = (
+            len(set(Counter(each.key for each in others).values())) > 1
+            or bool(self.never_asked)
+            or any(question.when or question.reads_fields() for question in [*questions, *others])
+            or any(len(answers) < len(questions) for answers in given)
         )
         if self.can_skip:
             self.header.append(names.own(NOT_ASKED))
@@ -82,7 +102,8 @@ class AnswerColumns:
             if traced:
                 row.append(traces.get(question.key, ""))
         if self.can_skip:
-            row.append([question.key for question, _ in self.questions if question.key not in answers])
+            passed = [question.key for question, _ in self.questions if question.key not in answers]
+            row.append([*passed, *self.never_asked])
         return row
 
 

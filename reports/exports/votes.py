@@ -9,9 +9,11 @@ from annotation.imports.exported_design import COLUMN, design_cells
 from annotation.models import Dataset, Study, Vote
 from annotation.questions.compare import MIRROR
 from annotation.questions.showing import Showing
+from annotation.questions.task import NOT_ASKED
 from annotation.sql import plain_values
 from annotation.studies.counting import recoding_of
-from reports.exports.columns import AnswerColumns, Names, iso, item_columns, sole_label
+from reports.exports.columns import AnswerColumns, iso, item_columns
+from reports.exports.rounds import Columns, SharedNames, rounds_of, stacked
 from reports.exports.tables import Reader
 from tabular.writing import Sheet, columns_of
 
@@ -24,6 +26,14 @@ LABEL_FIRST = (
 VOTE_FIELDS = ("item_id", "worker_id", "status", "sampled", "answers", "traces", "seconds", "cast_at")
 
 
+class StoredItems(NamedTuple):
+    ids: list[int]
+    keys: list[str]
+    threads: list[str]
+    truths: list[str]
+    fields: list[dict[str, str]]
+
+
 class ItemCells(NamedTuple):
     header: list[str]
     # By item id: its key and then the cells under the header; and its fields.
@@ -34,23 +44,49 @@ class ItemCells(NamedTuple):
     mirrored: str
 
 
+class RoundCells(NamedTuple):
+    columns: Columns
+    # The headings of the answers, and all of them in order.
+    answers: list[str]
+    header: list[str]
+
+
 def votes_table(study: Study, reader: Reader) -> Sheet:
-    questions, bare = study.task.questions, bool(sole_label(study.task))
+    """A row for each vote of every round, a round at a time."""
+    rounds = rounds_of(study, reader.round)
+    names = SharedNames(rounds, [*OF_VOTE, "thread", "truth"])
+    items = _stored_items(study.dataset)
+    parts = [_round_cells(each, names, reader, items) for each in rounds]
+    design = names.own(COLUMN)
+    header = [name for part in parts for name in part.header]
+    answers = sorted((name for part in parts for name in part.answers), key=names.own(NOT_ASKED).__eq__)
+    first = LABEL_FIRST if names.bare else ("item", "worker", *answers, *OF_VOTE)
+    if "chosen_text" in header and names.bare:
+        first = tuple(name for name in first if name != "text")
+    present = set(header)
+    order = [*(name for name in first if name in present), *names.when, *header, design]
+    return stacked([part.columns for part in parts], order)
+
+
+def _round_cells(study: Study, names: SharedNames, reader: Reader, stored: StoredItems) -> RoundCells:
+    questions, bare = study.task.questions, names.bare
     cast = study.votes.exclude(status__in=["check", "practice", "quiz"]).order_by("id")
-    votes = plain_values(cast, *VOTE_FIELDS, "assignment__submitted_at")
-    item_ids, worker_ids, statuses, sampled, answers, traces, seconds, cast_at, times = columns_of(votes, 9)
+    votes = plain_values(cast, *VOTE_FIELDS, "assignment__submitted_at", "instructions_version")
+    item_ids, worker_ids, statuses, sampled, answers, traces, seconds, cast_at, times, versions = columns_of(
+        votes, 10
+    )
     words = study.task.said
     nothing = Showing({}, words)
     # Most votes say what some other says.
     decoded = {text: msgspec.json.decode(text) for text in {*answers, *traces}}
-    names = Names(questions, [*OF_VOTE, "thread", "truth"])
-    columns = AnswerColumns(study, questions, names, [decoded[text] for text in set(answers)], bare)
+    distinct = [decoded[text] for text in set(answers)]
+    columns = AnswerColumns(study, questions, names, distinct, bare, names.asked)
     discarding = [question for question in questions if question.discard or bare]
     in_sample = _in_sample(study, item_ids, statuses, sampled)
     marks = [names.of_answer(question, "_discards", bare) for question in discarding]
     sample = {names.own("in_sample"): in_sample} if in_sample else {}
     design_column = names.own(COLUMN)
-    items = _item_cells(study, names, reader, shows_text="chosen_text" not in columns.header)
+    items = _item_cells(study, names, reader, stored, shows_text="chosen_text" not in columns.header)
     workers = {
         id_: (name, bool(simulated))
         for id_, name, simulated in plain_values(study.workers.all(), "id", reader.name_field, "simulated")
@@ -81,14 +117,10 @@ def votes_table(study: Study, reader: Reader) -> Sheet:
                 design_cells(study, items.headings, items.mirrored, reader.withheld), len(votes)
             ),
             **sample,
+            **dict(zip(names.when, ([study.round] * len(votes), versions), strict=True)),
         },
     }
-    header = [*OF_VOTE, *columns.header, *marks, *sample, *items.header, design_column]
-    first = LABEL_FIRST if bare else ("item", "worker", *columns.header)
-    if "chosen_text" in header and bare:
-        first = tuple(name for name in first if name != "text")
-    order = [*(name for name in first if name in header), *(name for name in header if name not in first)]
-    return Sheet(order, list(zip(*(table[name] for name in order), strict=True)))
+    return RoundCells(table, columns.header, [*OF_VOTE, *columns.header, *marks, *sample, *items.header])
 
 
 def _on_first_rows(cells: list[str], count: int) -> list[str | None]:
@@ -103,9 +135,17 @@ def _spread(
     return dict(zip(header, columns_of(list(map(cells.__getitem__, keys)), len(header)), strict=True))
 
 
-def _item_cells(study: Study, names: Names, reader: Reader, shows_text: bool) -> ItemCells:
+def _stored_items(dataset: Dataset) -> StoredItems:
+    rows = plain_values(dataset.items.all(), "id", "key", "thread", "truth", "fields")
+    ids, keys, threads, truths, texts = columns_of(rows, 5)
+    return StoredItems(ids, keys, threads, truths, msgspec.json.decode(f"[{','.join(texts)}]"))
+
+
+def _item_cells(
+    study: Study, names: SharedNames, reader: Reader, stored: StoredItems, shows_text: bool
+) -> ItemCells:
     """What a vote's row says of its item."""
-    dataset, bare = study.dataset, bool(sole_label(study.task))
+    dataset, bare = study.dataset, names.bare
     roles, truth_name = dataset.columns, dataset.truth_name
     has_truth, has_text = bare or bool(roles.label), bare and shows_text and bool(roles.text)
     # By column, what each item that is counted in an order of its own says of that, and what the others say.
@@ -126,9 +166,7 @@ def _item_cells(study: Study, names: Names, reader: Reader, shows_text: bool) ->
     header += [names.own("text")] if has_text else []
     is_there = ["text"] if has_text and roles.text == "text" else []
     own = item_columns(study, names, [*reader.withheld, *is_there])
-    stored = plain_values(dataset.items.all(), "id", "key", "thread", "truth", "fields")
-    ids, keys, threads, truths, texts = columns_of(stored, 5)
-    fields = msgspec.json.decode(f"[{','.join(texts)}]")
+    ids, keys, threads, truths, fields = stored
     cells = [keys, threads, *([truths, [truth and truth_name for truth in truths]] if has_truth else [])]
     cells += [[by_item.get(id_, other) for id_ in ids] for by_item, other in recoded.values()]
     for column in [*([roles.text] if has_text else []), *own.values()]:

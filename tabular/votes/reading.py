@@ -25,6 +25,7 @@ from tabular.votes.label_column import check_label_column
 from tabular.votes.left_out import parts_with_votes, without_derived
 from tabular.votes.purpose import LABEL_KEY, Asked, Purpose
 from tabular.votes.repeats import once_each
+from tabular.votes.rounds import of_rounds
 from tabular.votes.sources import name_workers, one_name_each, sources_of
 from tabular.votes.span_answers import SPANS
 from tabular.votes.span_texts import settle_spans
@@ -71,7 +72,7 @@ def tables_of_votes(purpose: Purpose, paths: Paths, reading: VoteReading) -> lis
     )
     if not any(part.rows for part in parts):
         raise UserError(f"{parts[0].name} holds no votes.")
-    return parts_with_votes([part for part in parts if part.rows], reading)
+    return of_rounds(parts_with_votes([part for part in parts if part.rows], reading), reading)
 
 
 def votes_in(parts: list[Table], purpose: Purpose, reading: VoteReading) -> VoteFile:

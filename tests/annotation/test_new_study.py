@@ -27,7 +27,14 @@ def export(turnout, tmp_path):
 
 
 def figures(turnout, name):
-    return {key: value for key, value in turnout("report", name).items() if key not in ORIGIN}
+    left_out = {*ORIGIN, "rounds", "instructions_versions"}
+    return {key: value for key, value in turnout("report", name).items() if key not in left_out}
+
+
+def cells(file):
+    """An export without its versions of the instructions, which a vote from a file does not have."""
+    with file.open(newline="") as opened:
+        return [list((row | {"instructions_version": ""}).items()) for row in csv.DictReader(opened)]
 
 
 def rewrite(file, change):
@@ -61,12 +68,12 @@ def answered_study():
 
 def test_our_own_export_comes_back_whole_in_every_format(turnout, export):
     study = answered_study()
-    table, report = export("study").read_text(), figures(turnout, "study")
+    table, report = cells(export("study")), figures(turnout, "study")
     for suffix in ("csv", "xlsx", "jsonl", "parquet"):
         turnout("import_votes", suffix, export("study", suffix))
         copy = Study.objects.get(name=suffix)
         assert (copy.task, copy.dataset.columns) == (study.task, study.dataset.columns)
-        assert export(suffix).read_text() == table
+        assert cells(export(suffix)) == table
     assert figures(turnout, "csv") == report
 
 
@@ -76,7 +83,7 @@ def test_pairs_come_back_as_pairs(turnout, export):
     for choose in (apple, apple, berry):
         Visitor(study).finish(choose)
     turnout("import_votes", "copy", export("pairs"))
-    assert export("copy").read_text() == export("pairs").read_text()
+    assert cells(export("copy")) == cells(export("pairs"))
     assert figures(turnout, "copy") == figures(turnout, "pairs")
 
 

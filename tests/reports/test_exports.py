@@ -8,6 +8,7 @@ import pytest
 
 from annotation.models import Edit, Item
 from annotation.studies.rulings import adjudicate
+from reports.exports.rounds import WHEN
 from reports.exports.tables import TABLES
 from tabular import read_table
 from tests.support.every_type import ANSWERS, QUESTIONS, answer, answer_all, every_type_study, rows
@@ -33,7 +34,7 @@ def test_a_study_of_one_label_keeps_its_columns_and_adds_the_others_after(export
     texts, pairs = text_study(1), pair_study(2)
     Visitor(texts).finish("I"), Visitor(pairs).finish(apple)
     [vote], [label] = export(texts), export(texts, "labels")
-    assert list(vote) == [*OF_A_VOTE.split(), "text", "prior", "turnout_design"]
+    assert list(vote) == [*OF_A_VOTE.split(), "text", *WHEN, "prior", "turnout_design"]
     assert (vote["label"], vote["discards"], vote["text"], vote["shown"]) == ("I", True, "Question 0?", "")
     assert " ".join(label) == (
         "item label outcome crowd_label probability votes agreeing votes_IQ votes_RQ votes_I simulated "
@@ -153,7 +154,10 @@ def test_the_tables_beside_the_votes(export):
     assert (edit["item"], edit["topic"], edit["replaced_at"][-1]) == ("t1", "Food", "Z")
     assert picked(export(study, "surveys")[0], ["age", "not_asked"]) == {"age": 33, "not_asked": ["fun"]}
     graded = [list(row.values())[2:] for row in export(study, "checks")[:2]]
-    assert sorted(graded, key=str) == [["Sport", "Sport", "topic", True], [40, 10, "share", False]]
+    assert sorted(graded, key=str) == [
+        ["Sport", "Sport", "topic", True, 1, 1],
+        [40, 10, "share", False, 1, 1],
+    ]
     assert [row["question"] for row in export(study, "pairs")] == ["topic", "fluency", "better"]
     by_question = picked(export(study, "workers")[0], ["why_answers", "topic_agreement"])
     assert by_question == {"why_answers": 2, "topic_agreement": 1}

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.models import Study
 from annotation.studies.editing import find_study
 from errors import UserError
 from reports.exports.bio import bio_file
@@ -27,20 +28,23 @@ class Command(TurnoutCommand):
         parser.add_argument(
             "--question", default="", metavar="KEY", help="for .conll, where several are about spans"
         )
+        parser.add_argument("--round", type=int, metavar="N", help="one round alone; default: all")
         parser.add_argument("--real-ids", action="store_true", help="workers' own ids in place of pseudonyms")
 
     def run(self, study: str, out: Path, table: str, question: str, real_ids: bool, **options: Any) -> Result:
-        found = find_study(study)
+        found, number = find_study(study), options["round"]
         if out.suffix.lower()[1:] in SUFFIXES:
-            bio = bio_file(found, table, question, real_ids)
+            bio = bio_file(found, table, question, real_ids, (), number)
             out.write_bytes(bio.content)
-            votes = bio.rows if table == "votes" else found.votes.filter(status="counted").count()
+            votes = bio.rows if table == "votes" else _counted(found, number)
             return {"votes": votes, "rows": bio.rows, "out": str(out), "lost": bio.lost, "notes": bio.notes()}
         if question:
             raise UserError("--question is only for a .conll file: a table has all questions.")
-        sheet = export_table(found, table, real_ids)
-        write_table(sheet, out, data_card(found, sheet.header) if table in ("votes", "labels") else "")
-        votes = len(sheet.rows) if table == "votes" else found.votes.filter(status="counted").count()
+        sheet = export_table(found, table, real_ids, round=number)
+        write_table(
+            sheet, out, data_card(found, sheet.header, number) if table in ("votes", "labels") else ""
+        )
+        votes = len(sheet.rows) if table == "votes" else _counted(found, number)
         return {"votes": votes, "rows": len(sheet.rows), "out": str(out)}
 
     def describe(self, result: Result) -> str:
@@ -50,3 +54,8 @@ class Command(TurnoutCommand):
         if result["notes"]:
             lines += ["BIO cannot hold everything; a .jsonl file does.", *result["notes"]]
         return "\n".join(lines)
+
+
+def _counted(study: Study, number: int | None) -> int:
+    votes = study.all_votes.filter(status="counted")
+    return (votes.filter(round=number) if number else votes).count()
