@@ -16,7 +16,7 @@ from annotation.studies.frames import Answers, counted_answers, frame_of, study_
 from annotation.studies.references import matched_truths
 from errors import UserError
 from reports.exports.columns import Names, cells_of, item_columns
-from reports.exports.final import final_answers, labelled_scopes
+from reports.exports.final import final_answers, labelled_scopes, round_alone
 from reports.exports.tables import Reader
 from tabular.table import column_name
 from tabular.writing import Sheet
@@ -28,7 +28,7 @@ LAST = ("mean", "rejected_id", "rejected_text")
 
 def labels_table(study: Study, reader: Reader, among: Collection[int] | None = None) -> Sheet:
     """A row for each item of the rounds in the final labels, or for those of them with the ids `among`."""
-    if not (scopes := labelled_scopes(study)):
+    if not (scopes := labelled_scopes(study if reader.round is None else round_alone(study, reader.round))):
         raise UserError(f"Every round of {study} is left out of the final labels.")
     views = [view for view, _ in scopes]
     questions = [question for _, asked in scopes for question in asked]

@@ -22,7 +22,6 @@ def disputed_labels(evidence: Evidence, support: pd.Series, outcomes: pd.Series)
         study.rulings.filter(question=question.key).order_by("id").values_list("item_id", "answer")
     )
     open_ = support[(support < 1) & ~support.index.isin(rulings)].sort_values(kind="stable")
-    # Items that have a ruling go last, so that an adjudicator works through the list.
     ids = [*open_.index[:DISPUTED_SHOWN].tolist(), *list(rulings)[-DISPUTED_SHOWN:]]
     # Long texts stand above the choices, as they did for the worker, and short ones in them.
     apart = question.panes() in study.task.panes
@@ -35,12 +34,13 @@ def disputed_labels(evidence: Evidence, support: pd.Series, outcomes: pd.Series)
             if counts[label] or len(offered) <= ALL_CHOICES_UP_TO or label == rulings.get(item.id)
         ]
         verdict = {"outcome": outcomes.get(item.id, "no votes"), "ruling": rulings.get(item.id)}
+        verdict["is_ruled"] = item.id in rulings
         rows.append(described(evidence, item, apart) | verdict | {"choices": choices})
     return rows
 
 
 def disputed_answers(evidence: Evidence, discord: pd.Series) -> list[dict[str, Any]]:
-    """The items with the most `discord`, for a question on which there is no ruling."""
+    """The items with the most `discord`, for a question whose answer is not one label."""
     rows = []
     for item, given in with_answers(evidence, most_disputed(discord)):
         shown = showing(evidence.study, item)

@@ -174,6 +174,10 @@
     if (place) tools.reveal(place);
   }, true);
 
+  document.addEventListener("turnout:span", ({ target, detail }) => {
+    toolsAt(target)?.take(detail);
+    toolsAt(target)?.text.box.focus({ preventScroll: true });
+  });
   document.addEventListener("turnout:page", begin);
   begin();
 })();

@@ -92,6 +92,18 @@ class SpanTools {
     this.commit(part === "label" && this.options.follow_up.length ? { picked: span, wasLabelled: true } : {}, this.inWords(span));
   }
 
+  // Takes a span from another's answer, in place of those that it cannot stand beside.
+  take({ start, end, label, follow_up = "" }) {
+    const touched = this.answer.touching(start, end);
+    const here = touched.filter((span) => span.start === start && span.end === end);
+    const mayOverlap = "overlap" in this.settings;
+    const same = here.find((span) => span.label === label) || ((this.isFixed || !mayOverlap) && here[0]);
+    if (this.isFixed && !same) return;
+    if (!this.isFixed && !mayOverlap) touched.forEach((span) => span === same || this.answer.remove(span));
+    const span = Object.assign(same || this.answer.add(start, end, label), { label, follow_up });
+    this.commit({}, this.inWords(span));
+  }
+
   startTie(kind) { if (this.picked) this.set({ picked: this.picked, tie: { kind } }); }
 
   // Ends a tie that has both of its spans, where there is no relation to choose.

@@ -1,0 +1,75 @@
+"""The disputed items of one question that have no ruling yet."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import islice
+from urllib.parse import urlencode
+
+from django.urls import reverse
+
+from annotation.models import Study
+from annotation.questions.base import Question
+from annotation.sql import plain_values
+from annotation.studies.rulings import ruled_out
+
+
+class Queue:
+    """It keeps no state: an address says where the adjudicator is, so a skipped item blocks nothing."""
+
+    def __init__(self, study: Study, question: Question, ties_only: bool = False) -> None:
+        """The study and the question are those of `scopes.final_scope`."""
+        from reports.items.disputes import disputes_of
+
+        self.study, self.question, self.ties_only = study, question, ties_only
+        disputes = disputes_of(study, question)
+        self.is_fresh, self.ties = disputes.is_fresh, disputes.item_ids[: disputes.ties]
+        self.item_ids = self.ties if ties_only else disputes.item_ids
+        self.ruled = {id_ for (id_,) in plain_values(study.rulings.filter(question=question.key), "item_id")}
+        self.settled = self.ruled | ruled_out(study, question)
+
+    @cached_property
+    def left(self) -> int:
+        return len(self.item_ids) - len(self.settled.intersection(self.item_ids))
+
+    @cached_property
+    def ties_left(self) -> int:
+        return len(self.ties) - len(self.settled.intersection(self.ties))
+
+    @property
+    def others_left(self) -> int:
+        return self.left - self.ties_left
+
+    @property
+    def done(self) -> int:
+        return len(self.item_ids) - self.left
+
+    def after(self, item_id: int | None = None) -> int | None:
+        """The next item without a ruling. The first of all follows one that is not in the queue."""
+        return self._first_open(islice(self.item_ids, self._place(item_id) + 1, None))
+
+    def before(self, item_id: int) -> int | None:
+        """The item that stands before this one, ruled on or not."""
+        return self.item_ids[place - 1] if (place := self._place(item_id)) > 0 else None
+
+    def address(self, item_id: int | None, **more: object) -> str:
+        """That of an item in this queue, or without one that of the queue's end."""
+        route, args = ("adjudicate_item", [item_id]) if item_id else ("adjudicate", [])
+        query = {"question": self.question.key} | ({"ties": 1} if self.ties_only else {}) | more
+        return f"{reverse(route, args=[self.study.name, *args])}?{urlencode(query)}"
+
+    @property
+    def start(self) -> str:
+        return self.address(self.after())
+
+    @property
+    def start_of_ties(self) -> str:
+        return self.address(self._first_open(self.ties), ties=1)
+
+    def _first_open(self, item_ids: Iterable[int]) -> int | None:
+        return next((id_ for id_ in item_ids if id_ not in self.settled), None)
+
+    def _place(self, item_id: int | None) -> int:
+        try:
+            return self.item_ids.index(item_id) if item_id else -1
+        except ValueError:
+            return -1
