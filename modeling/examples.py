@@ -24,6 +24,7 @@ from annotation.studies.frames import (
     frame_of,
 )
 from annotation.studies.references import known_answers
+from annotation.studies.scopes import final_scopes
 from annotation.studies.sharing import Role, studies_of
 from annotation.studies.unmatched import how_to_match, listing, unmatched_in
 from errors import UserError
@@ -34,7 +35,7 @@ from modeling.inputs import Inputs, inputs_of_dataset, inputs_of_question, why_n
 
 class Examples(NamedTuple):
     frame: pd.DataFrame
-    # Where the labels came from, in words, and the study that gave any of them.
+    # Where the labels came from, in words, and the study that gave any of them, as it stands for those rounds.
     taught_by: str = "the dataset's labels"
     study: Study | None = None
     # Where the examples are the texts of pairs: each pair's `id`, `truth` and `mirrored`, and its `options`.
@@ -176,9 +177,10 @@ def _with_crowd_labels(dataset: Dataset, items: pd.DataFrame) -> Examples:
     """Fill in missing labels from the study that has most of them, among those that the researcher runs."""
     missing = items["label"] == ""
     best, most = Examples(items), 0
-    for study in studies_of(current_user(), Role.COLLABORATOR).filter(dataset=dataset).order_by("id"):
+    studies = studies_of(current_user(), Role.COLLABORATOR).filter(dataset=dataset).order_by("id")
+    for study, questions in (scope for each in studies for scope in final_scopes(each)):
         question = study.task.main
-        if not question or why_not_learnable(question):
+        if not question or question not in questions or why_not_learnable(question):
             continue
         panes = question.panes()
         if list(panes.columns if panes else []) != dataset.columns.pair:

@@ -64,6 +64,8 @@ def import_models(
             if old and model not in differing:
                 run = Run.objects.get(id=old_runs[0])
                 run_id = run.id
+                # They have just been read against the options as those now stand.
+                Run.objects.filter(id=run.id).update(task_json=study.task_json)
                 if set_wrong_labels(run, wrong_labels(run) | _no_options(study, new)):
                     audit.record(study, f"Had the labels of {run} that are no options count as wrong")
                 else:
@@ -89,11 +91,16 @@ def _keys(predictions: Sequence[Predicted]) -> set[str]:
     return {each.question for each in predictions}
 
 
+def _uploaded(study: Study, model: str) -> QuerySet[Run]:
+    """The model's imported run in this round. Those of earlier rounds stay, for their reports."""
+    return study.runs.filter(model=model, job=None, round=study.round)
+
+
 def _rivals(study: Study, model: str, questions: Collection[str]) -> QuerySet[Prediction]:
     """The imported predictions that a model's new answers to these questions would replace."""
     main = study.task.main
     keys = [*questions, ""] if main and main.key in questions else questions
-    return Prediction.objects.filter(run__in=study.runs.filter(model=model, job=None), question__in=keys)
+    return Prediction.objects.filter(run__in=_uploaded(study, model), question__in=keys)
 
 
 def _stored(study: Study, predictions: QuerySet[Prediction]) -> list[Predicted]:
@@ -105,7 +112,7 @@ def _stored(study: Study, predictions: QuerySet[Prediction]) -> list[Predicted]:
 
 def _store(study: Study, model: str, new: list[Predicted], source: Source) -> Run:
     """Make the model's run anew. It keeps its answers to other questions."""
-    earlier, only = study.runs.filter(model=model, job=None), study.task.only
+    earlier, only = _uploaded(study, model), study.task.only
     _rivals(study, model, _keys(new)).delete()
     predictions = new + _stored(study, Prediction.objects.filter(run__in=earlier))
     wrong_before = {label for run in earlier for label in wrong_labels(run)}
@@ -113,6 +120,8 @@ def _store(study: Study, model: str, new: list[Predicted], source: Source) -> Ru
     run = Run.objects.create(
         dataset=study.dataset,
         study=study,
+        round=study.round,
+        task_json=study.task_json,
         model=model,
         labels=sorted({each.label for each in predictions}) if only and only.is_categorical() else [],
         metrics={},

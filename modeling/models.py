@@ -4,10 +4,13 @@ from django.conf import settings
 from django.db import models
 
 from annotation.models import Dataset, Item, Study
+from annotation.studies.scopes import stored
 from jobs.models import Job
 
 # In the settings of a study's run: see `modeling.wrong_labels`.
 WRONG = "counted_as_wrong"
+# In the settings of a language model's run: the version of the instructions that it was given.
+VERSION = "instructions_version"
 
 
 class Run(models.Model):
@@ -16,6 +19,9 @@ class Run(models.Model):
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="runs")
     # The study that it was sent to, rated or learnt from, whose members alone see it. None for the dataset's own.
     study = models.ForeignKey(Study, models.CASCADE, null=True, related_name="runs")
+    # The round of that study in which it was made, and its task then. Runs from release 0.1.0 have no task.
+    round = models.PositiveSmallIntegerField(default=1, db_default=1)
+    task_json = models.TextField(blank=True, default="", db_default="")
     model = models.CharField(max_length=80)
     seed = models.BigIntegerField(default=0)
     # As given at first, and all of them once it has finished.
@@ -33,6 +39,10 @@ class Run(models.Model):
 
     def __str__(self) -> str:
         return f"{self.model} (run {self.pk})"
+
+    def answer_for(self, study: Study) -> None:
+        """Make it a run of the study, on the questions that this instance of it has."""
+        self.study, self.round, self.task_json = stored(study), study.round, study.task_json
 
     @property
     def folder(self) -> Path:

@@ -104,8 +104,10 @@ def apply_job(run_id: int, source_id: int, progress: Progress, question: str = "
     scores = np.zeros((len(examples), len(source.labels)))
     if not seen.all():
         scores[~seen] = load_model(source, progress).scores(examples[~seen].drop(columns="label"))
-    run.notes = [f"{seen.sum():,} texts were in its training data, and are left without a label."] * int(
-        seen.any()
-    )
+    if count := int(seen.sum()):
+        texts = "1 text was" if count == 1 else f"{count:,} texts were"
+        run.notes = [
+            f"{texts} in its training data, and {'is' if count == 1 else 'are'} left without a label."
+        ]
     store_predictions(run, found, scores, question)
     return {"run": run.id, "items": run.predictions.count(), "notes": run.notes}

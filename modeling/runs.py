@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from annotation.models import Dataset, Study
+from annotation.studies.scopes import final_scope
 from annotation.studies.sharing import studies_of
 from errors import UserError
 from jobs.current_user import current_user
@@ -32,7 +33,7 @@ def start_run(
     if study and study.dataset_id != dataset.id:
         raise UserError(f"{study} is a study of {study.dataset}, and not of {dataset}.")
     if study:
-        arguments = {"question": inputs_of_question(study, study.task.question(question)).question}
+        arguments = {"question": inputs_of_question(*final_scope(study, question)).question}
     elif question:
         raise UserError(f"Name the study that asks {question} too, with --study.")
     else:
@@ -70,7 +71,8 @@ def start_applying(source: Run, dataset: Dataset, study: Study | None = None) ->
     trained = inputs_of_run(source)
     question = _answered_by(source, trained, study) if trained else ""
     run = Run(dataset=dataset, model=f"{source.model} from {source.dataset}"[:80], labels=source.labels)
-    run.study = study if source.study_id else None
+    if study and source.study_id:
+        run.answer_for(study)
     return with_job(run, "apply", f"Apply {source} to {dataset}", source_id=source.id, question=question)
 
 
@@ -108,7 +110,6 @@ def start_rating(
     only = study.task.question(question) if question else study.task.only
     run = Run(
         dataset=study.dataset,
-        study=study,
         model=f"{model.strip().rpartition('/')[2][:60]} (model-labelled)",
         labels=list(only.labels()) if only else [],
         taught_by=f"model-labelled by {model}, from the instructions of {study}",
@@ -119,6 +120,7 @@ def start_rating(
             "calls": 0,
         },
     )
+    run.answer_for(study)
     return with_job(run, "rate", f"Have {model} rate {study}", study_id=study.id, question=question or "")
 
 

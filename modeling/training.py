@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from annotation.studies.scopes import final_scope
 from errors import UserError
 from jobs.progress import Progress
 from modeling.base import Classifier
@@ -27,11 +28,13 @@ def train_job(run_id: int, progress: Progress, question: str = "") -> dict[str, 
     kind = model_class(run.model)
     settings = read_settings(kind.Settings, run.settings)
     if question and run.study:
-        asked = run.study.task.question(question)
-        found, inputs = examples_of_question(run.study, asked), inputs_of_question(run.study, asked)
+        view, asked = final_scope(run.study, question)
+        found, inputs = examples_of_question(view, asked), inputs_of_question(view, asked)
     else:
         found, inputs = examples_of(run.dataset), None
-    examples, run.taught_by, run.study = found.frame, found.taught_by, found.study
+    examples, run.taught_by = found.frame, found.taught_by
+    if found.study:
+        run.answer_for(found.study)
     folds, final = plan(examples, run.seed, kind.costly)
     run.labels = sorted(set(examples["label"].iloc[final.learn]))
 

@@ -9,17 +9,18 @@ import msgspec
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from annotation.models import Study, Vote
+from annotation.studies.pooling import in_words
 from errors import UserError
 from jobs.models import Job
 from jobs.progress import Progress
 from jobs.queueing import enqueue, is_served
 from modeling.models import Run
-from reports.figures.rounds import chosen_report, rounds_name
+from reports.figures.rounds import chosen_report
 from reports.models import Summary
 from reports.questions import sections_of
 from reports.render.conclusions import comparable
 
-ON_THE_SPOT = 20_000
+ON_THE_SPOT, ROUND_COST = 20_000, 400
 # A page that only shows the coefficient waits for studies of so many votes, and for so many seconds in all.
 AT_A_GLANCE, PATIENCE = 2_000, 1.5
 # Raise this when the report changes shape.
@@ -54,10 +55,11 @@ def votes_now(study: Any) -> int:
 
 
 def _has_at_most(study: Any, votes: int) -> bool:
-    """Whether its rounds have so few votes between them."""
+    """Whether its rounds have so few votes between them. Each further one is as much work as some votes."""
     if study.round == 1:
         return votes_now(study) <= votes
-    return not study.all_votes.order_by("id")[votes:].exists()
+    votes -= ROUND_COST * (study.round - 1)
+    return votes >= 0 and not study.all_votes.order_by("id")[votes:].exists()
 
 
 def up_to_date(studies: QuerySet[Study]) -> tuple[list[Any], bool]:
@@ -139,7 +141,7 @@ def _for_home(report: dict[str, Any]) -> dict[str, Any]:
     lowest = min(known, key=lambda each: each.figure["value"] or 0)
     name, shown = f"Lowest {lowest.symbol}" if sections[1:] else lowest.title, report["shown_rounds"]
     if len(report["rounds"]) > 1:
-        name += f", {rounds_name(shown) if len(shown) < 3 else f'{len(shown)} rounds'}"
+        name += f", {in_words(shown) if len(shown) < 3 else f'{len(shown)} rounds'}"
     return {"kappa": lowest.figure["value"], "kappa_name": name[:40]}
 
 

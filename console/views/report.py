@@ -6,14 +6,18 @@ from django.views.decorators.http import require_POST
 
 from annotation.models import Study, Worker
 from annotation.studies.rulings import adjudicate
+from annotation.studies.scopes import within
 from annotation.studies.sharing import Role, role_in
+from annotation.work.names import known_names
 from annotation.work.workers import admit, work_path
 from console.access import page_of
 from jobs.queueing import is_served
 from modeling.removing import removable
 from modeling.runs import runs_in
 from reports.exports.tables import NOT_FOR_VIEWERS, TABLES
+from reports.figures.rounds import reported_scopes, rounds_key
 from reports.render.charts import chart_context
+from reports.render.names import with_names
 from reports.summaries import stored
 from tabular.writing import FORMATS
 
@@ -24,40 +28,46 @@ TEXTS_TO_A_PAGE = 50
 def report_page(request: HttpRequest, study: Study) -> HttpResponse:
     if "texts" in request.GET:
         return _texts_page(request, study)
-    report, job = stored(study, "report")
-    can_rule = role_in(study, request.user) >= Role.COLLABORATOR
-    questions = report["questions"].values() if report else []
+    report, job = stored(study, "report", rounds=request.GET.get("round"))
+    role = role_in(study, request.user)
+    can_rule = role >= Role.COLLABORATOR
+    key = rounds_key(report["shown_rounds"]) if report and study.round > 1 else ""
     context = {
         "study": study,
         "opened": request.GET.get("open"),
         "job": job,
         "unserved": job and not is_served(job.queue),
         "can_rule": can_rule,
+        "is_latest": not report or study.round in report["shown_rounds"],
+        "round_key": key,
+        "round_query": f"?round={key}" if key else "",
         "tables": {name: about for name, about in TABLES.items() if can_rule or name not in NOT_FOR_VIEWERS},
-        "experts": study.workers.filter(crowd=Worker.EXPERTS, simulated=False, erased=False)
-        if can_rule and any(rater["kind"] == "expert" for each in questions for rater in each["raters"])
-        else [],
         "formats": FORMATS,
         "uploads": study.uploads.defer("rejections", "truths").order_by("id") if can_rule else [],
         "runs": removable(runs_in(study).order_by("id")) if can_rule else [],
     }
-    return render(request, "console/report.html", context | (chart_context(report) if report else {}))
+    if report:
+        context |= chart_context(with_names(report, known_names(study, role)))
+    return render(request, "console/report.html", context)
 
 
 def _texts_page(request: HttpRequest, study: Study) -> HttpResponse:
     """All of the written answers to one question, to search."""
     from reports.figures.written import search_answers, with_items
 
-    question = study.task.by_key.get(request.GET["texts"])
-    if not question or not question.is_written():
+    key = request.GET.get("round", "")
+    scopes = {rounds_key(numbers): numbers for numbers in reported_scopes(study)}
+    view = within(study, scopes[key]) if key in scopes else study
+    question = view.task.by_key.get(request.GET["texts"])
+    if not question or not question.is_written() or (key and key not in scopes):
         raise Http404("The study has no such question with written answers.")
     words, untyped = request.GET.get("q", "").strip(), "untyped" in request.GET
-    found = search_answers(study, question, words, untyped)
+    names = known_names(study, role_in(study, request.user))
+    found = search_answers(view, question, words, untyped, names)
     page = Paginator(found, TEXTS_TO_A_PAGE).get_page(request.GET.get("page"))
     context = {"study": study, "question": question, "words": words, "untyped": untyped, "page": page}
-    return render(
-        request, "report/texts_page.html", context | {"rows": with_items(study, question, list(page))}
-    )
+    rows = with_names(with_items(view, question, list(page)), names)
+    return render(request, "report/texts_page.html", context | {"rows": rows, "round_key": key})
 
 
 @page_of(Study)

@@ -8,6 +8,7 @@ from typing import Any
 from annotation.models import Item, Study
 from annotation.questions.base import Question
 from annotation.studies.frames import study_item_ids
+from annotation.studies.scopes import of_round
 from annotation.work.answering import is_asked
 from annotation.work.items import load_items, showing
 from jobs.progress import Progress
@@ -15,7 +16,7 @@ from modeling import cache
 from modeling.catalogue import load
 from modeling.llm import backends
 from modeling.llm.prompts import leads_up_to, orders_of, prompt_for, read_reply
-from modeling.models import Run
+from modeling.models import VERSION, Run
 from modeling.predictions import Predicted, as_label, replace_predictions
 
 PAUSES_WHEN_BUSY = (1, 4, 16)
@@ -63,7 +64,10 @@ class Asker:
 
 def rate_job(run_id: int, study_id: int, progress: Progress, question: str = "") -> dict[str, Any]:
     """Ask every question, or the one with this key and those that lead up to it, whose answers are not kept."""
-    run, study = Run.objects.get(id=run_id), Study.objects.get(id=study_id)
+    run = Run.objects.get(id=run_id)
+    study = of_round(Study.objects.get(id=study_id), run.round)
+    run.answer_for(study)
+    run.settings[VERSION] = study.instructions_version
     asker, item_ids, task = Asker(run), study_item_ids(study), study.task
     questions = _needed_for(study, task.question(question)) if question else task.questions
     predictions, missing = [], Counter(dict.fromkeys(MISSING, 0))
@@ -91,6 +95,8 @@ def rate_job(run_id: int, study_id: int, progress: Progress, question: str = "")
         "run": run.id,
         "items": len({each.item_id for each in predictions}),
         "answers": len(predictions),
+        "round": run.round,
+        VERSION: study.instructions_version,
         "calls": run.settings["calls"],
         **missing,
         "notes": run.notes,

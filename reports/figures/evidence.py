@@ -19,14 +19,19 @@ from annotation.work.adaptive import agreement_sample
 from reports.figures.predicted import Predictions, predictions_of
 from reports.figures.quotas import is_uniform, quotas
 
+FEW_ITEMS = 2000
+
 
 class StudyEvidence:
     """A study's items and counted votes."""
 
     def __init__(self, study: Study, simulated: bool = False) -> None:
         self.study, self.simulated = study, simulated
-        items = frame_of(study.dataset.items.all(), id="id", thread="thread", truth="truth").set_index("id")
-        self.items = items[items.index.isin(study_item_ids(study))]
+        ids, rows = study_item_ids(study), study.dataset.items.all()
+        if len(ids) <= FEW_ITEMS:  # A pilot need not read the whole of a large dataset.
+            rows = rows.filter(id__in=ids or [0]).order_by("id")
+        items = frame_of(rows, id="id", thread="thread", truth="truth").set_index("id")
+        self.items = items[items.index.isin(ids)]
         self.answers = counted_answers(study, sampled="sampled")
         votes = self.answers.votes
         # For each vote, whether agreement figures may use it.

@@ -9,6 +9,7 @@ from django.db.models import Q, Sum
 from django.utils import timezone
 
 from annotation.models import Assignment, Study
+from annotation.studies.quotas import pages_wanted
 from crowds.models import Hit
 from reports.figures.quotas import items_by_quota
 
@@ -19,7 +20,7 @@ SIMULATED_ITEMS, MOST_LABELS = 2000, 50
 
 def forecast(study: Study) -> dict[str, Any]:
     """The work, cost and precision to expect of a draft."""
-    pages = study.work_pages.aggregate(n=Sum("votes_wanted"))["n"] or 0
+    pages = pages_wanted(study)
     # Agreement rests on the items that several people do.
     shared = sum(items for quota, items in items_by_quota(study).items() if quota > 1)
     if study.check_page_count:

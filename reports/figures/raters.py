@@ -8,8 +8,9 @@ import pandas as pd
 
 from annotation.models import Worker
 from annotation.questions.base import Question
+from annotation.studies.scopes import stored
 from annotation.studies.unmatched import unmatched_in
-from modeling.models import Run
+from modeling.models import VERSION, Run
 from reports.figures.evidence import Evidence
 from reports.figures.predicted import is_applied
 
@@ -77,11 +78,16 @@ def _others(evidence: Evidence) -> Iterator[Rater]:
     given = whole.experts.stored(question)
     for expert in study.workers.filter(crowd=Worker.EXPERTS).order_by("id") if len(given) else []:
         name = f"Expert ({'simulated' if expert.simulated else expert.pseudonym})"
-        yield Rater(name, "expert", given[given["worker"] == expert.id].set_index("item")["label"])
+        if len(own := given[given["worker"] == expert.id]):
+            yield Rater(name, "expert", own.set_index("item")["label"])
     for model in evidence.predictions:
         if (is_matched or not model.learnt_reference) and not unmatched_in(model.read.values()):
             labels = model.answers()
             note = _provenance(model.run)
+            if stored(study).instructions_version > 1 and (version := model.run.settings.get(VERSION)):
+                note += f", version {version}"
+            if model.joined:
+                note += f"; the items that it lacks are from {', '.join(f'run {n}' for n in model.joined)}"
             if model.earlier:
                 runs = ", ".join(f"run {number}" for number in model.earlier)
                 note += f"; it stands in place of {runs}"

@@ -5,7 +5,8 @@ from typing import Any
 import msgspec
 
 from annotation.models import Study
-from annotation.studies.scopes import stored, within
+from annotation.studies.scopes import final_scopes, stored, within
+from reports.exports.final import final_counts
 from reports.figures.evidence import Evidence, StudyEvidence
 from reports.figures.facts import study_facts
 from reports.figures.rounds import by_round, chosen_report, main_scope, reported_scopes
@@ -32,13 +33,21 @@ def build_reports(study: Study) -> list[Report]:
     """The report of each round, and of each pool of several. The one that stands for the study is first."""
     study = stored(study)
     reports = {numbers: _figures(within(study, numbers)) for numbers in reported_scopes(study)}
-    overview = by_round(study, reports)
+    overview = by_round(study, reports) | {"final_labels": _final_labels(study)}
     for row in [*overview["rounds"], *overview["pools"]]:
         report = reports[tuple(row["rounds"])]
         report |= overview | {"selection": row["selection"]}
         report["headline"] = f"{report['headline']} {caution(report)}".strip()
         report["methods"] = narrative.methods(report, sections_of(report))
     return [reports.pop(main_scope(overview)), *reports.values()]
+
+
+def _final_labels(study: Study) -> Report | None:
+    """By question, the counts. None for one round without a ruling, whose final labels are just the crowd's."""
+    if study.round == 1 and not study.all_rulings.exists():
+        return None
+    names = {question.key: question.labels() for _, asked in final_scopes(study) for question in asked}
+    return {key: _plain(counts) | {"names": names[key]} for key, counts in final_counts(study).items()}
 
 
 def _figures(study: Study) -> Report:

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from annotation.models import Round, Study
+from annotation.studies.pooling import in_words
 from annotation.studies.scopes import pools
 from errors import UserError
 from reports.questions import sections_of
-from reports.render.numbers import listed
 
 Numbers = tuple[int, ...]
 Row = dict[str, Any]
@@ -18,11 +18,6 @@ def reported_scopes(study: Study) -> list[Numbers]:
     if study.round == 1:
         return [(1,)]
     return [*((number,) for number in range(1, study.round + 1)), *(p for p in pools(study) if len(p) > 1)]
-
-
-def rounds_name(numbers: Sequence[int]) -> str:
-    """Such as "round 2", or "rounds 1 and 2"."""
-    return f"round{'s' if len(numbers) > 1 else ''} {listed([str(number) for number in numbers])}"
 
 
 def rounds_key(numbers: Sequence[int]) -> str:
@@ -64,7 +59,7 @@ def _gist(report: Row) -> Row:
     leads = {section.key: section.lead() for section in sections_of(report)}
     counts = ("items", "votes", "simulated_votes", "workers", "quotas", "instructions_versions")
     return {
-        "name": rounds_name(report["shown_rounds"]).capitalize(),
+        "name": in_words(report["shown_rounds"]).capitalize(),
         "key": rounds_key(report["shown_rounds"]),
         **{name: report[name] for name in counts},
         "agreement": {

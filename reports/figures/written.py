@@ -1,6 +1,6 @@
 """Searching the answers to a question that has free text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -13,10 +13,12 @@ from annotation.work.items import load_items
 from reports.render.items import item_texts
 
 
-def search_answers(study: Study, question: Question, words: str, untyped: bool) -> list[Any]:
+def search_answers(
+    study: Study, question: Question, words: str, untyped: bool, names: Mapping[str, str]
+) -> list[Any]:
     """The counted answers, in the order cast, that have each of these words in any case.
 
-    A word may also be the worker's pseudonym or the item's id.
+    A word may also be the worker's pseudonym, a word of their name in `names`, or the item's id.
     """
     frame: pd.DataFrame = counted_answers(study, name="worker__pseudonym", key="item__key").stored(question)
     if untyped:
@@ -24,8 +26,9 @@ def search_answers(study: Study, question: Question, words: str, untyped: bool) 
     wanted = set(words.casefold().split())
 
     def matches(row: Any) -> bool:
-        text, names = str(row.label).casefold(), (row.name.casefold(), row.key.casefold())
-        return all(word in text or word in names for word in wanted)
+        text = str(row.label).casefold()
+        known_as = (row.name.casefold(), row.key.casefold(), *names.get(row.name, "").casefold().split())
+        return all(word in text or word in known_as for word in wanted)
 
     return list(filter(matches, frame.itertuples()))
 
@@ -36,6 +39,7 @@ def with_items(study: Study, question: Question, found: Sequence[Any]) -> list[d
     return [
         {
             "item": row.key,
+            "item_id": row.item,
             "worker": row.name,
             "text": row.label,
             "entry": row.trace,

@@ -3,7 +3,10 @@
 import math
 from typing import TYPE_CHECKING, Any
 
+from annotation.studies.pooling import in_words
 from reports.questions import sections_of
+from reports.render.final_labels import final_rows
+from reports.render.rounds import compared, selection_note, versions_sentence
 
 if TYPE_CHECKING:
     from reports.questions import categories
@@ -16,7 +19,21 @@ TALLY_ROWS = 24
 def chart_context(report: dict[str, Any]) -> dict[str, Any]:
     """The context of templates/report/body.html."""
     sections = sections_of(report)
-    return {"report": report, "sections": sections, "only": sections[0] if len(sections) == 1 else None}
+    by_round = compared(report) if len(report["rounds"]) > 1 else []
+    return {
+        "report": report,
+        "sections": sections,
+        "only": sections[0] if len(sections) == 1 else None,
+        "by_round": [
+            row | {"figures": list(row["agreement"].items() if row["votes"] else ()) or [("", None)]}
+            for row in by_round
+        ],
+        "has_several_keys": len({key for row in by_round for key in row["agreement"]}) > 1,
+        "scope_name": in_words(report["shown_rounds"]).capitalize(),
+        "selection_note": selection_note(report),
+        "revised": versions_sentence(report),
+        "final_rows": final_rows(report),
+    }
 
 
 def label_charts(figures: "categories.Figures") -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from annotation.media.kinds import NOUNS
 from annotation.plurals import counted
 from crowds.money import written
+from reports.render.final_labels import final_sentences
 from reports.render.numbers import listed
 from reports.render.rounds import rounds_in_methods, versions_sentence
 
@@ -49,7 +50,7 @@ def methods(facts: Report, sections: "Sequence[Section]") -> str:
         sentences.append(section.methods.replace(f"; {shared}", "") if shared else section.methods)
     if shared:
         sentences.append(f"All {shared}.")
-    return " ".join(filter(None, sentences))
+    return " ".join(filter(None, [*sentences, *final_sentences(facts)]))
 
 
 def collection(facts: Report) -> str:
@@ -152,7 +153,9 @@ def _labelling(facts: Report) -> Iterator[str]:
     if facts["has_spans"]:
         yield f"Workers' answers about spans are merged by {RULES[facts['method']]}."
     if len(facts["quotas"]) > 1 and facts["quotas"][-1]["votes"] == 1:
-        yield f"Agreement is measured on the {facts['unit']}s that have several votes."
-    if facts["adjudicated"]:
+        chance = "; Fleiss' κ, in Gwet's form, estimates chance from all votes" if facts["has_labels"] else ""
+        yield f"Agreement is measured on the {facts['unit']}s that have several votes{chance}."
+    # Among several rounds a ruling may have given way, and `final_sentences` counts those that stand.
+    if facts["adjudicated"] and len(facts.get("rounds", ())) < 2:
         some = "a" if facts["question_count"] > 1 else "the"
         yield f"An adjudicator set {some} final label of {counted(facts['adjudicated'], facts['unit'])}."

@@ -1,8 +1,11 @@
 """A paper's tables as Markdown or LaTeX."""
 
+import re
 from typing import Any
 
-from reports.render import latex
+from reports.render.numbers import capitalised
+from reports.render.tex.files import tex_file
+from reports.render.tex.tables import floats
 
 
 def as_markdown(tables: list[dict[str, Any]]) -> str:
@@ -23,9 +26,15 @@ def as_markdown(tables: list[dict[str, Any]]) -> str:
 
 
 def as_latex(tables: list[dict[str, Any]]) -> str:
-    return (
-        "\n\n".join(
-            latex.table(" ".join([t["title"] + ".", *t["notes"]]), t["header"], t["rows"]) for t in tables
-        )
-        + "\n"
-    )
+    parts = (floats(_caption(t["title"]), t["header"], t["rows"], " ".join(t["notes"])) for t in tables)
+    return tex_file([], [each for part in parts for each in part])
+
+
+def _caption(title: str) -> str:
+    """LaTeX numbers a table itself, so the number that it has in the original paper goes last."""
+    if numbered := re.fullmatch(r"(Table \d+): (.+)", title):
+        return f"{capitalised(numbered[2])} (after {numbered[1]} of the original paper)."
+    return f"{title}."
+
+
+FORMATS = {"tex": as_latex, "md": as_markdown}

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from annotation.plurals import counted
-from reports.figures.rounds import rounds_name
-from reports.render.numbers import FORMS, cell, listed
+from annotation.studies.pooling import in_words
+from reports.render.numbers import FORMS, UNDEFINED, cell, listed
 
 Report = Mapping[str, Any]
 
@@ -13,6 +13,7 @@ DRAWS = {
     "fresh": "new {}s",
     "same": "the same {}s again",
     "disputed": "the disputed {}s again",
+    "all": "all the remaining {}s",
     "chosen": "{}s that we picked out",
 }
 # Why a round's agreement is not the study's.
@@ -27,7 +28,7 @@ def caution(report: Report) -> str:
         return ""
     some = "Some of the" if len(report["shown_rounds"]) > 1 else "The"
     return (
-        f"{some} {report['unit']}s of {rounds_name(report['shown_rounds'])} were picked "
+        f"{some} {report['unit']}s of {in_words(report['shown_rounds'])} were picked "
         f"{SELECTIONS[report['selection']]}, so agreement on them is not the study's agreement."
     )
 
@@ -37,7 +38,7 @@ def scope_sentence(report: Report) -> str:
     if len(report["rounds"]) == 1:
         return ""
     how = ", taken together" if len(report["shown_rounds"]) > 1 else ""
-    return f"The figures here are of {rounds_name(report['shown_rounds'])}{how}. {caution(report)}".strip()
+    return f"The figures here are of {in_words(report['shown_rounds'])}{how}. {caution(report)}".strip()
 
 
 def rounds_in_methods(report: Report) -> Iterator[str]:
@@ -57,9 +58,9 @@ def rounds_in_methods(report: Report) -> Iterator[str]:
             f"{counted(row['workers'], 'worker')}{', under revised instructions' if revised else ''}."
         )
     if left_out := [row["number"] for row in rounds if not row["in_final_labels"]]:
-        yield f"We left {rounds_name(left_out)} out of the final labels."
+        yield f"We left {in_words(left_out)} out of the final labels."
     kept = [row for row in rounds if row["in_final_labels"] and row["votes"]]
-    if any(row["draw"] != "fresh" for row in kept[1:]):
+    if any(row["draw"] not in ("fresh", "all") for row in kept[1:]):
         yield f"The final label of each {unit} comes from the last round with a vote on it."
     yield scope_sentence(report)
 
@@ -104,6 +105,9 @@ def as_rows(report: Report) -> list[list[str]]:
     for row in compared(report):
         name = row["name"] + (f" ({row['badge'].lower()})" if row["badge"] else "")
         lead = [name, f"{row['items']:,}", f"{row['votes']:,}"]
+        if not (row["votes"] and row["agreement"]):
+            rows.append([*lead, "", "", UNDEFINED])
+            continue
         for key, figure in row["agreement"].items():
             rows.append([*lead, key, figure["name"], cell(figure, FORMS[figure["form"]])])
             lead = [""] * len(lead)
@@ -116,6 +120,6 @@ def selection_note(report: Report) -> str:
     if not numbers:
         return ""
     return (
-        f"The {report['unit']}s of {rounds_name(numbers)} were picked out, "
+        f"The {report['unit']}s of {in_words(numbers)} were picked out, "
         "so agreement on them is not the study's agreement."
     )

@@ -4,8 +4,9 @@ import re
 from typing import Any
 
 from annotation.plurals import counted
-from reports.figures.rounds import rounds_name
+from annotation.studies.pooling import in_words
 from reports.questions import sections_of
+from reports.render.final_labels import final_sentences
 from reports.render.numbers import COEFFICIENTS, amount, percent, with_interval
 from reports.render.rounds import ROUNDS_HEADER, as_rows, selection_note, versions_sentence
 
@@ -40,7 +41,7 @@ def as_text(report: dict[str, Any]) -> str:
         report["headline"],
     ]
     if by_round := as_rows(report):
-        lines[1:1] = [f"These figures are of {rounds_name(report['shown_rounds'])}."]
+        lines[1:1] = [f"These figures are of {in_words(report['shown_rounds'])}."]
         lines += ["", *_aligned([ROUNDS_HEADER, *by_round]), *filter(None, [selection_note(report)])]
     if revised := versions_sentence(report):
         lines.append(revised)
@@ -56,6 +57,8 @@ def as_text(report: dict[str, Any]) -> str:
             rows.insert(0, ("Asked", shown))
         lines += [f"{name:<27} {figure}" for name, figure in rows]
         lines += ["", *section.conclusions] if section.conclusions else []
+    if final := list(final_sentences(report)):
+        lines += ["", *final]
     for name, survey in report["surveys"].items():
         lines += ["", f"{name}: sent by {survey['workers']:,}"]
         for key, question in survey["questions"].items():

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.plurals import counted
 from annotation.studies.editing import find_study
 from jobs.queueing import wait_for
 from modeling.runs import find_run, job_of, start_applying
@@ -18,6 +19,5 @@ class Command(TurnoutCommand):
         return wait_for(job_of(start_applying(find_run(run_id), found.dataset, found)), self.progress)
 
     def describe(self, result: Result) -> str:
-        return "\n".join(
-            ["{items:,} items are labelled, and stand in the report.".format(**result), *result["notes"]]
-        )
+        labelled = f"It labelled {counted(result['items'], 'item')}: see the report."
+        return "\n".join([labelled, *result["notes"]])

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.plurals import counted
 from annotation.studies.editing import find_study
 from jobs.queueing import wait_for
 from modeling.runs import MAX_CALLS, job_of, start_rating
@@ -28,5 +29,6 @@ class Command(TurnoutCommand):
         return wait_for(job_of(run), self.progress)
 
     def describe(self, result: Result) -> str:
-        done = "Run {run}: {items:,} items model-labelled, with {calls:,} new calls.".format(**result)
+        items, calls = counted(result["items"], "item"), counted(result["calls"], "new call")
+        done = f"Run {result['run']}: {items} model-labelled, with {calls}."
         return "\n".join([done, *result["notes"]])
