@@ -16,6 +16,7 @@ COMMANDS = {
     "remove": "List a study's uploads of votes and its models' runs, or remove one",
     "create_study": "Put a dataset to a crowd, open at once by link",
     "next_round": "Close a study's round, and open another",
+    "rounds": "List a study's rounds; pool, grow or undo them, or edit the instructions",
     "study_file": "Write a study's design as a file, from which it can be made again",
     "words": "Print the words of the worker's pages, to translate in a study file",
     "match": "Match a dataset's known labels to a question's options",

@@ -10,6 +10,7 @@ from annotation.studies.sharing import datasets_of, studies_of
 from console.access import jobs_of, staff_page
 from crowds.models import Entry
 from reports import summaries
+from reports.figures.quotas import items_by_quota
 
 STUDIES_TO_A_PAGE, DATASETS_SHOWN, JOBS_SHOWN = 24, 12, 6
 MOST_WORDS = 20
@@ -28,18 +29,16 @@ def home(request: HttpRequest) -> HttpResponse:
     page = Paginator(listed.order_by("-id").values_list("id", flat=True), STUDIES_TO_A_PAGE).get_page(
         request.GET.get("page")
     )
-    shown = list(summaries.with_stamps(Study.objects.filter(id__in=list(page))).order_by("-id"))
+    shown, stale = summaries.up_to_date(Study.objects.filter(id__in=list(page)).order_by("-id"))
     payments = Entry.objects.filter(
         publication__study__in=shown, action__in=Entry.PAYMENTS, state=Entry.State.DONE
     )
     spent = dict(payments.values_list("publication__study").annotate(total=Sum(F("amount") + F("fee"))))
-    if stale := [study for study in shown if study.last_vote and not summaries.is_fresh(study)]:
-        summaries.refresh_later(stale)
     jobs = jobs_of(request.user).exclude(kind__in=HOUSEKEEPING).only("title", "state")
     context = {
         "page": page,
         "rows": [(study, *_votes(study), spent.get(study.id, 0)) for study in shown],
-        "stale": bool(stale),
+        "stale": stale,
         "archived": archived,
         "sought": sought,
         "has_archive": studies.filter(state=Study.State.ARCHIVED).exists(),
@@ -61,4 +60,4 @@ def _matching(rows: QuerySet[Any], sought: str, *fields: str) -> QuerySet[Any]:
 def _votes(study: Study) -> tuple[int, int]:
     """The counted votes, and those wanted. Files may give an item more votes than most have."""
     votes = summaries.votes_now(study)
-    return votes, max(votes, study.item_count * study.votes_per_item)
+    return votes, max(votes, sum(quota * items for quota, items in items_by_quota(study).items()))

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from annotation.models import Study
-from tests.support.studies import text_study
+from tests.support.studies import Visitor, text_study
 
 pytestmark = pytest.mark.django_db
 
@@ -31,3 +31,13 @@ def test_a_datasets_page_gives_the_command_that_made_it(staff, turnout, tmp_path
     assert re.search(
         r"turnout import_items NAME a\.csv .*--text review", staff.get("/datasets/reviews/").text
     )
+
+
+def test_a_card_has_its_kappa_though_no_report_was_opened_and_no_job_has_run(staff):
+    study = text_study(40, votes_per_item=2, overlap=50)
+    for _ in range(2):
+        visitor = Visitor(study)
+        while visitor.assignment:
+            visitor.vote("IQ" if re.search(r"Question \d*[02468]\?", visitor.reply.text) else "RQ")
+    card = re.sub(r"<[^>]+>", " ", staff.get("/").text)
+    assert re.search(r"Votes +60 +of 60\s+Fleiss&#x27; κ +1\.00", card)
