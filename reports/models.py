@@ -45,7 +45,7 @@ class ItemIndex(models.Model):
 
 
 class IndexPart(models.Model):
-    """One frame of an index, in Arrow's format."""
+    """One frame of an index, as Parquet."""
 
     index = models.ForeignKey(ItemIndex, models.CASCADE, related_name="parts", db_index=False)
     digest = models.CharField(max_length=32)

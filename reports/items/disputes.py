@@ -1,12 +1,11 @@
 """The items on which a question's votes differ."""
 
-import json
-from collections import defaultdict
 from typing import NamedTuple
 
 from annotation.models import Study
 from annotation.questions.base import Question
-from annotation.studies.frames import counted_answers
+from annotation.studies.scopes import stored
+from reports.items.sources import Source, sources_of
 
 
 class Disputes(NamedTuple):
@@ -18,9 +17,21 @@ class Disputes(NamedTuple):
     is_fresh: bool = True
 
 
-def disputes_of(study: Study, question: Question) -> Disputes:
-    """`study` stands for the rounds in question, as `annotation.studies.scopes` gives it."""
-    given, frame = defaultdict(set), counted_answers(study).stored(question)
-    for item, answer in zip(frame["item"].tolist(), frame["label"].tolist(), strict=True):
-        given[item].add(json.dumps(answer, sort_keys=True))
-    return Disputes([item for item, answers in given.items() if len(answers) > 1], 0)
+def disputes_of(study: Study, question: Question, exact: bool = False) -> Disputes:
+    """`study` stands for the rounds in question, as `annotation.studies.scopes` gives it.
+
+    A large study's list is the one last stored, or is empty before there is one, unless it must be `exact`.
+    """
+    from reports.items.index import index_of
+    from reports.items.parts import part_of
+
+    source = Source(study, study.task.by_key[question.key])
+    # The index of a table of items serves, where one has this question.
+    sources = sources_of(stored(study))
+    if source.name not in [each.name for each in sources]:
+        sources = [source] if study.round_numbers[1:] else sources_of(stored(study), study.round)
+    found = index_of(sources, exact)
+    if not found.index:
+        return Disputes([], 0, False)
+    disputes = part_of(found.index, f"disputes {source.name}")
+    return Disputes(disputes["id"].to_list(), int(disputes["is_tie"].sum()), found.is_fresh)

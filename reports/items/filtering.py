@@ -1,11 +1,15 @@
-"""The rows that an address's filters match."""
+"""The items that an address's filters match, for whatever acts on them."""
 
 from django.http import QueryDict
 
 from annotation.models import Study
-from annotation.studies.references import asked_items
+from reports.items.query import read_query
 
 
-def chosen_ids(study: Study, query: QueryDict, role: int) -> list[int]:
-    """The ids of all the items that the address's filters match, as things stand now."""
-    return sorted(asked_items(study))
+def chosen_ids(study: Study, address: QueryDict, role: int) -> list[int]:
+    """The ids of all the items that match, as things stand now, in the table's order."""
+    from reports.items.selecting import Selection
+    from reports.items.table import Table
+
+    query = read_query(address)
+    return Selection(Table(study, role, query.round, exact=True), query).item_ids()

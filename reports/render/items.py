@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from annotation.fields.rendering import as_words
 from annotation.media.addresses import file_of
 from annotation.models import Item, Study
 from annotation.questions.base import Question
+from annotation.questions.shown import Shown
 from annotation.work.items import showing
 from annotation.work.wording import fields_in_words
 
@@ -18,27 +18,29 @@ def cut(text: str, length: int = READABLE) -> str:
     return text if len(text) <= length else text[:length].rstrip() + "…"
 
 
+def shown_texts(
+    study: Study, item: Item, questions: Sequence[Question], panes: bool = True
+) -> list[tuple[Shown, str]]:
+    """Each field that these questions are asked about, and its text in words."""
+    shown = showing(study, item)
+    fields = [*(study.task.show or []), *(field for question in questions for field in question.show)]
+    for each in filter(None, [question.panes() for question in questions if panes]):
+        fields += [Shown(column, column, each.format, each.language) for column in each.columns]
+    return list({field.column: (field, text) for field, text in fields_in_words(fields, shown)}.values())
+
+
 def item_texts(
     study: Study, item: Item, questions: Sequence[Question], panes: bool = True, without: str = ""
 ) -> list[Any]:
-    """The `title`, `text` and `is_context` of each field that these questions are asked about, cut short."""
-    shown = showing(study, item)
-    fields = [*(study.task.show or []), *(field for question in questions for field in question.show)]
-    texts = {
-        field.column: (field.heading, text, field.format == "context")
-        for field, text in fields_in_words(fields, shown)
-        if field.column != without
-    }
-    for each in filter(None, [question.panes() for question in questions if panes]):
-        texts |= {
-            column: (column, as_words(text, each.format, shown.mask), False)
-            for column, text in shown.texts(list(each.columns)).items()
-            if text
-        }
+    """The `title`, `text` and `is_context` of each of those fields, cut short. An item with none has its id."""
     described = []
-    for column, (title, text, back) in texts.items():
+    for field, text in shown_texts(study, item, questions, panes):
         # A report that stands alone loads no file, and has its name.
-        file = file_of(study.dataset, item, column) if item.media else None
-        field = {"title": title, "text": cut(item.fields[column] if file else text), "is_context": back}
-        described.append(field | {"file": file} if file else field)
-    return described
+        file = file_of(study.dataset, item, field.column) if item.media else None
+        text = cut(item.fields[field.column] if file else text)
+        if text and field.column != without:
+            entry = {"title": field.heading, "text": text, "is_context": field.format == "context"}
+            described.append(entry | {"file": file} if file else entry)
+    if described or without:
+        return described
+    return [{"title": "", "text": f"Item {item.key}", "is_context": False}]

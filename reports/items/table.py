@@ -1,0 +1,130 @@
+"""A study's items as one role may see them: the stored index, with the rulings laid over it as they stand."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import polars as pl
+
+from annotation.models import Study, Worker
+from annotation.studies.references import reference_columns
+from annotation.studies.sharing import Role
+from annotation.work.names import known_names
+from errors import UserError
+from reports.items.answers import as_column, decoded, differs_from
+from reports.items.index import index_of
+from reports.items.parts import part_of
+from reports.items.sources import Source, sources_of
+
+# The outcomes of `reports.exports.final`, which loads pandas.
+ADJUDICATED, TIE, DISCARDED, NOT_ASKED, NO_VOTES = "adjudicated", "tie", "discarded", "not asked", "no votes"
+
+
+class Table:
+    """One round's items, or those of the final labels. Nothing can be read from it until it `is_ready`."""
+
+    def __init__(self, study: Study, role: int, number: int | None = None, exact: bool = False) -> None:
+        self.study, self.role = study, role
+        self.sources = {source.question.key: source for source in sources_of(study, number)}
+        self.rounds = sorted({n for source in self.sources.values() for n in source.study.round_numbers})
+        self.index, self.is_fresh, self.job = index_of(list(self.sources.values()), exact)
+        self.is_ready = self.index is not None
+        self.references = reference_columns(study.dataset)
+        self.withheld = self.references if role < Role.COLLABORATOR else set()
+        self.columns = [name for name in study.dataset.columns.names if name not in self.withheld]
+        self._verdicts: dict[str, pl.DataFrame] = {}
+        self._rulings: dict[str, pl.DataFrame] = {}
+
+    def part(self, kind: str, source: Source | None = None) -> pl.DataFrame:
+        assert self.index
+        return part_of(self.index, f"{kind} {source.name}" if source else kind)
+
+    @cached_property
+    def ids(self) -> pl.Series:
+        return self.part("items")["id"]
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """By pseudonym, the names that this role may see."""
+        return known_names(self.study, self.role)
+
+    def name_of(self, worker: Worker) -> str:
+        return self.names.get(worker.pseudonym, worker.pseudonym)
+
+    def worker_named(self, name: str) -> Worker:
+        """By their pseudonym, or by a name that this role may see."""
+        workers = self.study.workers.filter(erased=False)
+        named = [pseudonym for pseudonym, known in self.names.items() if known == name]
+        found = list(workers.filter(pseudonym=name)) or list(workers.filter(pseudonym__in=named))
+        if len(found) != 1:
+            raise UserError(f"The study has {'more than one' if found else 'no'} worker named {name!r}.")
+        return found[0]
+
+    def source(self, key: str) -> Source:
+        if key not in self.sources:
+            raise UserError(f"There is no question {key!r} here: choose from {', '.join(self.sources)}.")
+        return self.sources[key]
+
+    def rows_of(self, item_ids: Iterable[int]) -> pl.Series:
+        """The row of each of these items, or null for one that the table lacks."""
+        wanted = pl.Series(list(item_ids), dtype=pl.Int64)
+        if self.ids.is_empty():
+            return wanted.clear(len(wanted)).cast(pl.UInt32)
+        rows = self.ids.search_sorted(wanted).clip(upper_bound=len(self.ids) - 1)
+        return pl.select(pl.when(self.ids.gather(rows) == wanted).then(rows)).to_series()
+
+    def rulings(self, source: Source) -> pl.DataFrame:
+        """The `row` and the `answer` of each ruling on a question."""
+        if source.name not in self._rulings:
+            ruled = dict(
+                source.study.rulings.filter(question=source.question.key).values_list("item_id", "answer")
+            )
+            frame = pl.DataFrame({"row": self.rows_of(ruled), "answer": as_column(ruled.values())})
+            self._rulings[source.name] = frame.drop_nulls("row")
+        return self._rulings[source.name]
+
+    def verdicts(self, source: Source) -> pl.DataFrame:
+        """The part `verdicts`, with each item's `final` answer and its `outcome` as the labels export has them."""
+        if source.name not in self._verdicts:
+            self._verdicts[source.name] = self._laid_over(source)
+        return self._verdicts[source.name]
+
+    def _laid_over(self, source: Source) -> pl.DataFrame:
+        frame, rulings = self.part("verdicts", source), self.rulings(source)
+        final, outcome = frame["crowd"], frame["outcome"]
+        if len(rulings):
+            final = final.clone().scatter(rulings["row"], rulings["answer"])
+            outcome = outcome.clone().scatter(rulings["row"], ADJUDICATED)
+        frame, is_ruled = frame.with_columns(final=final, outcome=outcome), outcome == ADJUDICATED
+        for key, values in source.question.when.items():
+            condition = source.condition(key)
+            before = self.verdicts(condition)
+            answers = before["final"].drop_nulls().unique()
+            leading = [answer for answer in answers if condition.question.meets(decoded(answer), values)]
+            # Only another ruling overrides a ruling.
+            is_decided = before["outcome"].is_in([ADJUDICATED, NOT_ASKED]) | (
+                ~before["outcome"].is_in([TIE, DISCARDED, NO_VOTES]) & ~is_ruled
+            )
+            is_off = is_decided & ~before["final"].is_in(leading).fill_null(False)
+            frame = frame.with_columns(
+                final=pl.when(~is_off).then("final"),
+                outcome=pl.when(is_off).then(pl.lit(NOT_ASKED)).otherwise("outcome"),
+            )
+        return frame
+
+    def others(self, source: Source) -> pl.DataFrame:
+        """The part `others`, without known answers that are withheld."""
+        frame = self.part("others", source)
+        return (
+            frame.filter(pl.col("kind") != "known") if source.question.reference in self.withheld else frame
+        )
+
+    def against_final(self, source: Source, others: pl.DataFrame) -> pl.DataFrame:
+        """Some of `others`, with whether each `differs` from the final answer, and not from the crowd's."""
+        verdicts = self.verdicts(source)
+        is_changed = verdicts["final"].ne_missing(verdicts["crowd"]).gather(others["row"])
+        changed = others.filter(is_changed)
+        pairs = changed.with_columns(final=verdicts["final"].gather(changed["row"]))
+        differs = (
+            others["differs"].clone().scatter(is_changed.arg_true(), differs_from(source.question, pairs))
+        )
+        return others.with_columns(differs)
