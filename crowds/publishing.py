@@ -34,7 +34,11 @@ def propose(
     if not publication:
         defaults = {name: option.default for name, option in kind.OPTIONS.items()}
         publication = Publication(
-            study=study, crowd=crowd, endpoint=kind.endpoint(endpoint), options=defaults | given
+            study=study,
+            round=study.round,
+            crowd=crowd,
+            endpoint=kind.endpoint(endpoint),
+            options=defaults | given,
         )
     elif (
         endpoint and kind.endpoint(endpoint) != publication.endpoint
@@ -46,7 +50,7 @@ def propose(
     kind(publication).require_right_to_spend()
     quote = kind(publication).quote()
     if not (quote.places or publication.pk):
-        raise UserError(f"{study} has no open seats to publish.")
+        raise UserError(f"{study} wants no more votes, so there is nothing to publish.")
     if quote.further_places:
         quote.notes.append(
             "The study stops early, so more work is ordered for items that stay in doubt. With that it "
@@ -64,6 +68,8 @@ def publish(publication: Publication, quote: Quote, budget: int | None = None, d
         raise UserError(f"This costs {cost}, and the balance is {balance}: add funds first.")
     with locked(study.id) as now:
         _require_open(now)
+        if now.round != study.round:
+            raise UserError(f"Round {now.round} has begun since that quote, so nothing was ordered.")
         if publication.pk is None and study.publications.filter(crowd=publication.crowd).exists():
             raise UserError(
                 f"{study} has just been published to {publication.crowd}, so nothing more was ordered."
@@ -73,7 +79,7 @@ def publish(publication: Publication, quote: Quote, budget: int | None = None, d
         if publication.pk is None:
             publication.reward, publication.fee = quote.reward, quote.fee
             publication.save()
-        publication.refresh_from_db(fields=["state", "budget", "places", "remote_id"])
+        publication.refresh_from_db(fields=["state", "budget", "places", "remote_id", "round"])
         crowd = crowd_of(publication)
         if draft:
             crowd.order_draft(quote.places)
@@ -86,8 +92,11 @@ def publish(publication: Publication, quote: Quote, budget: int | None = None, d
                 f"The budget must cover the {written(committed, study.currency)} that is ordered."
             )
         most = committed + quote.further_cost
-        publication.budget = max(publication.budget, most) if budget is None else budget
-        publication.save(update_fields=["budget"])
+        # What an earlier round left unspent is not this one's to spend.
+        allowed = publication.budget if publication.round == now.round else 0
+        publication.budget = max(allowed, most) if budget is None else budget
+        publication.round = now.round
+        publication.save(update_fields=["budget", "round"])
         audit.record(
             study,
             f"Published {quote.summary} to {publication.crowd}, for {written(quote.cost, study.currency)}",
@@ -129,6 +138,7 @@ def status_of(publication: Publication) -> dict[str, Any]:
     return {
         "crowd": publication.crowd,
         "endpoint": publication.endpoint,
+        "round": publication.round,
         "state": state,
         "asked_state": publication.state,
         "remote_state": publication.remote_state,

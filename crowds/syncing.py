@@ -79,8 +79,11 @@ def _sync(crowd: Crowd, progress: Progress, thorough: bool) -> None:
     crowd.fetch(progress, thorough)
     with locked(publication.study_id) as study:
         leasing.reap_all(study)
-        publication.refresh_from_db(fields=["state", "budget"])
-        if publication.state == Publication.State.OPEN and study.state == Study.State.OPEN:
+        publication.refresh_from_db(fields=["state", "budget", "round"])
+        # A round may have begun, and been published, while the crowd was being read.
+        crowd.study = publication.study = study
+        is_open = publication.state == Publication.State.OPEN and study.state == Study.State.OPEN
+        if is_open and publication.round == study.round:
             adaptive.judge_all(study)
             affordable = (publication.budget - ledger.committed(crowd)) // max(publication.price, 1)
             crowd.order(max(affordable, 0) if publication.price else 10**9, reopen=False)

@@ -77,10 +77,8 @@ def delete_dataset(dataset: Dataset) -> None:
         if dataset.studies.exists():
             raise UserError(f"A study uses {dataset}: delete that first.")
         folders = [run.folder for run in dataset.runs.all()]
-        audit.record(
-            dataset,
-            f"Deleted the dataset, with {counted(dataset.item_count, 'item')} and {counted(len(folders), 'run')}",
-        )
+        gone = f"{counted(dataset.item_count, 'item')} and {counted(len(folders), 'run')}"
+        audit.record(dataset, f"Deleted the dataset, with {gone}")
         dataset.delete()
     remove_files(dataset)
     _remove(folders)

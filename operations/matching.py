@@ -41,7 +41,7 @@ def save_matches(
                 options[row.label] = choice
         else:
             options[row.label] = choice
-    with locked(study.id) as study:
+    with locked(study.id):
         is_matched = match_labels(study, key, options, ignore, seen)
         return _count_as_wrong(study, key, wrong) or is_matched
 

@@ -12,6 +12,7 @@ from annotation.studies.quotas import set_quota
 from annotation.studies.scopes import stored
 from annotation.studies.states import ENDED
 from annotation.work import seats
+from annotation.work.shares import share_out
 
 MAX_VOTES_PER_ITEM = 32_767
 
@@ -36,6 +37,7 @@ def reseat(study: Study, page_ids: Iterable[int]) -> None:
         quota = usual_count(counted["item"].value_counts())
     if quota == study.votes_per_item:
         seats.recount(study, page_ids)
+        share_out(stored(study))
     else:
         set_quota(study, quota)
 

@@ -13,6 +13,7 @@ from annotation.imports.naming import TITLE
 from annotation.imports.quota import pages_by_item, reseat
 from annotation.imports.voters import CROWD, reopen_pages
 from annotation.models import Assignment, Remark, Study, Upload, Vote, VoteVersion, Worker
+from annotation.studies.scopes import of_round, stored
 from annotation.work.answering import Answered
 from annotation.work.exclusion import exclude
 from errors import UserError
@@ -57,6 +58,7 @@ class Loss(NamedTuple):
 
 def loss_of(study: Study, upload: Upload) -> Loss:
     """What removing an upload would do. It refuses one without which the others contradict each other."""
+    study = _as_it_stood_for(study, upload)
     others = study.uploads.exclude(id=upload.id).values_list("rejections", flat=True)
     going = _going(study, upload).count()
     return Loss(
@@ -70,6 +72,7 @@ def loss_of(study: Study, upload: Upload) -> Loss:
 
 def remove_votes(study: Study, upload: Upload, loss: Loss) -> None:
     """Remove an upload. Call it under the study's lock, under which `loss` was worked out."""
+    study = _as_it_stood_for(study, upload)
     kept, page_of, going = loss.kept, pages_by_item(study), _going(study, upload)
     items = {item for (item,) in sql.plain_values(going.distinct(), "item_id")}
     columns = ", ".join(f"{name} = %s" for name in ("upload_id", *SAID))
@@ -88,8 +91,19 @@ def remove_votes(study: Study, upload: Upload, loss: Loss) -> None:
         study.imported_rejections.filter(digest=digest).delete()
     reopen_pages(study, page_of)
     if cleared := set(upload.excluded).difference(*study.uploads.values_list("excluded", flat=True)):
-        exclude(study, [w for w in study.workers.filter(excluded=True) if w.id in cleared], excluded=False)
+        exclude(
+            stored(study), [w for w in study.workers.filter(excluded=True) if w.id in cleared], excluded=False
+        )
     reseat(study, {page_of[item] for item in items.union(each.item_id for each in kept)})
+
+
+def _as_it_stood_for(study: Study, upload: Upload) -> Study:
+    """The study as it stands for the round that the upload's votes went to."""
+    if study.round == 1:
+        return study
+    numbers = study.all_votes.filter(upload=upload).values_list("round", flat=True)
+    number = numbers.first() or upload.versions.values_list("vote__round", flat=True).first()
+    return of_round(study, number or study.round)
 
 
 def _in_others(upload: Upload) -> Exists:

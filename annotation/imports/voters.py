@@ -94,9 +94,11 @@ def close_pages_to_voters(study: Study, votes: pd.DataFrame) -> None:
 
 def reopen_pages(study: Study, page_of: dict[int, int]) -> None:
     """Let those who also work here have the pages again on which no file has their vote any more."""
-    closed = study.assignments.filter(state=Assignment.State.IMPORTED)
+    closed = study.assignments.filter(state=Assignment.State.IMPORTED, page__round=study.round)
     for worker in study.workers.filter(id__in=closed.values("worker_id")):
-        voted = {page_of.get(item) for item in worker.votes.values_list("item_id", flat=True)}
+        voted = {
+            page_of.get(item) for item in study.votes.filter(worker=worker).values_list("item_id", flat=True)
+        }
         for assignment in closed.filter(worker=worker):
             if assignment.page_id in voted:
                 continue

@@ -117,7 +117,15 @@ class Question(
         return self.asks_the_same_as(earlier)
 
     def asks_the_same_as(self, other: "Question") -> bool:
-        return type(other) is type(self) and other.answer_space() == self.answer_space()
+        is_alike = type(other) is type(self) and other.answer_space() == self.answer_space()
+        return is_alike and self.keeps_names_of(other)
+
+    def keeps_names_of(self, other: "Question") -> bool:
+        """False where an option's name has gone to another value, as when a scale is turned round."""
+        mine, theirs = self.labels(), other.labels()
+        return not any(
+            name != theirs.get(value) and name in theirs.values() for value, name in mine.items() if name
+        )
 
     def answer_space(self) -> object:
         """Whatever decides which answers are possible, and what they mean. Wording is no part of it."""

@@ -112,6 +112,7 @@ class Listed(WithOptions, kw_only=True):
             type(earlier) is type(self)
             and earlier.options_from == self.options_from
             and set(earlier.labels()) <= set(self.labels())
+            and self.keeps_names_of(earlier)
         )
 
     def answer_space(self) -> object:

@@ -109,6 +109,20 @@ def changed(design: Design, **changes: object) -> Design:
     )
 
 
+def with_settings(design: Design, settings: dict[str, Any]) -> Design:
+    """The design with the settings that a study file gives, which may be only some. It raises BadDesign."""
+    own = msgspec.to_builtins(design)
+    short = {name: value for name, value in settings.items() if name in SHORT_FORM}
+    if short and "kind" not in short and "questions" not in settings and design.only:
+        question = design.only.written() | {SHORT_FORM[name]: value for name, value in short.items()}
+        settings = {name: value for name, value in settings.items() if name not in short} | {
+            "questions": [question]
+        }
+    elif short:
+        del own["questions"]
+    return checked(own | settings)
+
+
 def design_of(study: Study) -> Design:
     """The design that a stored study now has."""
     own = set(Design.__struct_fields__) - {*DRAWING, *Task.__struct_fields__}

@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 from collections.abc import Collection
 
 from django.db.models import Q, QuerySet
@@ -26,7 +27,7 @@ def first_draw(study: Study, count: int | None) -> set[int]:
         return askable.intersection(round_.among)
     if round_.draw == Round.Draw.ALL:
         return further_draw(study, count)
-    return _topped_up(study, count, askable - _answered(study) - _in_hand(study))
+    return _topped_up(study, count, askable - _answered(study) - in_hand(study))
 
 
 def further_draw(study: Study, count: int | None) -> set[int]:
@@ -40,19 +41,28 @@ def further_draw(study: Study, count: int | None) -> set[int]:
         for each in study.rounds.filter(number__lt=study.round)
         if each.pool == pool or (each.in_final_labels and _still_answers(study, each))
     ]
-    return _topped_up(study, count, askable_items(study) - voted_items(study, settled) - _in_hand(study))
+    return _topped_up(study, count, askable_items(study) - voted_items(study, settled) - in_hand(study))
 
 
 def askable_items(study: Study) -> set[int]:
-    """The ids of the items that the latest round does not have, but for the empty ones and those of checks."""
+    """The ids of the items that the latest round does not have, but for empty ones and those whose answers are known."""
     every = {id_ for (id_,) in sql.plain_values(study.dataset.items.all(), "id")}
     given_away = study.rounds.values_list("given_away", flat=True)
-    return every.difference(items_on(study.work_pages), empty_items(study), *given_away)
+    taught = study.lessons.values_list("item_id", flat=True)
+    return every.difference(items_on(study.work_pages), empty_items(study), taught, *given_away)
 
 
 def voted_items(study: Study, numbers: Collection[int]) -> set[int]:
     """The ids of the items that have a counted vote in one of these rounds."""
-    return _items_of(study.all_votes.filter(round__in=numbers, status=Vote.Status.COUNTED))
+    votes = study.all_votes.filter(round__in=numbers, status=Vote.Status.COUNTED)
+    return _items_of(votes) if numbers else set()
+
+
+def repeats_of(study: Study) -> dict[str, int]:
+    """The latest round's `repeats`."""
+    drawn = {str(n): items_on(study.pages.filter(round=n)) for n in range(1, study.round)}
+    again = items_on(study.work_pages).intersection(set().union(*drawn.values()))
+    return Counter(" ".join(number for number, items in drawn.items() if item in items) for item in again)
 
 
 def items_on(pages: QuerySet[Page]) -> set[int]:
@@ -97,7 +107,7 @@ def _answered(study: Study) -> set[int]:
     return _items_of(study.all_votes.filter(round__lt=study.round))
 
 
-def _in_hand(study: Study) -> set[int]:
+def in_hand(study: Study) -> set[int]:
     """The ids of the items on earlier rounds' pages that a worker may still send."""
     held = study.assignments.filter(state=Assignment.State.LEASED, expires_at__gt=timezone.now())
     is_held = Q(id__in=held.values("page_id")) | Q(reserved_seats__gt=0)

@@ -7,7 +7,7 @@ from annotation.models import Dataset, Study
 from annotation.plurals import counted
 from annotation.studies import audit
 from annotation.studies.design import Design, design_of, study_fields
-from annotation.studies.draws import empty_items
+from annotation.studies.draws import empty_items, latest_round
 from annotation.studies.fitting import fitted
 from annotation.studies.fixed_settings import PAGE_SETTINGS, SEAT_SETTINGS, changed_settings, locked_fields
 from annotation.studies.instructions import set_instructions
@@ -22,6 +22,7 @@ from annotation.studies.sharing import claim
 from annotation.studies.states import require_not_ended
 from annotation.studies.unmatched import matching_note
 from annotation.work.gold import check_named_gold, ungraded_gold
+from annotation.work.shares import share_out
 from errors import UserError
 
 MAX_VOTES_PER_ITEM = 1000
@@ -87,6 +88,8 @@ def redesign(study: Study, design: Design, take_pages_back: bool = False) -> boo
             require_pool_to_hold(study)
         elif changed & SEAT_SETTINGS:
             set_quota(study, design.votes_per_item, anew=True)
+        elif "max_pages" in changed:
+            share_out(study)
         audit.record(study, f"Changed {', '.join(sorted(changed))}")
     return True
 
@@ -123,7 +126,7 @@ def add_items(study: Study, count: int | None, seen: int | None = None) -> int:
             raise UserError("Ask for at least one item.")
         if not add_pages(study, design_of(study), count):
             raise UserError(
-                f"Nothing was added: {study.dataset} has no item left that {study} does not have."
+                f"Nothing was added: this round or an earlier one has every item of {study.dataset}."
             )
         added = study.item_count - before
         study.drawing["more_items"] = [*study.drawing.get("more_items", []), count or added]
@@ -149,6 +152,10 @@ def shortfall(study: Study, design: Design) -> list[str]:
         gave = f"The data gives {study.item_count:,} {unit}, not the {design.items:,} asked for."
         why = costliest_filter(study.dataset) if study.round == 1 else "No more are left for this round."
         notes.append(f"{gave} {why}".strip())
+    if study.round > 1 and (left_out := len(latest_round(study).among or ()) - study.item_count) > 0:
+        notes.append(
+            f"Items that are empty, or whose answers a check gives away, were left out: {left_out:,}."
+        )
     if not design.more_items and study.page_count > -(-study.item_count // study.items_per_page):
         notes.append(f"Some pages hold fewer than {study.items_per_page}, as a page keeps to one thread.")
     if ungraded := len(ungraded_gold(study.dataset, design_of(study))):

@@ -6,6 +6,8 @@ from annotation.studies.locking import locked
 from errors import UserError
 from jobs.current_user import current_user_name
 
+MAX_LENGTH = 100_000
+
 
 def keep_version(study: Study) -> None:
     """Record the instructions that the study's row has, under its version's number."""
@@ -32,6 +34,8 @@ def set_instructions(study: Study, text: str, keep_last: bool = False) -> bool:
 
 def edit_instructions(study: Study, text: str, seen: int | None = None) -> int:
     """Change the instructions at any time, and return their version. `seen` is the one that was edited."""
+    if len(text) > MAX_LENGTH or "\0" in text:
+        raise UserError(f"Instructions can have up to {MAX_LENGTH:,} characters, and no NUL.")
     with locked(study.id) as study:
         if text != study.instructions and seen not in (None, study.instructions_version):
             raise UserError(

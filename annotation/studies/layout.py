@@ -11,7 +11,7 @@ from django.utils import timezone
 from annotation.models import Assignment, Item, Page, Round, Study
 from annotation.sql import insert_rows
 from annotation.studies.design import Design
-from annotation.studies.draws import first_draw, further_draw, latest_round
+from annotation.studies.draws import first_draw, further_draw, latest_round, repeats_of
 from annotation.studies.quotas import quota_at
 from annotation.work import seats
 from annotation.work.checks import make_checks
@@ -95,6 +95,8 @@ def _add(study: Study, design: Design, count: int | None, among: set[int]) -> bo
     ]
     pages = draw_pages(items, msgspec.structs.replace(design, items=count), study.dataset.has_threads)
     _store(study, Page.Purpose.WORK.value, pages)
+    if study.round > 1:
+        study.rounds.filter(number=study.round).update(repeats=repeats_of(study))
     return bool(pages)
 
 

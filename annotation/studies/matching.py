@@ -9,10 +9,11 @@ import msgspec
 from annotation.models import Item, Page, Study
 from annotation.plurals import counted
 from annotation.questions.base import MAX_MATCHES, Question
-from annotation.questions.known import option_named
+from annotation.questions.known import impossible_matches, option_named
 from annotation.studies import audit
 from annotation.studies.design import Design, design_of, study_fields
 from annotation.studies.locking import locked
+from annotation.studies.scopes import of_round, task_of
 from annotation.studies.unmatched import LABELS_NAMED, shortened
 from annotation.work.checks import make_checks
 from annotation.work.gold import drawn_gold
@@ -34,11 +35,12 @@ def match_labels(
 ) -> bool:
     """Match labels to options: an empty one is no label, and None undoes a match. False if nothing changed.
 
-    `ignore` says whether the column is to be left out, and `seen` is the `state_of` that the user saw.
+    `ignore` says whether the column is to be left out, and `seen` is the `state_of` that the user saw. The
+    match holds in every round that asks the question alike. `study` may stand for an earlier round.
     """
+    scope = study.scope
     with locked(study.id) as study:
-        before = design_of(study)
-        old = before.question(key)
+        old = (of_round(study, scope[-1]) if scope else study).task.question(key)
         if seen not in (None, state_of(old)):
             raise UserError("Nothing was saved: someone has changed this match since you opened the page.")
         if ignore and not old.reference:
@@ -50,14 +52,44 @@ def match_labels(
         )
         if new == old:
             return False
-        design = msgspec.structs.replace(before, questions=[new if q is old else q for q in before.questions])
-        if design.gold:
-            design = _keeping_gold(study, before, design)
-            _mark_gold(study, design)
-        fields = study_fields(design)
-        Study.objects.filter(id=study.id).update(task_json=fields["task_json"], drawing=fields["drawing"])
+        for number in range(1, study.round + 1):
+            _match_in(of_round(study, number), new)
         audit.record(study, _in_words(study, old, new))
     return True
+
+
+def round_asking(study: Study, key: str | None, number: int | None = None) -> Study:
+    """The study as it stands for the round of this number, or else for the last that has a question of this key."""
+    if number:
+        return of_round(study, number)
+    asking = [each.number for each in study.rounds.all() if key in task_of(study, each).by_key]
+    return of_round(study, asking[-1]) if asking else study
+
+
+def _match_in(view: Study, matched: Question) -> None:
+    """Give one round's form of the question those of these matches that name its options."""
+    old = view.task.by_key.get(matched.key)
+    if not old or old.reference != matched.reference:
+        return
+    if not (matched.takes_answers_of(old) or old.takes_answers_of(matched)):
+        return
+    new = msgspec.structs.replace(old, match=matched.match, ignore_reference=matched.ignore_reference)
+    impossible = impossible_matches(new)
+    new = msgspec.structs.replace(new, match={k: v for k, v in new.match.items() if k not in impossible})
+    before = design_of(view)
+    design = msgspec.structs.replace(
+        before, questions=[new if q.key == new.key else q for q in before.questions]
+    )
+    if design.gold:
+        design = _keeping_gold(view, before, design)
+        _mark_gold(view, design)
+    fields = {name: study_fields(design)[name] for name in ("task_json", "drawing")}
+    if view.scope:
+        round_ = view.rounds.get(number=view.round)
+        round_.settings |= fields
+        round_.save(update_fields=["settings"])
+    else:
+        Study.objects.filter(id=view.id).update(**fields)
 
 
 def _changed_match(question: Question, options: Mapping[str, str | None]) -> dict[str, str]:
@@ -101,7 +133,7 @@ def _mark_gold(study: Study, design: Design) -> None:
     drawn = {f"gold-{number}" for number in range(first, first + design.gold)}
     made = make_checks(study.dataset, design)[0][Page.Purpose.CHECK.value]
     references = {item.key: item.references for item in made}
-    pages = study.pages.filter(purpose=Page.Purpose.CHECK).values_list("item_ids", flat=True)
+    pages = study.round_pages.filter(purpose=Page.Purpose.CHECK).values_list("item_ids", flat=True)
     stored = [item for item in Item.objects.in_bulk(set().union(*pages)).values() if item.key in drawn]
     for item in stored:
         item.references = references[item.key]

@@ -15,8 +15,13 @@ from errors import UserError
 
 def state_of(study: Study) -> str:
     """A digest of the study's rounds, as a page that offers to change them shows them."""
-    rounds = list(study.rounds.values_list("id", "pool", "in_final_labels"))
+    rounds = list(study.rounds.values_list("started_at", "pool", "in_final_labels"))
     return hashlib.sha256(repr(rounds).encode()).hexdigest()[:12]
+
+
+def require_as_seen(study: Study, seen: str | None) -> None:
+    if seen not in (None, state_of(study)):
+        raise UserError("Nothing changed: someone has changed the rounds since you opened that page.")
 
 
 def pool(study: Study, numbers: Collection[int], seen: str | None = None) -> bool:
@@ -95,8 +100,7 @@ def in_words(numbers: Collection[int]) -> str:
 
 
 def _named(study: Study, numbers: Collection[int], seen: str | None) -> list[Round]:
-    if seen not in (None, state_of(study)):
-        raise UserError("Nothing changed: someone has changed the rounds since you opened that page.")
+    require_as_seen(study, seen)
     rounds = {each.number: each for each in study.rounds.all()}
     if unknown := set(numbers) - set(rounds):
         raise UserError(f"{study} has no round {min(unknown)}: its latest is {study.round}.")

@@ -4,6 +4,7 @@ from django.db.models import F, Sum
 
 from annotation import sql
 from annotation.models import Page, Study
+from annotation.plurals import counted
 from annotation.work import seats
 from annotation.work.shares import share_out
 
@@ -35,6 +36,14 @@ def set_quota(study: Study, votes_per_item: int, anew: bool = False) -> None:
         study.work_pages.update(withheld_seats=F("withheld_seats") + more)
     seats.recount(study, study.round_pages.filter(purpose__in=Page.PAID).values_list("id", flat=True))
     share_out(study)
+
+
+def quota_in_words(votes_per_item: int, overlap: int, stop_early: bool) -> str:
+    """Such as "3 votes each"."""
+    votes = counted(votes_per_item, "vote")
+    if overlap < 100 and votes_per_item > 1:
+        return f"{votes} each on {overlap}% of them and 1 on the rest"
+    return f"{'up to ' if stop_early else ''}{votes} each"
 
 
 def pages_wanted(study: Study) -> int:

@@ -6,10 +6,11 @@ import msgspec
 
 from annotation import sql
 from annotation.datasets.columns import Columns
-from annotation.models import Dataset, Study
+from annotation.models import Dataset, Round, Study
 from annotation.questions.base import Question
 from annotation.questions.known import Known, KnownReader
 from annotation.questions.showing import Showing
+from annotation.questions.task import read_task
 
 
 def reference_cell(question: Question, columns: Columns, item: Showing, truth: str) -> str:
@@ -67,6 +68,11 @@ def _as_cell(answer: object) -> str:
 
 
 def reference_columns(dataset: Dataset) -> set[str]:
-    """The columns, but for its label, that a study takes known answers from. Viewers do not get them."""
-    tasks = (study.task for study in dataset.studies.only("task_json", "dataset"))
+    """The columns, but for its label, that any round of a study takes known answers from. Viewers do not get them."""
+    earlier = Round.objects.filter(study__dataset=dataset).values_list("settings", flat=True)
+    texts = [
+        *dataset.studies.values_list("task_json", flat=True),
+        *(each.get("task_json") for each in earlier),
+    ]
+    tasks = map(read_task, filter(None, texts))
     return {question.reference for task in tasks for question in task.questions} - {"", dataset.columns.label}

@@ -8,16 +8,18 @@ from django.db.models.functions import Coalesce, Greatest
 
 from annotation.models import Assignment, Page, Round, Study, Worker
 from annotation.plurals import counted
-from annotation.questions.task import SURVEYS
+from annotation.questions.task import SURVEYS, Task
 from annotation.studies import audit, states
 from annotation.studies.design import Design, design_of, study_fields
 from annotation.studies.fitting import fitted
 from annotation.studies.fixed_settings import TERMS, changed_settings, is_under_way, locked_for_good
 from annotation.studies.instructions import keep_version, set_instructions
 from annotation.studies.layout import clear_pages, lay_out, note_given_away, require_none_held
+from annotation.studies.lessons import with_held_lessons
 from annotation.studies.locking import locked
 from annotation.studies.media_fitting import require_files
 from annotation.studies.references import asked_items
+from annotation.studies.round_changes import require_fitting_checks
 from annotation.studies.scopes import ROUND_SETTINGS, of_round
 from annotation.work import worker_states
 from annotation.work.shares import share_out
@@ -60,7 +62,7 @@ def next_round(
     that the researcher meant to follow.
     """
     with locked(study.id) as study:
-        _require_room_for_another(study, seen)
+        require_room_for_another(study, seen)
         before, design = design_of(study), fitted(design or next_design(study), study.dataset)
         require_unlocked_for_good(study, changed_settings(before, design))
         if among is None and draw == Draw.SAME:
@@ -71,7 +73,12 @@ def next_round(
             raise UserError(f"There are no {draw} items to put in a new round.")
         size = design.items + sum(design.more_items) if design.items and draw == Draw.FRESH else None
         design = msgspec.structs.replace(design, items=size, more_items=[])
+        if not _asks_the_same(design, before):
+            # Gold that was kept through a change of match would go ungraded where it no longer fits.
+            design.gold_ids = [] if design.gold_ids == before.gold_ids else design.gold_ids
+            require_fitting_checks(study.dataset, design)
 
+        design = with_held_lessons(study, design)
         note_given_away(study, before)
         settings = {name: getattr(study, name) for name in ROUND_SETTINGS}
         study.rounds.filter(number=study.round).update(settings=settings)
@@ -103,6 +110,7 @@ def undo_round(study: Study, seen: int | None = None, take_pages_back: bool = Fa
             require_none_held(study)
         clear_pages(study.round_pages)
         study.rounds.filter(number=study.round).delete()
+        study.lessons.filter(round=study.round).update(round=None)
         audit.record(study, f"Undid round {study.round}")
         _restore(study, study.rounds.get(number=study.round - 1))
         if study.state not in states.ENDED:
@@ -121,15 +129,20 @@ def require_unlocked_for_good(study: Study, changed: set[str]) -> None:
 def train_again(study: Study) -> None:
     """Send workers through the latest round's practice and quiz, unless they have met its questions before."""
     if study.round > 1:
-        asked = of_round(study, study.round - 1).task.by_key
-        are_known = all(q.key in asked and q.asks_the_same_as(asked[q.key]) for q in study.task.questions)
+        are_known = _asks_the_same(study.task, of_round(study, study.round - 1).task)
         if are_known or not study.round_pages.exclude(purpose__in=Page.PAID).exists():
             return
     for worker in study.workers.exclude(crowd=Worker.EXPERTS):
         worker_states.move(study, worker, "start again")
 
 
-def _require_room_for_another(study: Study, seen: int | None) -> None:
+def _asks_the_same(task: Task, earlier: Task) -> bool:
+    """Whether it has no question that is new, or has other answers. Wording does not count."""
+    return all(q.key in earlier.by_key and q.asks_the_same_as(earlier.by_key[q.key]) for q in task.questions)
+
+
+def require_room_for_another(study: Study, seen: int | None) -> None:
+    """Refuse unless a round can follow the latest, which must be the one `seen` if that is known."""
     if seen not in (None, study.round):
         raise UserError(f"Nothing changed: round {study.round} has begun since you opened that page.")
     if study.round >= MAX_ROUNDS:

@@ -11,7 +11,6 @@ from collections.abc import Iterable
 from annotation.models import Round, Study
 from annotation.questions.base import Question
 from annotation.questions.task import Task, read_task
-from annotation.studies.references import asked_items
 from errors import UserError
 
 # The fields of Study that may differ from round to round.
@@ -40,9 +39,17 @@ def within(study: Study, numbers: Iterable[int]) -> Study:
     if view.round < study.round:
         view.state = Study.State.CLOSED
     if rounds[1:]:
-        view.item_count, view.page_count = len(asked_items(view)), view.work_pages.count()
+        view.item_count = sum(
+            each.settings.get("item_count", study.item_count) - _repeats(each, scope) for each in rounds
+        )
+        view.page_count = sum(each.settings.get("page_count", study.page_count) for each in rounds)
         view.stop_early = any(each.settings.get("stop_early", study.stop_early) for each in rounds)
     return view
+
+
+def _repeats(round_: Round, scope: tuple[int, ...]) -> int:
+    """How many of a round's items an earlier one of these rounds has too."""
+    return sum(n for earlier, n in round_.repeats.items() if set(map(int, earlier.split())) & set(scope))
 
 
 def stored(study: Study) -> Study:

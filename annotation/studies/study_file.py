@@ -12,7 +12,7 @@ from annotation.datasets.fingerprints import fits, for_study_file
 from annotation.datasets.recipe import IMPORTERS, Recipe, recipe_of
 from annotation.models import Dataset, Study
 from annotation.questions.task import SURVEYS
-from annotation.studies.design import Design, checked, design_of, written
+from annotation.studies.design import Design, checked, design_of, with_settings, written
 from annotation.validation import BadDesign, convert
 from errors import UserError
 
@@ -49,7 +49,7 @@ class StudyFile(msgspec.Struct):
 
 
 def write_study_file(study: Study) -> str:
-    """A study's design as TOML, without the settings that are at their defaults."""
+    """The design of the round that a study stands for as TOML, without the settings that are at their defaults."""
     design = written(design_of(study))
     source = {"dataset": study.dataset.name, "fingerprint": for_study_file(study.dataset)}
     parts = {part: design.pop(part, []) for part in ("questions", *SURVEYS)}
@@ -62,7 +62,12 @@ def write_study_file(study: Study) -> str:
         reading = recipe.parts()
         first = {part: reading[part] for part in ("importer", "files") if part in reading}
         tables.append(f"[reading]\n{_as_keys(first | reading)}")
-    return "\n".join([tomli_w.dumps(source | design, multiline_strings=True), *tables])
+    settings = tomli_w.dumps(source | design, multiline_strings=True)
+    if study.round > 1:
+        settings = (
+            f"# Round {study.round}. A study that is made from this file draws its own items.\n{settings}"
+        )
+    return "\n".join([settings, *tables])
 
 
 def _as_keys(settings: dict[str, Any]) -> str:
@@ -84,8 +89,8 @@ def _as_keys(settings: dict[str, Any]) -> str:
     return "".join(f"{name} = {inline(value)}\n" for name, value in settings.items())
 
 
-def read_study_file(text: str, name: str) -> StudyFile:
-    """Parse and check a study file. An error names its line."""
+def read_study_file(text: str, name: str, start: Design | None = None) -> StudyFile:
+    """Parse and check a study file. An error names its line. With a `start`, the file only gives changes to that."""
     try:
         fields = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -93,7 +98,9 @@ def read_study_file(text: str, name: str) -> StudyFile:
     dataset, fingerprint = (str(fields.pop(key, "")) for key in ("dataset", "fingerprint"))
     try:
         reading = _recipe(fields.pop("reading")) if "reading" in fields else None
-        return StudyFile(checked(fields), dataset, fingerprint, reading)
+        return StudyFile(
+            with_settings(start, fields) if start else checked(fields), dataset, fingerprint, reading
+        )
     except BadDesign as bad:
         raise located(bad, text, name) from None
 

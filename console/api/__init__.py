@@ -11,7 +11,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.security import HttpBearer
 
 from console.accounts import token_holder
-from console.api import datasets, jobs, runs, studies
+from console.api import datasets, jobs, rounds, runs, studies
 from errors import UserError
 from jobs.current_user import as_user
 from tabular.reading import Unmatched
@@ -42,7 +42,7 @@ def as_its_user(operation: Callable[..., Any]) -> Callable[..., Any]:
 # The interactive docs page would load its scripts from elsewhere.
 api = NinjaAPI(title="Turnout", version="1", auth=Token(), docs_url=None, urls_namespace="api")
 api.add_decorator(as_its_user)
-for part in (datasets, studies, runs, jobs):
+for part in (datasets, studies, rounds, runs, jobs):
     api.add_router("", part.router)
 
 

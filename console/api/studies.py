@@ -8,6 +8,7 @@ from ninja import Field, Query, Router, Schema, Status
 from annotation.models import Dataset, Study
 from annotation.studies import editing
 from annotation.studies.design import checked, preset
+from annotation.studies.scopes import task_of
 from annotation.studies.sharing import Role, studies_of
 from console.access import permitted
 from console.api.paging import Paging, Results, page_of, page_of_rows
@@ -27,9 +28,11 @@ class StudyRow(Schema):
     title: str
     state: str
     kind: str = Field(alias="task.kind", description="Of its one question, or else `questions`")
+    round: int = Field(description="The latest. The questions and counts are that round's")
     item_count: int
     page_count: int
     votes_per_item: int
+    overlap: int
 
 
 class StudyOut(StudyRow):
@@ -71,6 +74,8 @@ class Move(Schema):
 class VoteOut(Schema):
     item: str
     worker: str
+    round: int
+    instructions_version: int | None = Field(description="Null for a vote from a file")
     answers: dict[str, Any] = Field(description="By key. Null was left blank, and no key was not asked")
     label: str | None = Field(description="The answer to the only question, or to `label`, if it is one text")
     status: str = Field(description="Only counted votes are in the crowd's figures")
@@ -139,18 +144,19 @@ def move_study(request: HttpRequest, name: str, given: Move) -> Any:
 @router.get("/studies/{name}/votes", response=Results[VoteOut])
 def list_votes(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
     study = _study(request, name)
-    votes = study.votes.exclude(status__in=["check", "practice", "quiz"])
+    votes = study.all_votes.exclude(status__in=["check", "practice", "quiz"])
     related = {
         "item": "item__key",
         "thread": "item__thread",
         "worker": "worker__pseudonym",
         "simulated": "worker__simulated",
     }
-    fields = ("answers", "traces", "status", "seconds", "cast_at")
+    fields = ("round", "instructions_version", "answers", "traces", "status", "seconds", "cast_at")
     page = page_of_rows(request, votes, paging, *fields, submitted_at="assignment__submitted_at", **related)
-    main = study.task.main
-    key = main.key if main else ""
+    mains = {each.number: task_of(study, each).main for each in study.rounds.all()}
     for vote in page["results"]:
+        main = mains.get(vote["round"])
+        key = main.key if main else ""
         vote["submitted_at"] = vote["submitted_at"] or vote["cast_at"]
         label = vote["answers"].get(key)
         vote["label"] = label if isinstance(label, str) else None
@@ -165,15 +171,16 @@ def export(
     table: str,
     suffix: Literal["csv", "xlsx", "jsonl", "parquet"],
     real_ids: bool = False,
+    round: str = "",
 ) -> Any:
-    """A whole table as a file: votes, labels, workers, pairs, surveys, edits, checks, remarks or ledger."""
+    """A whole table as a file: votes, labels, workers, pairs, surveys, edits, checks, remarks, skips, discussion or ledger."""
     return table_file(request, _study(request, name), table, suffix, real_ids)
 
 
 @router.get("/studies/{name}/report", response=dict[str, Any])
-def get_report(request: HttpRequest, name: str) -> Any:
-    """The same as `turnout report --json`."""
-    return stored(_study(request, name), "report", exact=True)[0]
+def get_report(request: HttpRequest, name: str, round: str = "") -> Any:
+    """The same as `turnout report --json`. `round` is a round's number, or a pool such as 1,2."""
+    return stored(_study(request, name), "report", exact=True, rounds=round)[0]
 
 
 @router.get("/studies/{name}/predictions", response=Results[PredictionOut])

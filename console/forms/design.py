@@ -22,7 +22,15 @@ from errors import UserError
 
 # The settings that follow the questions.
 SECTIONS = {
-    "Votes and pay": ["items", "votes_per_item", "items_per_page", "reward", "currency", "seconds_per_item"],
+    "Votes and pay": [
+        "items",
+        "votes_per_item",
+        "overlap",
+        "items_per_page",
+        "reward",
+        "currency",
+        "seconds_per_item",
+    ],
     "Quality checks and consent": [
         "gold",
         "attention",
@@ -57,6 +65,9 @@ def _number(label: str, help_text: str = "", required: bool = True) -> forms.Int
 
 
 class DesignForm(forms.Form):
+    # The fields of SECTIONS that its page shows elsewhere.
+    SHOWN_APART: tuple[str, ...] = ()
+
     name = _text("Name", "For you, and for the address of its pages", required=True)
     title = _text("Title", "What workers see at the top", required=True)
     instructions = _text("Instructions", "Markdown. Examples help more than definitions", 6)
@@ -68,6 +79,9 @@ class DesignForm(forms.Form):
 
     items = _number("Items", "Empty for all of them", required=False)
     votes_per_item = _number("Votes for each item")
+    overlap = _number(
+        "Overlap, in percent", "The share of items that get so many. The rest get one", required=False
+    )
     items_per_page = _number("Items on a page")
     reward = _text("Pay for a page", "Only on a paid crowd", required=True)
     currency = forms.ChoiceField(choices=[(code, code) for code in ("USD", "GBP", "EUR")])
@@ -140,7 +154,7 @@ class DesignForm(forms.Form):
     def sections(self) -> Iterator[tuple[str, bool, list[forms.BoundField]]]:
         """Each title, whether it stands open, and its fields."""
         for number, (title, names) in enumerate(SECTIONS.items()):
-            fields = [self[name] for name in names]
+            fields = [self[name] for name in names if name not in self.SHOWN_APART]
             yield title, number < OPEN_SECTIONS or any(field.errors for field in fields), fields
 
     def edited(self) -> list[str]:
@@ -213,6 +227,8 @@ class DesignForm(forms.Form):
             return {"checks": value.checks()}
         if name == "items":
             return {name: value, "more_items": []}
+        if name == "overlap":
+            return {name: 100 if value is None else value}
         if name == "reward":
             return {name: from_decimal(value)}
         return {name: value.replace("\r\n", "\n") if isinstance(value, str) else value}

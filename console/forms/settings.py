@@ -9,7 +9,7 @@ from typing import Any
 from django import forms
 
 from annotation.models import Study
-from annotation.studies.design import design_of
+from annotation.studies.design import Design, design_of
 from annotation.studies.fixed_settings import locked_fields
 from console.builder.outline import PART_NAMES, PARTS
 from console.forms.design import ACTION, DesignForm
@@ -23,13 +23,19 @@ class SettingsForm(DesignForm):
         self.study = study
         # The parts of the outline that were edited here, and have since been locked or changed elsewhere.
         self.overtaken: set[str] = set()
-        super().__init__(data, files, design_of(study), study.dataset)
+        super().__init__(data, files, self.first_design(), study.dataset)
+
+    def first_design(self) -> Design:
+        return design_of(self.study)
+
+    def fixed_settings(self) -> set[str]:
+        return locked_fields(self.study)
 
     def editable_parts(self) -> Collection[str]:
         """Work out what the page showed when it was opened, and disable what was locked by then."""
-        if self.start.more_items:
+        if self.start.more_items or (self.study.round > 1 and not self.start.items):
             self.initial["items"] = self.study.item_count
-        names, fixed = [*self.fields, *PARTS], locked_fields(self.study)
+        names, fixed = [*self.fields, *PARTS], self.fixed_settings()
         self.locked = {name for name in names if SETTING_OF.get(name, name) in fixed}
         self.now = {name: self._digest(name, self.initial.get(name)) for name in names}
         # By field that could be edited when the page was opened, what it then held.

@@ -49,7 +49,7 @@ def design_page(request: HttpRequest, dataset: Dataset, task: str = "") -> HttpR
                 messages.info(request, note)
             return redirect("study", name=study.name)
     context = {"dataset": dataset, "task": start.title, "step": 3}
-    return render(request, "console/design.html", context | _builder(request, form))
+    return render(request, "console/design.html", context | builder_context(request, form))
 
 
 @page_of(Study, see=Role.COLLABORATOR)
@@ -67,7 +67,7 @@ def settings_page(request: HttpRequest, study: Study) -> HttpResponse:
                 messages.success(request, "Saved." if saved else "Nothing had changed.")
                 return redirect("study", name=study.name)
     context = {"study": study, "asks_about_held_pages": asks_about_held_pages}
-    return render(request, "console/settings.html", context | _builder(request, form))
+    return render(request, "console/settings.html", context | builder_context(request, form))
 
 
 @page_of(Study, see=Role.COLLABORATOR)
@@ -76,7 +76,7 @@ def study_file(request: HttpRequest, study: Study) -> HttpResponse:
     return attachment(write_study_file(study).encode(), f"{study.name}.toml")
 
 
-def _builder(request: HttpRequest, form: DesignForm) -> dict[str, Any]:
+def builder_context(request: HttpRequest, form: DesignForm) -> dict[str, Any]:
     """The context of templates/console/builder/form.html, with the last design that could be previewed."""
     sent, dataset = request.POST, form.dataset
     design = form.previewed or earlier_design(sent.get("previewed", ""), dataset)

@@ -5,6 +5,8 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from annotation.models import Study
+from annotation.sql import read_integer
+from annotation.studies.matching import round_asking
 from annotation.studies.sharing import Role
 from console.access import page_of
 from reports.figures.matches import AS_WRONG, Label, labels_of, rest_as_no_label
@@ -18,6 +20,9 @@ def match_page(request: HttpRequest, study: Study) -> HttpResponse:
     """It lists the labels of a column that viewers do not get, so it is not for them."""
     from operations.matching import save_matches
 
+    sent = request.POST or request.GET
+    # The report names a pool by all its rounds, and has the questions of the last.
+    study = round_asking(study, sent.get("question"), read_integer(sent.get("round", "").split(",")[-1]))
     if request.method != "POST":
         # Without a key, it is the first question that has known labels.
         first = next((q for q in study.task.questions if q.reference), study.task.questions[0])

@@ -7,13 +7,16 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.models import Study
+from annotation.plurals import counted
 from annotation.studies import editing
+from annotation.studies.quotas import quota_in_words
 from annotation.studies.sharing import Role, share
 from annotation.studies.states import ENDED
 from console.access import page_of, seen_number
 from console.views.deleting import confirm_deletion
 from console.views.models import whole_number
 from crowds import ledger
+from errors import UserError
 from operations import lifecycle
 from reports import summaries
 from reports.figures import progress
@@ -23,16 +26,15 @@ EVENTS_TO_A_PAGE = 50
 
 @page_of(Study)
 def study_page(request: HttpRequest, study: Study) -> HttpResponse:
+    quota = quota_in_words(study.votes_per_item, study.overlap, study.stop_early)
     if study.state == Study.State.DRAFT:
-        return render(
-            request, "console/draft.html", {"study": study, "forecast": progress.forecast(study), "step": 4}
-        )
-    study = stamped = summaries.with_stamps(Study.objects.filter(id=study.id)).get()
-    if stamped.last_vote and not summaries.is_fresh(stamped):
-        summaries.refresh_later([study])
-    votes, pace = summaries.votes_now(stamped), progress.pace(study)
+        draft = {"study": study, "quota": quota, "forecast": progress.forecast(study), "step": 4}
+        return render(request, "console/draft.html", draft)
+    [study], _ = summaries.up_to_date(Study.objects.filter(id=study.id))
+    votes, pace = summaries.votes_now(study), progress.pace(study)
     context = {
         "study": study,
+        "quota": quota,
         "votes": votes,
         "total": votes + pace["left"],
         "pace": pace,
@@ -47,17 +49,22 @@ def study_page(request: HttpRequest, study: Study) -> HttpResponse:
 @require_POST
 def steer(request: HttpRequest, study: Study) -> HttpResponse:
     form = request.POST
+    if seen_number(request, "round") not in (None, study.round):
+        raise UserError(
+            f"Nothing changed: the study has come to round {study.round} since you opened that page."
+        )
     match action := form.get("action", ""):
         case "votes":
             total = editing.add_votes(
                 study, whole_number(form.get("count", "")), seen_number(request, "seen")
             )
-            messages.success(request, f"Every item now takes {total} votes.")
-        case "items":
-            added = editing.add_items(
-                study, whole_number(form.get("count", "")), seen_number(request, "seen")
+            messages.success(
+                request, f"The items now take {quota_in_words(total, study.overlap, study.stop_early)}."
             )
-            messages.success(request, f"Added {added:,} items.")
+        case "items" | "grow":
+            count = whole_number(form.get("count", "")) if action == "items" else None
+            added = editing.add_items(study, count, seen_number(request, "seen"))
+            messages.success(request, f"Added {counted(added, 'item')}.")
         case _:
             if not lifecycle.move(study, action, form.get("seen", "")):
                 messages.info(request, f"It was already {study.state}, so nothing changed.")

@@ -12,7 +12,7 @@ from crowds.models import Entry, Hit, Publication, Submission
 from crowds.money import as_decimal, from_decimal
 from crowds.mturk.barring import Bars
 from crowds.mturk.client import Client
-from crowds.mturk.questions import FORMS
+from crowds.mturk.questions import FORMS, study_for
 
 LOCALE = "00000000000000000071"
 APPROVAL_RATE = "000000000000000000L0"
@@ -62,7 +62,9 @@ class Calls:
             HITTypeId=self._hit_types[earlier],
             MaxAssignments=entry.places,
             LifetimeInSeconds=int(self.lifetime.total_seconds()),
-            Question=FORMS[self.publication.options["form"]](self.publication.study, entry.hit.page),
+            Question=FORMS[self.publication.options["form"]](
+                study_for(entry.hit.page, entry.hit), entry.hit.page
+            ),
             RequesterAnnotation=entry.token,
             UniqueRequestToken=entry.token,
         )["HIT"]["HITId"]

@@ -74,22 +74,38 @@ class MTurk(Crowd):
             sum(need.seats + need.revived for need in needs),
             self.publication.reward or self.study.reward,
         )
-        fee = self.bonus_fee(reward) * (2 if seats.first_seats(self.study) >= LARGE_HIT else 1)
+        fee = self._fee(reward)
         balance = from_decimal(self.client.call("get_account_balance")["AvailableBalance"])
         notes = (
             ["The built-in marketplace takes no fee and moves no money: it records what you owe each worker."]
             if self.publication.endpoint == MARKETPLACE
             else ["Fees are MTurk's: 20%, or 40% from ten assignments to a HIT."]
         )
-        if self.study.max_pages or self.study.pages.exclude(purpose__in=Page.PAID).exists():
+        if self.study.max_pages or self.study.round_pages.exclude(purpose__in=Page.PAID).exists():
             notes.append(
                 "HITs have no practice, quiz or cap on pages: those apply to links and Prolific only."
             )
         if self.study.stop_early and self.study.votes_per_item >= LARGE_HIT:
             notes.append(f"A HIT that starts small cannot grow past {LARGE_HIT - 1} assignments.")
-        further = self.study.pages.aggregate(total=Sum("withheld_seats"))["total"] or 0
+        further = self.study.round_pages.aggregate(total=Sum("withheld_seats"))["total"] or 0
         summary = f"{counted(len(needs), 'HIT')} with {counted(places, 'assignment')}"
         return Quote(places, reward, fee, balance, summary, notes, further)
+
+    def _fee(self, reward: int) -> int:
+        """The fee for an assignment. The ledger knows one for the whole study, so its HITs must all have that."""
+        study, publication, small = self.study, self.publication, self.bonus_fee(reward)
+        fee = small * (2 if seats.first_seats(study) >= LARGE_HIT else 1)
+        if fee != small and study.overlap < 100:
+            raise UserError(
+                f"MTurk's fee doubles from {LARGE_HIT} votes an item: ask for fewer, or an overlap of 100."
+            )
+        if publication.round != study.round and fee != publication.fee:
+            wanted = "fewer than" if publication.fee == small else "at least"
+            raise UserError(
+                f"MTurk's fee depends on a HIT's size, so as in round {publication.round}, "
+                f"ask for {wanted} {LARGE_HIT} votes an item."
+            )
+        return fee
 
     def bonus_fee(self, amount: int) -> int:
         return 0 if self.publication.endpoint == MARKETPLACE else max(1, (amount + 2) // 5)
@@ -114,7 +130,9 @@ class MTurk(Crowd):
         if hit and need.replace:
             Hit.objects.filter(id=hit.id).update(replaced=True)
         if not hit or need.replace:
-            hit = self.publication.hits.create(page=need.page)
+            hit = self.publication.hits.create(
+                page=need.page, instructions_version=self.study.instructions_version
+            )
         seats.reserve(need.page.id, need.seats)
         Hit.objects.filter(id=hit.id).update(counters="")
         if not (hit.remote_id or need.revived):
@@ -164,7 +182,6 @@ class MTurk(Crowd):
             return
         row = Hit.objects.filter(id=entry.hit.id)
         if entry.state != Entry.State.DONE:
-            self.study.refresh_from_db(fields=["votes_per_item"])
             seats.unreserve(self.study, entry.hit.page_id, entry.places)
         elif entry.action == Action.PUBLISH:
             row.update(remote_id=made, state=Hit.State.LIVE, max_assignments=entry.places)
@@ -187,14 +204,16 @@ class MTurk(Crowd):
         was_halted = self.publication.state != Publication.State.OPEN
         if was_halted:
             wanted |= Q(reserved_seats__gt=0)
-        pages = list(self.study.pages.filter(wanted).order_by("id"))
+        pages = list(self.study.round_pages.filter(wanted).order_by("id"))
         if all(page.purpose == Page.Purpose.CHECK for page in pages):
             return
         if self.study.check_page_count:  # HITs come in the order made, and checks must not all be last.
             random.Random(self.study.seed).shuffle(pages)
         hits, held_back = {}, set()
         if self.publication.pk:
-            found = self.publication.hits.filter(replaced=False, page__in=self.study.pages.filter(wanted))
+            found = self.publication.hits.filter(
+                replaced=False, page__in=self.study.round_pages.filter(wanted)
+            )
             hits = {hit.page_id: hit for hit in found.annotate(received=Count("submissions"))}
             states = Entry.OPEN if reopen else (*Entry.OPEN, Entry.State.FAILED)
             unsettled = Q(action__in=[Action.PUBLISH, Action.EXTEND], state__in=states)

@@ -92,7 +92,9 @@ def _receive(study: Study, hit: Hit, worker: Worker, remote: Remote) -> Submissi
     )
     try:
         form = read_answer(remote.get("Answer", ""))
-        submission.assignment = record_page(study, worker, hit.page, form, times, hit.takes_letters)
+        submission.assignment = record_page(
+            study, worker, hit.page, form, times, hit.takes_letters, hit.instructions_version
+        )
     except BadAnswers as bad:
         submission.set_aside, submission.answer = str(bad), remote.get("Answer", "").replace("\0", "")
         seats.unreserve(study, hit.page_id, 1)

@@ -13,9 +13,11 @@ from django.urls import reverse
 from annotation.address import public_address
 from annotation.media.addresses import Addresses, file_key
 from annotation.models import Page, Study
+from annotation.studies.scopes import of_round
 from annotation.work import display, external_pages, framing, surveys
 from annotation.work.answering import BadAnswers
 from annotation.work.items import load_items
+from crowds.models import Hit
 
 SCHEMAS = "http://mechanicalturk.amazonaws.com/AWSMechanicalTurkDataSchemas"
 MAX_BYTES = 65_535
@@ -25,6 +27,14 @@ CONTROL_CHARACTERS = dict.fromkeys({*range(32), 127} - {9, 10, 13})
 
 def page_signer() -> signing.Signer:
     return signing.Signer(salt="hit", sep=".")
+
+
+def study_for(page: Page, hit: Hit | None) -> Study:
+    """The study as a HIT shows it: with its round's questions, and the instructions that it was made with."""
+    study = of_round(Study.objects.get(id=page.study_id), page.round)
+    if hit:
+        study.instructions = study.instructions_versions.get(number=hit.instructions_version).text
+    return study
 
 
 def hit_viewer(page: Page, visit: str) -> str:

@@ -9,10 +9,11 @@ from django.views.decorators.http import require_safe
 from annotation.media.addresses import file_with_key
 from annotation.media.serving import send_file
 from annotation.models import Page
+from annotation.studies.scopes import of_round
 from annotation.views.base import worker_page
 from annotation.work.items import load_items
 from crowds.models import Hit
-from crowds.mturk.questions import hit_page, hit_viewer, page_signer
+from crowds.mturk.questions import hit_page, hit_viewer, page_signer, study_for
 
 
 @worker_page
@@ -24,7 +25,7 @@ def hit(request: HttpRequest, token: str) -> HttpResponse:
     )
     return HttpResponse(
         hit_page(
-            page.study,
+            study_for(page, page.hits.filter(replaced=False).first()),
             page,
             seed=assignment,
             accepted=accepted,
@@ -41,7 +42,9 @@ def hit_file(request: HttpRequest, token: str, visit: str, key: str) -> HttpResp
     page = _page_of(token)
     if not (page.reserved_seats or page.hits.filter(state=Hit.State.LIVE).exists()):
         raise Http404
-    name = file_with_key(key, hit_viewer(page, visit), page.study, load_items(page.item_ids))
+    name = file_with_key(
+        key, hit_viewer(page, visit), of_round(page.study, page.round), load_items(page.item_ids)
+    )
     return send_file(request, page.study.dataset, name)
 
 

@@ -57,6 +57,8 @@ class Prolific(Crowd):
         study, publication = self.study, self.publication
         if not publication.pk:
             self._settle_terms()
+        elif publication.round != study.round:
+            terms.require_same_work(study, publication)
         options, (least, recommended) = publication.options, terms.WAGES[study.currency]
         balance = self.client.get(f"workspaces/{options['workspace']}/balance")
         if balance.get("currency_code") != study.currency:
@@ -95,6 +97,10 @@ class Prolific(Crowd):
             )
         if publication.remote_state == "COMPLETED" and self._vacant() >= needed > 0:
             notes.append("Prolific restarts a stopped study only when it gains a place, so this adds one.")
+        if publication.round != study.round:
+            notes.append(
+                "It is the same study on Prolific, so those who took part in an earlier round cannot again."
+            )
         summary = f"{counted(places, 'participant')} for {counted(options['pages'], 'page')} each"
         further = terms.further_places(study, options["pages"])
         return Quote(places, reward, fee, balance.get("available_balance") or 0, summary, notes, further)

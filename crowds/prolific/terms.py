@@ -9,6 +9,7 @@ from django.utils.html import escape
 
 from annotation.address import public_address
 from annotation.models import Page, Study, Worker
+from annotation.studies.scopes import of_round
 from annotation.work import leasing
 from crowds.models import Publication
 from crowds.prolific.client import Client
@@ -36,10 +37,24 @@ def pages_each(study: Study, asked: int) -> int:
 
 
 def minutes(study: Study, pages: int) -> int:
-    warm_up = sum(map(len, study.pages.exclude(purpose__in=Page.PAID).values_list("item_ids", flat=True)))
+    warm_up = sum(
+        map(len, study.round_pages.exclude(purpose__in=Page.PAID).values_list("item_ids", flat=True))
+    )
     return math.ceil(
         (READING_SECONDS + (pages * study.items_per_page + warm_up) * study.seconds_per_item) / 60
     )
+
+
+def require_same_work(study: Study, publication: Publication) -> None:
+    """Refuse a later round that asks more of a participant, since Prolific keeps a study's time and reward."""
+    earlier, pages = of_round(study, publication.round), publication.options["pages"]
+    has_more_questions = len(study.task.questions) > len(earlier.task.questions)
+    if has_more_questions or minutes(study, pages) > minutes(earlier, pages):
+        raise UserError(
+            f"Round {study.round} asks more of each participant than round {earlier.round}, and Prolific keeps "
+            "the time and the reward that it was told: ask no more items or questions on a page, "
+            "or make a new study from this one's study file."
+        )
 
 
 def places_needed(study: Study, pages: int, busy: list[Worker]) -> int:

@@ -36,7 +36,7 @@ def test_an_expert_address_ends_with_its_researchers_role(researcher, lose):
     assert bo.send(bo.form()).status_code == 403 and study.votes.count() == 1
 
 
-@pytest.mark.parametrize("how", ["clone", "clone of a clone", "api"])
+@pytest.mark.parametrize("how", ["console", "api"])
 def test_a_study_made_from_a_lent_dataset_is_its_lenders_too(researcher, how):
     study = text_study()
     ada, bo = researcher("ada", study="owner"), researcher("bo", study="collaborator")
@@ -46,9 +46,8 @@ def test_a_study_made_from_a_lent_dataset_is_its_lenders_too(researcher, how):
             "/api/studies", {"name": "mine", "dataset": "study", "preset": "tweets"}, "application/json"
         )
     else:
-        draft = Tab(bo, "/studies/study/").press("Clone")
-        if how == "clone of a clone":
-            draft.press("Launch").press("Clone")
+        form = Tab(bo, "/datasets/study/design/tweets/")
+        form.press(form.forms[-1].buttons[-1][0], name="mine")
     made = Study.objects.exclude(id=study.id).order_by("-id")
     assert made and all(each.get(f"/studies/{made[0].name}/").status_code == 200 for each in (ada, bo))
     Tab(ada, "/studies/study/people/").press("Give the role", username="bo", role="none")

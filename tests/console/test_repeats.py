@@ -31,7 +31,7 @@ def test_every_form_can_be_told_from_its_repeat():
     [
         ("/studies/study/", "More votes", {}, lambda: now("votes_per_item")[0], 4),
         ("/studies/study/", "More items", {"count": 2}, lambda: now("item_count")[0], 5),
-        ("/studies/study/", "Clone", {}, Study.objects.count, 2),
+        ("/studies/study/rounds/next/", "Begin round", {}, lambda: now("round")[0], 2),
         ("/studies/study/delete/", "Delete", {"name": "study"}, Study.objects.count, 0),
         ("/datasets/study/models/", "Train", {}, Job.objects.filter(kind="train").count, 1),
         ("/account/", "Make a token", {"name": "Mine"}, Token.objects.count, 1),

@@ -43,9 +43,9 @@ def strand_a_job(study):
 @pytest.mark.parametrize(
     ("damage", "words"),
     [
-        (lose_a_vote, "1 submitted pages lack a vote"),
-        (exceed_the_quota, "2 items have more than their 1 votes"),
-        (leak_a_seat, "seats of 1 pages do not add up"),
+        (lose_a_vote, "a vote is missing from 1 submitted page"),
+        (exceed_the_quota, "round 1 has more than 1 vote on 2 items"),
+        (leak_a_seat, "seats of 1 page do not add up"),
         (lambda study: pay(study, 2), "paid more than once"),
         (lambda study: pay(study, 0), "missing from the ledger"),
         (strand_a_job, "has lost its worker"),

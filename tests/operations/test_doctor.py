@@ -9,6 +9,6 @@ def test_damage_shows_on_the_page_and_fails_the_command(turnout, staff):
     Visitor(text_study()).finish()
     assert turnout("doctor")["problems"] == []
     Vote.objects.first().delete()
-    assert "1 submitted pages lack a vote" in staff.get("/people/check-up/").text
+    assert "a vote is missing from 1 submitted page" in staff.get("/people/check-up/").text
     with pytest.raises(CommandError, match="Problems found: 1"):
         turnout("doctor")

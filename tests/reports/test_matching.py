@@ -7,7 +7,8 @@ import pytest
 from django.core.management import CommandError
 
 from annotation.models import Item, Study
-from annotation.studies.editing import add_items, clone_as_pilot
+from annotation.studies.design import design_of
+from annotation.studies.editing import add_items, create_study
 from errors import UserError
 from modeling.examples import examples_of_question
 from tests.reports.matching import NLI, VOTED, agreements, menus, trained
@@ -44,7 +45,6 @@ def test_no_form_of_the_report_has_a_figure_until_every_label_is_matched(make, t
     study = Study.objects.get()
     assert study.events.latest("id").what.endswith("“unknown” is no label")
     assert 'match = { entailment = "Yes", unknown = "" }' in turnout("study_file", "s")["toml"]
-    assert clone_as_pilot(study).task.only.match == study.task.only.match
 
 
 def test_mistakes_are_refused(make, turnout):
@@ -108,7 +108,7 @@ def test_gold_follows_the_match_and_keeps_its_items(make, turnout):
     turnout("match", "s", "entailment=No", "No=", "unknown=Yes")
     now = {text: {"label": "No"} if right["label"] == "Yes" else {} for text, right in drawn.items()}
     study.refresh_from_db()
-    assert gold(study) == now == gold(clone_as_pilot(study))
+    assert gold(study) == now == gold(create_study("copy", study.dataset, design_of(study)))
     add_items(study, 100)
     asked = study.dataset.items.filter(id__in=[i for page in study.work_pages for i in page.item_ids])
     assert len(asked) == 12 and not {item.fields["text"] for item in asked} & set(drawn)

@@ -9,9 +9,11 @@ from annotation.datasets.drafts import DatasetDraft
 from annotation.datasets.recipe import ITEMS
 from annotation.datasets.storing import find_dataset
 from annotation.media.cleaning import with_clean_files
+from annotation.plurals import counted
 from annotation.studies.design import METHODS, PRESETS, changed, preset_names
 from annotation.studies.editing import create_study, shortfall
 from annotation.studies.from_files import draft_for, store_for
+from annotation.studies.quotas import quota_in_words
 from annotation.studies.study_file import StudyFile, located, read_study_file
 from annotation.validation import BadDesign
 from annotation.work.checks import SETTINGS, read_checks
@@ -27,6 +29,7 @@ CHANGES = {
     "items": "how many items to draw",
     "items_per_page": "items that a worker gets at once",
     "votes_per_item": "votes wanted for each item",
+    "overlap": "the percentage of pages that get so many votes; the others get one (default: 100)",
     "lease_seconds": "how long a worker may hold a page",
     "reward": "pay for a page, in cents or pence",
     "seed": "seed of the draw",
@@ -138,6 +141,7 @@ class Command(TurnoutCommand):
             "items": made.item_count,
             "pages": made.page_count,
             "votes_per_item": made.votes_per_item,
+            "overlap": made.overlap,
             "stop_early": made.stop_early,
             "method": made.method,
             "path": None if options["check"] else made.path,
@@ -156,10 +160,9 @@ class Command(TurnoutCommand):
             raise UserError(f"{unclear.problem}: import it with {importer}, and give --dataset.") from None
 
     def describe(self, result: Result) -> str:
-        votes = f"{'up to ' if result['stop_early'] else ''}{result['votes_per_item']} votes"
-        made = "{study} is open: {items:,} items on {pages:,} pages, {votes} each.".format(
-            votes=votes, **result
-        )
+        votes = quota_in_words(result["votes_per_item"], result["overlap"], result["stop_early"])
+        size = f"{counted(result['items'], 'item')} on {counted(result['pages'], 'page')}"
+        made = f"{result['study']} is open: {size}, {votes}."
         notes = [*reading_lines(result), *result["notes"]]
         if not result["path"]:
             return "\n".join([made.replace(" is open:", " would have"), *notes])

@@ -7,6 +7,8 @@ from annotation.models import Study
 from annotation.plurals import counted
 from annotation.questions.base import Question
 from annotation.studies.editing import find_study
+from annotation.studies.matching import round_asking
+from annotation.studies.scopes import of_round
 from annotation.studies.unmatched import shortened
 from errors import UserError
 from reports.figures.matches import AS_WRONG, Label, labels_of, rest_as_no_label
@@ -20,6 +22,9 @@ LABELS_PRINTED = 50
 class Command(TurnoutCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
+        parser.add_argument(
+            "--round", type=int, metavar="N", help="for a question as an earlier round asked it"
+        )
         pairs = parser.add_argument(
             "pairs",
             nargs="+",
@@ -48,7 +53,7 @@ class Command(TurnoutCommand):
     def run(self, study: str, pairs: list[str], undo: list[str], rest: bool, **options: Any) -> Result:
         from operations.matching import save_matches
 
-        found = find_study(study)
+        found = round_asking(find_study(study), options["question"], options["round"])
         question = _question(found, options["question"])
         ignore = True if options["ignore_column"] else False if options["use_column"] else None
         if pairs or undo or rest or options["wrong"] or ignore is not None:
@@ -65,7 +70,7 @@ class Command(TurnoutCommand):
                 chosen += rest_as_no_label(labels, (row for row, _ in chosen))
             chosen += [(row, None) for label in undo for row in _spellings(label, labels)]
             save_matches(found, question.key, chosen, ignore)
-            found = find_study(study)
+            found = of_round(find_study(study), found.round)
             question = found.task.by_key[question.key]
         labels = labels_of(found, question)
         return {
