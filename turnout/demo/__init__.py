@@ -1,1 +1,1 @@
-"""Both studies on a small sample of our own writing, with simulated votes."""
+"""The papers' studies and a team's project, on a small sample of our own writing, with simulated votes."""

@@ -1,12 +1,13 @@
 """Simulated workers. They lease and submit as people do, and are marked as simulated wherever they show."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from django.db import transaction
 
 from annotation.models import Assignment, Item, Study, Worker
-from annotation.work import leasing, voting
+from annotation.work import leasing, onboarding, voting
 from annotation.work.answering import as_form
 from annotation.work.items import as_drawn, load_items
 from annotation.work.workers import admit
@@ -26,16 +27,7 @@ def simulate(study: Study, intended: Mapping[str, str], doubt: float) -> None:
         def choose(item: Item) -> str:
             return leaning[item.key] if draw.random() < care else draw.choice(usual)
 
-        for _ in range(pages):
-            with leasing.turn(study.id, worker.id) as (now, worker):
-                if lease := leasing.lease_page(now, worker):
-                    items = load_items(lease.item_ids)
-                    form: dict[str, str] = {}
-                    for item, (start, shown) in zip(
-                        items, as_drawn(now, items, lease.draws).items(), strict=True
-                    ):
-                        form |= as_form([question], shown, start, {question.key: choose(item)})
-                    voting.submit(now, worker, Assignment.objects.get(id=lease.assignment_id), lease, form)
+        answer_pages(worker, pages, lambda item: {question.key: choose(item)})
 
     with transaction.atomic():
         for number in range(study.votes_per_item):
@@ -48,3 +40,18 @@ def simulate(study: Study, intended: Mapping[str, str], doubt: float) -> None:
         work(
             admit(study, Worker.EXPERTS, "simulated expert", simulated=True), study.page_count, 1 - doubt / 2
         )
+
+
+def answer_pages(worker: Worker, pages: int, answers_to: Callable[[Item], Mapping[str, Any]]) -> None:
+    """Have a worker lease and submit up to so many pages."""
+    for _ in range(pages):
+        with leasing.turn(worker.study_id, worker.id) as (study, worker):
+            onboarding.acknowledge(study, worker, {})
+            if lease := leasing.lease_page(study, worker):
+                items = load_items(lease.item_ids)
+                form: dict[str, str] = {}
+                for item, (start, shown) in zip(
+                    items, as_drawn(study, items, lease.draws).items(), strict=True
+                ):
+                    form |= as_form(study.task.questions, shown, start, answers_to(item))
+                voting.submit(study, worker, Assignment.objects.get(id=lease.assignment_id), lease, form)
