@@ -64,7 +64,7 @@ def votes_table(study: Study, reader: Reader) -> Sheet:
     if "chosen_text" in header and names.bare:
         first = tuple(name for name in first if name != "text")
     present = set(header)
-    order = [*(name for name in first if name in present), *names.when, *header, design]
+    order = [*(name for name in first if name in present), *header, *names.when, design]
     return stacked([part.columns for part in parts], order)
 
 

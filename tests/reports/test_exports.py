@@ -34,7 +34,7 @@ def test_a_study_of_one_label_keeps_its_columns_and_adds_the_others_after(export
     texts, pairs = text_study(1), pair_study(2)
     Visitor(texts).finish("I"), Visitor(pairs).finish(apple)
     [vote], [label] = export(texts), export(texts, "labels")
-    assert list(vote) == [*OF_A_VOTE.split(), "text", *WHEN, "prior", "turnout_design"]
+    assert list(vote) == [*OF_A_VOTE.split(), "text", "prior", *WHEN, "turnout_design"]
     assert (vote["label"], vote["discards"], vote["text"], vote["shown"]) == ("I", True, "Question 0?", "")
     assert " ".join(label) == (
         "item label outcome crowd_label probability votes agreeing votes_IQ votes_RQ votes_I simulated "
