@@ -1,11 +1,9 @@
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotation.models import Study, Worker
-from annotation.studies.rulings import adjudicate
 from annotation.studies.scopes import within
 from annotation.studies.sharing import Role, role_in
 from annotation.work.names import known_names
@@ -38,7 +36,6 @@ def report_page(request: HttpRequest, study: Study) -> HttpResponse:
         "job": job,
         "unserved": job and not is_served(job.queue),
         "can_rule": can_rule,
-        "is_latest": not report or study.round in report["shown_rounds"],
         "round_key": key,
         "round_query": f"?round={key}" if key else "",
         "tables": {name: about for name, about in TABLES.items() if can_rule or name not in NOT_FOR_VIEWERS},
@@ -47,6 +44,8 @@ def report_page(request: HttpRequest, study: Study) -> HttpResponse:
         "runs": removable(runs_in(study).order_by("id")) if can_rule else [],
     }
     if report:
+        # A summary that is being remade may be of a round that has been undone.
+        context["scope"] = within(study, [min(number, study.round) for number in report["shown_rounds"]])
         context |= chart_context(with_names(report, known_names(study, role)))
     return render(request, "console/report.html", context)
 
@@ -68,16 +67,6 @@ def _texts_page(request: HttpRequest, study: Study) -> HttpResponse:
     context = {"study": study, "question": question, "words": words, "untyped": untyped, "page": page}
     rows = with_names(with_items(view, question, list(page)), names)
     return render(request, "report/texts_page.html", context | {"rows": rows, "round_key": key})
-
-
-@page_of(Study)
-@require_POST
-def rule(request: HttpRequest, study: Study) -> HttpResponse:
-    form = request.POST
-    key, by = study.task.question(form.get("question")).key, request.user.get_username()
-    adjudicate(study, form.get("item", ""), form.get("label", ""), by, form.get("seen"), question_key=key)
-    place = "#disputed" if study.task.only else f"?open={key}#disputed-{key}"
-    return redirect(reverse("report", args=[study.name]) + place)
 
 
 @page_of(Study)

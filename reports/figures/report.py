@@ -46,8 +46,15 @@ def _final_labels(study: Study) -> Report | None:
     """By question, the counts. None for one round without a ruling, whose final labels are just the crowd's."""
     if study.round == 1 and not study.all_rulings.exists():
         return None
-    names = {question.key: question.labels() for _, asked in final_scopes(study) for question in asked}
-    return {key: _plain(counts) | {"names": names[key]} for key, counts in final_counts(study).items()}
+    asked = {question.key: question for _, questions in final_scopes(study) for question in questions}
+    found = final_counts(study)
+    # Remarks are no labels, unless they are all that was asked, or an adjudicator chose among them.
+    labelled = {
+        key: counts for key, counts in found.items() if counts.adjudicated or not asked[key].is_written()
+    }
+    return {
+        key: _plain(counts) | {"names": asked[key].labels()} for key, counts in (labelled or found).items()
+    }
 
 
 def _figures(study: Study) -> Report:

@@ -53,8 +53,10 @@ def rounds_in_methods(report: Report) -> Iterator[str]:
             yield f"{row['name']}{what} has no votes."
             continue
         revised = before and _last_version(before) and _first_version(row) > _last_version(before)
+        simulated = f" ({row['simulated_votes']:,} simulated)" if row["simulated_votes"] else ""
         yield (
-            f"{row['name']}{what} had {counted(row['votes'], 'vote')} on {counted(row['items'], unit)} from "
+            f"{row['name']}{what} had {counted(row['votes'], 'vote')}{simulated} "
+            f"on {counted(row['items'], unit)} from "
             f"{counted(row['workers'], 'worker')}{', under revised instructions' if revised else ''}."
         )
     if left_out := [row["number"] for row in rounds if not row["in_final_labels"]]:
@@ -94,6 +96,8 @@ def _notes(row: Report, report: Report) -> list[str]:
         notes.append(DRAWS["same"].format(report["unit"]))
     if versions := [str(each["version"]) for each in row["instructions_versions"]]:
         notes.append(f"instructions version{'s' if versions[1:] else ''} {listed(versions)}")
+    if row["simulated_votes"]:
+        notes.append("has simulated votes")
     if not row.get("in_final_labels", True):
         notes.append("left out of the final labels")
     return list(filter(None, notes))

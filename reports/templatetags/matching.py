@@ -22,6 +22,7 @@ def matching(study: Study, key: str, number: str | None = None) -> dict[str, Any
     menu = {value: name if name == value else f"{name} ({value})" for value, name in names.items()}
     return {
         "question": question,
+        "round": study.round,
         "seen": state_of(question),
         "page": page,
         "rows": [(row, menu.get(row.option or "", row.option)) for row in page],
