@@ -21,7 +21,7 @@ FILTERS = [
     "",
     "page={last}",
     "q=tao",
-    "q=e&sort=field.question&page={middle}",
+    "q=e&sort=field.text&page={middle}",
     "sort=-disagreement&page={middle}",
     "sort=-id&page={middle}",
     "sort=final.label&page={middle}",
@@ -47,7 +47,7 @@ def write_votes(folder: Path, votes: int) -> tuple[Path, Path]:
     with write_items(folder / "items.csv", votes // VOTES_TO_AN_ITEM).open() as file:
         items = [(row, draw.choice("abc")) for row in csv.DictReader(file)]
     with paths[0].open("w") as by_people, paths[1].open("w") as by_model:
-        by_people.write("item,prior,question,worker,label,truth,simulated\n")
+        by_people.write("item,prior,text,worker,label,truth,simulated\n")
         by_model.write("id,label\n")
         for row, truth in items:
             labels = [
@@ -87,6 +87,8 @@ def seconds_for(client: httpx.Client, path: str) -> float:
 
 
 def measure(client: httpx.Client, study: Any) -> None:
+    from reports.items.disputes import disputes_of
+
     start, pages = f"/studies/{study.name}/", study.item_count // 50 + 1
     started = time.perf_counter()
     while "data-refresh" in client.get(f"{start}items/").text:
@@ -95,7 +97,13 @@ def measure(client: httpx.Client, study: Any) -> None:
     print("median   worst")
     values = {"last": pages, "middle": pages // 5 + 1, "worker": study.workers.first().pseudonym}
     paths = [f"items/?{each.format(**values)}" for each in FILTERS]
-    paths += [f"items/{study.dataset.items.last().id}/?sort=-disagreement", "adjudicate/"]
+    ids = disputes_of(study, study.task.only).item_ids
+    item, ruled = ids[len(ids) // 2], study.rulings.first().item_id
+    paths += [
+        f"items/{item}/?sort=-disagreement",
+        "adjudicate/",
+        f"adjudicate/{item}/?question=label&last={ruled}",
+    ]
     for path in paths:
         times = [1000 * seconds_for(client, start + path) for _ in range(TRIES)]
         print(f"{statistics.median(times):4.0f} ms {max(times):4.0f} ms  {path}", flush=True)

@@ -13,7 +13,7 @@ from annotation.questions.base import Question
 # What a model's answer raises where it is no answer to the question at all.
 NO_ANSWER = (AttributeError, KeyError, TypeError, ValueError)
 # Stands for the answer of a worker whom a follow-up was not put to.
-NOT_ASKED = "null"
+PASSED_BY = "null"
 _ENCODER = msgspec.json.Encoder(order="sorted", enc_hook=lambda number: number.item())
 
 
@@ -43,6 +43,17 @@ def is_measured(question: Question) -> bool:
 
 def is_ordered(question: Question) -> bool:
     return question.FIGURES == "rankings"
+
+
+def sort_key(question: Question) -> pl.Expr:
+    """What each `answer` is sorted by: numbers by size, options in the question's order, and the rest as text."""
+    answer = pl.col("answer")
+    if is_measured(question):
+        return as_number(answer)
+    if question.is_categorical():
+        places = {encoded(label): place for place, label in enumerate(question.labels())}
+        return answer.replace_strict(places, default=None, return_dtype=pl.UInt32)
+    return answer.str.head(100).str.to_lowercase()
 
 
 def disagreement(question: Question, votes: pl.DataFrame) -> pl.DataFrame:

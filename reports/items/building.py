@@ -2,11 +2,12 @@
 
 items           `id`, the `round` that its votes are from, and their number, `votes`
 written         `text`, all its written answers in small letters
-verdicts NAME   for each item: `crowd`, `outcome`, `disagreement`, and the `tally` of its commonest answers
+verdicts NAME   for each item: the answer of the `crowd`, its `outcome`, and the `disagreement`
+tallies NAME    for each item: the number of its `answers`, and the `tally` of the commonest
 disputes NAME   `id` and `is_tie`, in the order of the queue
-votes NAME      for each counted answer: `row`, `who` and `answer`
+votes NAME      for each counted answer, in the order of the items: `row`, `who`, `answer` and its `rank`
 others NAME     the same for each `kind` of other rater, with whether it `differs` from the crowd's
-models NAME     the `name` of each model, which `who` counts
+raters NAME     the `kind` and the `who` of each of those, and a model's `name`
 """
 
 from collections.abc import Iterator
@@ -19,12 +20,14 @@ from annotation.models import Study, Vote
 from annotation.studies.frames import Answers, counted_answers, study_item_ids
 from annotation.studies.references import known_answers
 from annotation.studies.scopes import of_round
-from reports.exports.final import TIE, crowd_answers
+from reports.exports.final import ADJUDICATED, AGREED, DISCARDED, NO_VOTES, NOT_ASKED, TIE, crowd_answers
 from reports.figures.predicted import predictions_of
-from reports.items.answers import NOT_ASKED, as_column, decoded, differs_from, disagreement
+from reports.items.answers import PASSED_BY, as_column, decoded, differs_from, disagreement, sort_key
 from reports.items.sources import Source
 
 MOST_TALLIED = 4
+OUTCOMES = pl.Enum([*AGREED, ADJUDICATED, TIE, DISCARDED, NOT_ASKED, NO_VOTES])
+KINDS = pl.Enum(["known", "expert", "model"])
 Parts = Iterator[tuple[str, pl.DataFrame]]
 
 
@@ -71,13 +74,13 @@ def _question_parts(
             "id": _integers(ids),
             # Written answers make no one answer together.
             "crowd": as_column([None] * len(ids) if question.is_written() else crowd[""].tolist()),
-            "outcome": pl.Series(crowd["_outcome"].tolist(), dtype=pl.String),
+            "outcome": pl.Series(crowd["_outcome"].tolist(), dtype=OUTCOMES),
         }
     ).with_row_index("row")
     compared = votes.select("row", "answer")
     if question.when:
         passed_by = _by_row(ids, answers.votes["item"][~answers.asked(question)])
-        compared = pl.concat([compared, passed_by.with_columns(answer=pl.lit(NOT_ASKED))])
+        compared = pl.concat([compared, passed_by.with_columns(answer=pl.lit(PASSED_BY))])
     verdicts = _for_each(_for_each(verdicts, disagreement(question, compared)), _tallies(votes))
     verdicts = verdicts.with_columns(pl.col("disagreement").fill_null(0))
     disputes = (
@@ -87,12 +90,18 @@ def _question_parts(
     )
     others, models = _others(source, experts, ids)
     finals = others.with_columns(final=verdicts["crowd"].gather(others["row"]))
+    name = pl.col("who").replace_strict(dict(enumerate(models)), default=None, return_dtype=pl.String)
+    raters = others.select("kind", "who").unique().sort(pl.all())
+    rank = sort_key(question).rank("dense")
     return {
-        "verdicts": verdicts.drop("row", "id"),
+        "verdicts": verdicts.select("crowd", "outcome", pl.col("disagreement").cast(pl.Float32)),
+        "tallies": verdicts.select("answers", "tally"),
         "disputes": disputes.select("id", "is_tie"),
-        "votes": votes,
-        "others": others.with_columns(differs_from(question, finals)),
-        "models": pl.DataFrame({"name": pl.Series(models, dtype=pl.String)}),
+        "votes": votes.with_columns(rank=rank).sort("row", maintain_order=True),
+        "others": others.with_columns(differs_from(question, finals), rank=rank).sort(
+            "row", maintain_order=True
+        ),
+        "raters": raters.with_columns(name=pl.when(pl.col("kind") == "model").then(name)),
     }
 
 
@@ -124,7 +133,9 @@ def _others(source: Source, experts: Answers, ids: pd.Index) -> tuple[pl.DataFra
             ("model", pd.DataFrame({"item": labels.index, "worker": number, "label": labels.to_numpy()}))
         )
         models.append(predictions.name)
-    return pl.concat(_said(ids, frame).with_columns(kind=pl.lit(kind)) for kind, frame in raters), models
+    return pl.concat(
+        _said(ids, frame).with_columns(kind=pl.lit(kind, KINDS)) for kind, frame in raters
+    ), models
 
 
 def _said(ids: pd.Index, frame: pd.DataFrame) -> pl.DataFrame:

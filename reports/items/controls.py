@@ -69,7 +69,7 @@ def controls(table: Table, query: Query, address: QueryDict) -> dict[str, Any]:
 
 def _raters(table: Table, key: str) -> list[str]:
     """Those of RATERS that have an answer to a question."""
-    others = table.others(table.sources[key])["kind"].unique().to_list()
+    others = table.others(table.sources[key], "raters")["kind"].to_list()
     return [rater for rater in RATERS if rater in ("final", "vote", *others)]
 
 

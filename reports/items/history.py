@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import msgspec
@@ -134,7 +135,7 @@ class History:
                 groups[name].voters.append(voter)
         prompt, ruling = self._prompt(view, question), self.rulings.get((view.round, key))
         ruled = ruling and (
-            "No answer" if ruling.answer is None else in_words(view, question, ruling.answer, shown)
+            "No final answer" if ruling.answer is None else in_words(view, question, ruling.answer, shown)
         )
         return InRound(
             view.round,
@@ -147,7 +148,7 @@ class History:
         view, states = self.views[vote.round], [*(edit.answers for edit in edits), vote.answers]
         return [
             (key, self._words(view, before, key))
-            for before, after in zip(states, states[1:], strict=False)
+            for before, after in pairwise(states)
             for key in view.task.by_key
             if before.get(key) != after.get(key)
         ]

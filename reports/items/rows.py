@@ -128,7 +128,8 @@ def cells_of(
     for row, kind, name, answer, differs in _said(table, source, list(items), selection):
         others[row].append(Said(kind, name, decoded(answer), words(decoded(answer), row), differs))
     cells = {}
-    for row, verdict in zip(items, table.verdicts(source)[list(items)].to_dicts(), strict=True):
+    verdicts = table.verdicts(source).hstack(table.part("tallies", source))[list(items)]
+    for row, verdict in zip(items, verdicts.to_dicts(), strict=True):
         tally = [(count, words(answer, row)) for count, answer in decoded(verdict["tally"]) or []]
         answers = verdict["answers"] or 0
         cells[row] = Cell(
@@ -157,7 +158,7 @@ def _said(
     names = {
         "known": {0: "Known label"},
         "expert": {id_: table.name_of(worker) for id_, worker in experts.items()},
-        "model": dict(enumerate(table.part("models", source)["name"])),
+        "model": dict(table.part("raters", source).filter(kind="model").select("who", "name").rows()),
     }
     for row, kind, who, answer, differs in others.select("row", "kind", "who", "answer", "differs").rows():
         said.append((row, kind, names[kind].get(who, "An expert"), answer, differs))

@@ -9,7 +9,7 @@ from annotation.models import Worker
 from annotation.studies.sharing import Role
 from errors import UserError
 from reports.items import marks
-from reports.items.answers import as_number, encoded, is_measured
+from reports.items.answers import sort_key
 from reports.items.matching import answer_matches, field_matches
 from reports.items.query import FIELD, ORDERS, RATERS, Condition, Query
 from reports.items.sources import Source
@@ -122,20 +122,12 @@ class Selection:
         )
 
     def _answer_keys(self, rater: str, source: Source) -> pl.Series:
-        """Numbers go by size, options in the question's order, and the rest as text. Of several, the least counts."""
-        question, key = source.question, pl.col("answer")
-        if is_measured(question):
-            key = as_number(key)
-        elif question.is_categorical():
-            places = {encoded(label): place for place, label in enumerate(question.labels())}
-            key = key.replace_strict(places, default=None, return_dtype=pl.UInt32)
-        elif question.is_written():
-            rater, key = "vote" if rater == "final" else rater, key.str.slice(1, 12).str.to_lowercase()
-        keys = self.answers(rater, source).select("row", key=key)
-        if rater == "final":
-            return keys["key"]
-        least = keys.group_by("row").agg(pl.min("key"))
-        return least["key"].clear(len(self.table.ids)).scatter(least["row"], least["key"])
+        """Where an item has several answers, the one that comes first counts."""
+        if rater == "final" and not source.question.is_written():
+            return self.answers(rater, source).select(sort_key(source.question)).to_series()
+        answers = self.answers("vote" if rater == "final" else rater, source)
+        least = answers.group_by(pl.col("row").set_sorted()).agg(pl.min("rank"))
+        return least["rank"].clear(len(self.table.ids)).scatter(least["row"], least["rank"])
 
     def _field(self, name: str) -> pl.DataFrame:
         if name not in self.table.columns:

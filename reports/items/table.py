@@ -5,6 +5,7 @@ from functools import cached_property
 
 import polars as pl
 
+from annotation import sql
 from annotation.models import Study, Worker
 from annotation.studies.references import reference_columns
 from annotation.studies.sharing import Role
@@ -75,10 +76,10 @@ class Table:
     def rulings(self, source: Source) -> pl.DataFrame:
         """The `row` and the `answer` of each ruling on a question."""
         if source.name not in self._rulings:
-            ruled = dict(
-                source.study.rulings.filter(question=source.question.key).values_list("item_id", "answer")
-            )
-            frame = pl.DataFrame({"row": self.rows_of(ruled), "answer": as_column(ruled.values())})
+            rulings = source.study.rulings.filter(question=source.question.key)
+            ruled = dict(sql.plain_values(rulings, "item_id", "answer"))
+            answers = as_column(map(decoded, ruled.values()))
+            frame = pl.DataFrame({"row": self.rows_of(ruled), "answer": answers})
             self._rulings[source.name] = frame.drop_nulls("row")
         return self._rulings[source.name]
 
@@ -107,13 +108,13 @@ class Table:
             is_off = is_decided & ~before["final"].is_in(leading).fill_null(False)
             frame = frame.with_columns(
                 final=pl.when(~is_off).then("final"),
-                outcome=pl.when(is_off).then(pl.lit(NOT_ASKED)).otherwise("outcome"),
+                outcome=pl.when(is_off).then(pl.lit(NOT_ASKED, outcome.dtype)).otherwise("outcome"),
             )
         return frame
 
-    def others(self, source: Source) -> pl.DataFrame:
-        """The part `others`, without known answers that are withheld."""
-        frame = self.part("others", source)
+    def others(self, source: Source, part: str = "others") -> pl.DataFrame:
+        """The part `others` or `raters`, without known answers that are withheld."""
+        frame = self.part(part, source)
         return (
             frame.filter(pl.col("kind") != "known") if source.question.reference in self.withheld else frame
         )
