@@ -17,6 +17,7 @@ from crowds.models import Entry, Hit, Publication, Submission
 from crowds.publishing import halt
 from crowds.syncing import is_settled
 from errors import UserError
+from reports.release.archives import discard_archives
 
 # What a study's move does to its paid crowds. Resuming does nothing to them, since that costs money.
 FOR_CROWDS = {"pause": Entry.Action.PAUSE, "close": Entry.Action.STOP}
@@ -69,6 +70,7 @@ def delete_study(study: Study) -> None:
         study.children.update(parent_id=study.parent_id)
         Study.objects.filter(id=study.id).delete()
     _remove(folders)
+    discard_archives(study.id)
 
 
 def delete_dataset(dataset: Dataset) -> None:

@@ -45,7 +45,7 @@ def further_draw(study: Study, count: int | None) -> set[int]:
 
 
 def askable_items(study: Study) -> set[int]:
-    """The ids of the items that the latest round does not have, but for empty ones and those whose answers are known."""
+    """The ids of the items that the latest round lacks, unless they are empty or their answers are given away."""
     every = {id_ for (id_,) in sql.plain_values(study.dataset.items.all(), "id")}
     given_away = study.rounds.values_list("given_away", flat=True)
     taught = study.lessons.values_list("item_id", flat=True)

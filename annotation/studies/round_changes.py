@@ -55,7 +55,7 @@ def require_fitting_checks(dataset: Dataset, design: Design) -> None:
         make_checks(dataset, design)
     except UserError as error:
         raise UnfitChecks(
-            f"{error} A round needs checks that fit its questions: change them, or leave them out."
+            f"{error} A round needs checks that fit its questions: change or drop them."
         ) from None
 
 

@@ -43,9 +43,11 @@ def begin(study: Study) -> None:
     keep_version(study)
 
 
-def next_design(study: Study) -> Design:
+def next_design(study: Study, draw: str = Draw.FRESH) -> Design:
     """The design that the next round starts from: the latest round's, at the size that it has reached."""
-    return msgspec.structs.replace(design_of(study), items=study.item_count, more_items=[])
+    # A single new vote would settle a dispute by replacing the votes that made it.
+    overlap = 100 if draw in (Draw.DISPUTED, Draw.CHOSEN) else study.overlap
+    return msgspec.structs.replace(design_of(study), items=study.item_count, more_items=[], overlap=overlap)
 
 
 def next_round(
@@ -63,7 +65,7 @@ def next_round(
     """
     with locked(study.id) as study:
         require_room_for_another(study, seen)
-        before, design = design_of(study), fitted(design or next_design(study), study.dataset)
+        before, design = design_of(study), fitted(design or next_design(study, draw), study.dataset)
         require_unlocked_for_good(study, changed_settings(before, design))
         if among is None and draw == Draw.SAME:
             among = asked_items(study)

@@ -79,10 +79,8 @@ def begin_round(request: HttpRequest, name: str, given: RoundIn) -> Any:
     study = _study(request, name)
     if given.ids is not None and given.draw != "fresh":
         raise UserError("Give either `ids` or a `draw`.")
-    design, draw = (
-        with_settings(next_design(study), given.design),
-        given.draw if given.ids is None else "chosen",
-    )
+    draw = given.draw if given.ids is None else "chosen"
+    design = with_settings(next_design(study, draw), given.design)
     among = items_again(study, draw) if given.ids is None else _items_named(study, given.ids)
     seen = study.round if given.expect is None else given.expect
     study, notes = begin_as_asked(study, design, draw, among, given.items, seen=seen, paused=given.paused)

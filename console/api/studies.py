@@ -173,7 +173,7 @@ def export(
     real_ids: bool = False,
     round: str = "",
 ) -> Any:
-    """A whole table as a file: votes, labels, workers, pairs, surveys, edits, checks, remarks, skips, discussion or ledger."""
+    """A whole table: votes, labels, workers, pairs, surveys, edits, checks, remarks, skips, discussion or ledger."""
     return table_file(request, _study(request, name), table, suffix, real_ids)
 
 

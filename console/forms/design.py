@@ -79,9 +79,7 @@ class DesignForm(forms.Form):
 
     items = _number("Items", "Empty for all of them", required=False)
     votes_per_item = _number("Votes for each item")
-    overlap = _number(
-        "Overlap, in percent", "The share of items that get so many. The rest get one", required=False
-    )
+    overlap = _number("Overlap, in percent", "The rest get one vote", required=False)
     items_per_page = _number("Items on a page")
     reward = _text("Pay for a page", "Only on a paid crowd", required=True)
     currency = forms.ChoiceField(choices=[(code, code) for code in ("USD", "GBP", "EUR")])

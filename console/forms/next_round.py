@@ -1,5 +1,8 @@
 """The design of a study's next round as a form, which starts from the latest round's."""
 
+from typing import Any
+
+from annotation.models import Study
 from annotation.studies.design import Design
 from annotation.studies.fixed_settings import locked_for_good
 from annotation.studies.rounds import next_design
@@ -9,8 +12,12 @@ from console.forms.settings import SettingsForm
 class NextRoundForm(SettingsForm):
     SHOWN_APART = ("items", "votes_per_item", "overlap")
 
+    def __init__(self, data: Any, files: Any, study: Study, draw: str) -> None:
+        self.draw = draw
+        super().__init__(data, files, study)
+
     def first_design(self) -> Design:
-        return next_design(self.study)
+        return next_design(self.study, self.draw)
 
     def fixed_settings(self) -> set[str]:
         return locked_for_good(self.study)

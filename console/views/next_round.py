@@ -44,7 +44,7 @@ def next_round_page(request: HttpRequest, study: Study) -> HttpResponse:
     if draw not in Draw.values:
         raise Http404
     filters.pop("draw", None)
-    form = NextRoundForm(request.POST or None, request.FILES or None, study)
+    form = NextRoundForm(request.POST or None, request.FILES or None, study, draw)
     context: dict[str, Any] = {"study": study, "draw": draw, "offered": OFFERED, "number": study.round + 1}
     context |= {"address": address.urlencode(), "filters": filters.urlencode()}
     if form.is_bound and not form.is_saving:
@@ -78,13 +78,13 @@ def _begin(
         if sent.get("choice") != context["choice"]:
             raise UserError("The items have changed since you opened this page. Look again, and then begin.")
         design = fitted(design, study.dataset)
-        if "drop_checks" in sent:
-            design = without_unfit_checks(study.dataset, design)
         warnings = answers_left_behind(study, design)
         if warnings and sent.get("heeded") != _digest(warnings):
             context |= {"warnings": warnings, "heeded": _digest(warnings)}
             form.add_error(None, "See what the changed questions mean for the earlier votes, and then begin.")
             return None
+        if "drop_checks" in sent:
+            design = without_unfit_checks(study.dataset, design)
         study = next_round(study, design, among, context["draw"], study.round, paused="paused" in sent)
     except UserError as error:
         form.refuse(error)

@@ -78,7 +78,8 @@ def _rounds(study: Study) -> dict[str, Any]:
         {"name": pooling.in_words(numbers), "figures": figures.get(",".join(map(str, numbers)))}
         for numbers in pooled
     ]
-    return {"rounds": rounds, "pools": rows, "job": job}
+    is_all_left_out = not study.rounds.filter(in_final_labels=True).exists()
+    return {"rounds": rounds, "pools": rows, "job": job, "is_all_left_out": is_all_left_out}
 
 
 def _versions(study: Study) -> list[dict[str, Any]]:

@@ -10,8 +10,10 @@ from annotation.models import Study
 from annotation.plurals import counted
 from annotation.studies import editing
 from annotation.studies.quotas import quota_in_words
+from annotation.studies.scopes import within
 from annotation.studies.sharing import Role, share
 from annotation.studies.states import ENDED
+from annotation.work.names import known_names
 from console.access import page_of, seen_number
 from console.views.deleting import confirm_deletion
 from console.views.models import whole_number
@@ -32,8 +34,12 @@ def study_page(request: HttpRequest, study: Study) -> HttpResponse:
         return render(request, "console/draft.html", draft)
     [study], _ = summaries.up_to_date(Study.objects.filter(id=study.id))
     votes, pace = summaries.votes_now(study), progress.pace(study)
+    names = known_names(study, request.role) if pace["working"] else {}  # type: ignore[attr-defined]
+    drawn = within(study, range(1, study.round + 1)).item_count
     context = {
         "study": study,
+        "working": [(names.get(lease.worker.pseudonym, lease.worker), lease) for lease in pace["working"]],
+        "has_undrawn_items": drawn < study.dataset.item_count,
         "quota": quota,
         "votes": votes,
         "total": votes + pace["left"],

@@ -47,7 +47,7 @@ class Command(TurnoutCommand):
         self, study: str, items: int | None, file: Path | None, draw: str | None, **options: Any
     ) -> Result:
         found, draw = find_study(study), draw or Round.Draw.FRESH.value
-        design, text = next_design(found), read_text(file) if file else ""
+        design, text = next_design(found, draw), read_text(file) if file else ""
         if file:
             source = read_study_file(text, file.name, design)
             source.check_against(found.dataset)
