@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Sequence
+from functools import partial
 
 from django.db import DatabaseError, connection, transaction
 from django.db.models import Value
@@ -21,12 +22,13 @@ from marketplace.models import Assignment as MarketplaceAssignment
 from marketplace.models import Bonus
 from operations.names_in_uploads import forget_worker
 from reports.models import Summary
+from reports.release.archives import discard_archives
 
 CHECKPOINT_TRIES = 5
 
 
 def erase(workers: Sequence[Worker]) -> None:
-    """Delete all that these workers gave, or nothing if one has unpaid work. Their seats open again."""
+    """Delete all that these workers gave, or nothing if one has unpaid work. Their pages go to others."""
     with transaction.atomic():
         for worker in workers:
             with locked(worker.study_id) as study:
@@ -68,6 +70,7 @@ def _erase(study: Study, worker: Worker) -> None:
     # Stored figures name them too.
     Summary.objects.filter(study=study).delete()
     study.item_indexes.all().delete()
+    transaction.on_commit(partial(discard_archives, study.id))
 
 
 def remove_traces() -> None:

@@ -64,7 +64,7 @@ def task(
         total, more["new_round"] = max(total, done + 1), _new_round(study, worker)
     may_revise = is_work and revising.may_revise(study, worker)
     hints = [] if may_revise or lease.purpose == Page.Purpose.PRACTICE else [words["final"]]
-    if is_work and not worker.is_expert and "edits" not in more:
+    if is_work and not worker.is_expert and worker.share_size is None and "edits" not in more:
         hints.append(words.say("time_limit", time=lease_in_words(study)))
     addresses = files.addresses_for(worker, lease.assignment_id if "edits" in more else files.IN_HAND)
     if lease.purpose == Page.Purpose.QUIZ:
@@ -182,7 +182,8 @@ def _about(study: Study, worker: Worker) -> dict[str, Any]:
 def _changes(study: Study, worker: Worker) -> str:
     """How the instructions differ from those that the worker was last shown."""
     seen = study.instructions_versions.filter(number=worker.instructions_version or 0).first()
-    return changes_html(seen.text if seen else "", study.instructions)
+    # It is shown as plain text, in which Markdown's marks for bold would only be noise.
+    return changes_html(*(text.replace("**", "") for text in (seen.text if seen else "", study.instructions)))
 
 
 def _new_round(study: Study, worker: Worker) -> str:

@@ -17,7 +17,7 @@ CONTEXT_LINES = 2
 def changes_html(before: str, after: str) -> SafeString:
     """The new text, escaped, with `del` and `ins` around what changed. Long unchanged passages are left out.
 
-    It needs `white-space: pre-wrap`, which the class `changes` of task.css gives.
+    It needs `white-space: pre-wrap`, which the class `changes` of team.css gives.
     """
     old, new = (f"{line}\n" for line in before.splitlines()), (f"{line}\n" for line in after.splitlines())
     runs = _runs(list(old), list(new))
@@ -42,6 +42,8 @@ def _runs(old: list[str], new: list[str]) -> list[tuple[str, str]]:
 def _marked(removed: str, added: str) -> str:
     if removed == added:
         return escape(added)
+    if removed.endswith("\n") and added.endswith("\n"):
+        return _marked(removed[:-1], added[:-1]) + "\n"
     tagged = (("del", removed), ("ins", added))
     return "".join(format_html("<{0}>{1}</{0}>", tag, text) for tag, text in tagged if text)
 

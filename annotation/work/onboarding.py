@@ -9,7 +9,7 @@ from annotation.sql import read_integer
 from annotation.work import leasing, shares, surveys
 from annotation.work.answering import graded
 from annotation.work.leasing import Lease
-from annotation.work.limits import may_work
+from annotation.work.limits import is_open_to, may_work
 from annotation.work.worker_states import move
 
 Stage = Worker.Stage
@@ -33,9 +33,14 @@ def to_read(study: Study, worker: Worker) -> str | None:
         return "consent"
     if worker.stage == Stage.INSTRUCTIONS:
         return "instructions"
-    if has_changes_to_read(study, worker) and worker.stage != Stage.FAILED_QUIZ and may_work(study, worker):
+    if has_changes_to_read(study, worker) and _could_have_a_page(study, worker):
         return "changes"
     return surveys.BEFORE if surveys.is_due(study, worker, surveys.BEFORE) else None
+
+
+def _could_have_a_page(study: Study, worker: Worker) -> bool:
+    """Anyone else has no use for changed instructions, which must not stand between them and their credit."""
+    return worker.stage != Stage.FAILED_QUIZ and is_open_to(study, worker) and may_work(study, worker)
 
 
 def has_changes_to_read(study: Study, worker: Worker) -> bool:

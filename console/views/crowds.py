@@ -7,7 +7,8 @@ from django.views.decorators.http import require_POST
 from annotation.models import Study
 from annotation.studies.sharing import Role
 from annotation.work.display import sample_page
-from annotation.work.invitations import INVITED
+from annotation.work.invitations import invited
+from annotation.work.names import known_names
 from console.access import page_of, seen_number
 from console.builder.previewing import framed
 from crowds.base import Quote
@@ -28,7 +29,8 @@ def crowds_page(request: HttpRequest, study: Study) -> HttpResponse:
     context = {
         "study": study,
         "crowds": [(crowd, listing, published.get(crowd)) for crowd, listing in CROWDS.items()],
-        "invited": study.workers.filter(crowd=INVITED, erased=False).order_by("outside_id"),
+        "invited": invited(study).count(),
+        "names": known_names(study, Role.COLLABORATOR),
         "entries": entries.order_by("-id")[:ENTRIES_SHOWN],
     }
     return render(request, "console/crowds.html", context)
@@ -78,6 +80,10 @@ def publish_page(request: HttpRequest, study: Study, crowd: str) -> HttpResponse
 
 
 def _require_same_cost(request: HttpRequest, publication: Publication, quote: Quote) -> None:
+    if seen_number(request, "round") not in (None, publication.study.round):
+        raise UserError(
+            "A new round has begun since you saw the cost, so nothing was ordered. This is its cost."
+        )
     if seen_number(request, "cost") == quote.cost and seen_number(request, "further") in (
         None,
         quote.further_cost,

@@ -12,6 +12,7 @@ from annotation.models import Remark, Study
 from annotation.plurals import counted
 from annotation.sql import read_integer
 from annotation.studies.sharing import Role
+from annotation.work.names import known_names
 from annotation.work.workers import find_workers
 from console.access import page_of, seen_number
 from crowds import decisions, wages
@@ -22,7 +23,7 @@ from crowds.publishing import status_of
 from crowds.review import Seen, act
 from errors import UserError
 from operations.erasure import erase
-from reports.figures.workers import worker_rows
+from operations.reviewing import review_rows
 from reports.render.items import item_texts
 from reports.summaries import stored
 
@@ -38,11 +39,13 @@ def review_page(request: HttpRequest, study: Study) -> HttpResponse:
 def _review(request: HttpRequest, study: Study, problem: str = "") -> HttpResponse:
     """The page, with the ticks and texts of a form that was refused."""
     quality, job = stored(study, "workers")
-    rows = worker_rows(study, quality or {})
+    names = known_names(study, Role.COLLABORATOR)
+    rows = review_rows(study, names, quality or {})
     remarks = Remark.objects.filter(worker__study=study).select_related("worker", "item")
     context: dict[str, Any] = {
         "study": study,
         "job": job,
+        "names": names,
         "workers": Paginator(rows, WORKERS_TO_A_PAGE).get_page(request.GET.get("page")),
         "flagged": sum(bool(row["flags"]) for row in rows),
         "remarks": [
@@ -135,8 +138,9 @@ def _decide(request: HttpRequest, study: Study, action: str, names: list[str]) -
         messages.success(request, f"Done, for {changed:,}.")
     for worker in find_workers(study, names) if action == "unblock" else []:
         if decisions.blocked_elsewhere(worker):
+            name = known_names(study, Role.COLLABORATOR).get(worker.pseudonym, worker.pseudonym)
             messages.info(
-                request, f"Another study still blocks {worker}, so they can take none of the HITs there."
+                request, f"Another study still blocks {name}, so they can take none of the HITs there."
             )
     return None
 
@@ -144,7 +148,11 @@ def _decide(request: HttpRequest, study: Study, action: str, names: list[str]) -
 def _erase(request: HttpRequest, study: Study, names: list[str]) -> HttpResponse | None:
     workers = find_workers(study, names)
     if "sure" not in request.POST:
-        return render(request, "console/erase.html", {"study": study, "workers": workers})
+        return render(
+            request,
+            "console/erase.html",
+            {"study": study, "workers": workers, "names": known_names(study, Role.COLLABORATOR)},
+        )
     erase(workers)
     messages.success(request, f"Erased {counted(len(workers), 'worker')} from this study.")
     return None
@@ -161,6 +169,7 @@ def _ask_what_to_reject(request: HttpRequest, study: Study, names: list[str]) ->
         "study": study,
         "work": work.select_related("worker", "hit__page").order_by("worker_id", "id"),
         "reason": reason,
+        "names": known_names(study, Role.COLLABORATOR),
         "can_overturn": all(crowd_class(crowd).CAN_OVERTURN for crowd in crowds),
     }
     return render(request, "console/reject.html", context)

@@ -4,6 +4,7 @@ from django.core.management.base import CommandParser
 from django.db.models import Q
 
 from annotation.models import Worker
+from annotation.plurals import counted
 from errors import UserError
 from operations.erasure import erase, remove_traces
 from turnout.command import Result, TurnoutCommand
@@ -39,7 +40,7 @@ class Command(TurnoutCommand):
 
     def describe(self, result: Result) -> str:
         what = (
-            ", ".join(f"{count:,} votes in {study}" for study, count in result["votes"].items())
+            ", ".join(f"{counted(count, 'vote')} in {study}" for study, count in result["votes"].items())
             or "all traces"
         )
         return (

@@ -2,7 +2,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.models import Worker
 from annotation.studies.editing import find_study
+from annotation.studies.sharing import Role
+from annotation.work.names import known_names
 from crowds.review import ON_NAMES, act
 from turnout.command import Result, TurnoutCommand
 from turnout.crowd_status import after_sync, describe_status
@@ -25,10 +28,12 @@ class Command(TurnoutCommand):
         )
         parser.add_argument("--amount", default="", help="such as 0.50")
         parser.add_argument("--reason", default="", help="the worker will read it")
-        parser.add_argument("--real-ids", action="store_true", help="show workers' ids in their crowds")
+        parser.add_argument(
+            "--real-ids", action="store_true", help="show workers' names, or their ids in their crowds"
+        )
 
     def run(self, study: str, amount: str, reason: str, real_ids: bool, **options: Any) -> Result:
-        from reports.figures.workers import worker_rows
+        from operations.reviewing import review_rows
 
         found = find_study(study)
         action = next(
@@ -37,8 +42,9 @@ class Command(TurnoutCommand):
         names = options[action] if action in ON_NAMES else []
         changed = act(found, action, names, options["top_up"] or amount, reason) if action else 0
         result = after_sync(list(found.publications.all()), self.progress, sync=bool(action))
-        hidden = {"id"} if real_ids else {"id", "outside_id"}
-        workers = [{key: row[key] for key in row if key not in hidden} for row in worker_rows(found)]
+        hidden = {"id"} if real_ids else {"id", "outside_id", "name"}
+        rows = review_rows(found, known_names(found, Role.COLLABORATOR) if real_ids else {})
+        workers = [{key: row[key] for key in row if key not in hidden} for row in rows]
         return {**result, "action": action, "changed": changed, "workers": workers}
 
     def describe(self, result: Result) -> str:
@@ -52,8 +58,10 @@ class Command(TurnoutCommand):
                 for k, f in (("agreement", ".0%"), ("seconds", ".1f"))
             )
             state = [f"{n} {status}" for status, n in row["submissions"].items()]
+            state += ["expert"] if row["crowd"] == Worker.EXPERTS else []
             state += [word for word in ("blocked", "excluded", "simulated") if row[word]]
-            name = row.get("outside_id", row["worker"])
+            has_name = row.get("name", row["worker"]) != row["worker"]
+            name = row["name"] if has_name else row.get("outside_id", row["worker"])
             lines.append(f"{name:<26}{row['pages']:>6}{gold:>8}{agrees:>8}{seconds:>8}  {', '.join(state)}")
             lines += [f"  ! {flag}" for flag in row["flags"]]
         return "\n".join([*lines, describe_status(result)]).strip()
