@@ -124,13 +124,19 @@ class Study(models.Model):
     def votes(self) -> "models.QuerySet[Vote]":
         """Its votes. Where several of its rounds asked about an item, the latest with a counted vote stands."""
         replaces = Q(status="counted") | Q(worker=OuterRef("worker"), status=OuterRef("status"))
-        return self._standing(self.all_votes.all(), self.all_votes.filter(replaces))
+        return self._standing(self.all_votes.all(), self._votes_by_item.filter(replaces))
 
     @property
     def rulings(self) -> "models.QuerySet[Ruling]":
         """The rulings on those votes."""
         again = self.all_rulings.filter(question=OuterRef("question"))
-        return self._standing(self.all_rulings.all(), self.all_votes.filter(status="counted"), again)
+        return self._standing(self.all_rulings.all(), self._votes_by_item.filter(status="counted"), again)
+
+    @property
+    def _votes_by_item(self) -> "models.QuerySet[Vote]":
+        """For a subquery on one item. The sum keeps SQLite off the study's index, by which it reads every vote."""
+        study_id = models.ExpressionWrapper(models.F("study_id") + 0, models.BigIntegerField())
+        return self.all_votes.model.objects.alias(of_study=study_id).filter(of_study=self.id)
 
     def _standing(self, rows: models.QuerySet[Row], *replacing: models.QuerySet[Any]) -> models.QuerySet[Row]:
         """Those of the rows that are in its rounds, and have nothing that replaces them in a later one."""
