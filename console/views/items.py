@@ -10,13 +10,14 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from annotation.media.addresses import file_of
-from annotation.models import Assignment, Item, Study, Worker
+from annotation.models import Item, Study
 from annotation.sql import read_integer
 from annotation.studies.discussion import MAX_LENGTH, add_comment, comments_on, delete_comment
 from annotation.studies.references import reference_columns
 from annotation.studies.sharing import Role
 from annotation.work.display import thread_of
 from console.access import page_of
+from console.experts import curtain
 from console.views.downloads import attachment
 from errors import UserError
 from jobs.queueing import is_served
@@ -29,8 +30,6 @@ if TYPE_CHECKING:
     from reports.items.table import Table
 
 ITEMS_TO_A_PAGE = 50
-# A key of the session: the rounds in which an expert has asked to see others' answers.
-ANSWERS_SHOWN = "answers shown"
 
 
 @page_of(Study)
@@ -39,7 +38,7 @@ def table_page(request: HttpRequest, study: Study) -> HttpResponse:
     from reports.items.rows import rows_shown, sources_in_sight
     from reports.items.selecting import Selection
 
-    if detour := _curtain(request, study) or _tidied(request):
+    if detour := curtain(request, study) or _tidied(request):
         return detour
     context: dict[str, Any] = {"study": study, "rounds": list(study.rounds.all()), "formats": FORMATS}
     try:
@@ -48,6 +47,7 @@ def table_page(request: HttpRequest, study: Study) -> HttpResponse:
         context |= _state(table) | {"query": query, "filters": _without_page(request.GET)}
         if table.is_ready:
             context |= controls(table, query, request.GET)
+            context["is_simulated"] = study.workers.filter(simulated=True, erased=False).exists()
             selection, sources = Selection(table, query), sources_in_sight(table, query)
             page = Paginator(range(len(selection.rows)), ITEMS_TO_A_PAGE).get_page(request.GET.get("page"))
             rows = selection.rows.slice((page.number - 1) * ITEMS_TO_A_PAGE, ITEMS_TO_A_PAGE)
@@ -83,13 +83,13 @@ def export(request: HttpRequest, study: Study, suffix: str) -> HttpResponse:
     view = round_alone(study, number) if number else study
     withheld = reference_columns(study.dataset) if _role(request) < Role.COLLABORATOR else ()
     sheet = labels_table(view, Reader("pseudonym", withheld), ids)
-    card = data_card(view, sheet.header) if suffix == "xlsx" else ""
+    card = data_card(study, sheet.header, number) if suffix == "xlsx" else ""
     return attachment(FORMATS[suffix](sheet, card), f"{study.name}-items.{suffix}")
 
 
 @page_of(Study)
 def item_page(request: HttpRequest, study: Study, item: int) -> HttpResponse:
-    return _curtain(request, study) or _item_page(request, study, _item(study, item))
+    return curtain(request, study) or _item_page(request, study, _item(study, item))
 
 
 def _item_page(request: HttpRequest, study: Study, item: Item, **more: Any) -> HttpResponse:
@@ -154,27 +154,10 @@ def discuss(request: HttpRequest, study: Study, item: int) -> HttpResponse:
         try:
             add_comment(study, subject, text, by=by)
         except UserError as error:
-            return _curtain(request, study) or _item_page(request, study, subject, draft=text, problem=error)
+            return curtain(request, study) or _item_page(request, study, subject, draft=text, problem=error)
     return redirect(
         _with(reverse("study_item", args=[study.name, item]), request.GET.urlencode()) + "#discussion"
     )
-
-
-def _curtain(request: HttpRequest, study: Study) -> HttpResponse | None:
-    """Stands before others' answers while the researcher has a page to finish as an expert, until they ask."""
-    shown, this = request.session.get(ANSWERS_SHOWN, []), [study.id, study.round]
-    expert = study.workers.filter(crowd=Worker.EXPERTS, outside_id=request.user.get_username()).first()
-    if not expert or expert.excluded or this in shown:
-        return None
-    unfinished = [Assignment.State.LEASED, Assignment.State.EXPIRED]
-    if not expert.assignments.filter(state__in=unfinished, page__round=study.round).exists():
-        return None
-    if request.GET.get("answers") != "show":
-        return render(request, "items/curtain.html", {"study": study})
-    request.session[ANSWERS_SHOWN] = [*shown, this]
-    address = request.GET.copy()
-    del address["answers"]
-    return redirect(_with(request.path, address.urlencode()))
 
 
 def _table(request: HttpRequest, study: Study, query: Query) -> "Table":

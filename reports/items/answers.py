@@ -25,7 +25,7 @@ def encoded(answer: Any) -> str:
 def as_column(answers: Iterable[Any]) -> pl.Series:
     """None and NaN are null."""
     texts = pl.Series(list(map(encoded, answers)), dtype=pl.String)
-    return texts.set(texts == "null", None)  # type: ignore[arg-type]
+    return texts.set(texts == "null", None)
 
 
 def decoded(text: str | None) -> Any:

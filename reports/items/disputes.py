@@ -31,7 +31,7 @@ def disputes_of(study: Study, question: Question, exact: bool = False) -> Disput
     if source.name not in [each.name for each in sources]:
         sources = [source] if study.round_numbers[1:] else sources_of(stored(study), study.round)
     found = index_of(sources, exact)
-    if not found.index:
+    if not found.stored:
         return Disputes([], 0, False)
-    disputes = part_of(found.index, f"disputes {source.name}")
+    disputes = part_of(found.stored, f"disputes {source.name}")
     return Disputes(disputes["id"].to_list(), int(disputes["is_tie"].sum()), found.is_fresh)

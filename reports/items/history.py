@@ -94,8 +94,8 @@ class History:
             rounds = [
                 self._in_round(view, key, prompt) for view in self.views.values() if key in view.task.by_key
             ]
-            is_in_table = row is not None and key in table.sources
-            cell = cells_of(table, table.sources[key], {row: item})[row] if is_in_table else None
+            source = table.sources.get(key)
+            cell = cells_of(table, source, {row: item})[row] if source and row is not None else None
             asked.append(Asked(key, prompt, [each for each in rounds if each.groups or each.ruling], cell))
         return asked
 

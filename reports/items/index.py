@@ -36,7 +36,7 @@ JOB = "index items"
 
 class Found(NamedTuple):
     # None until a large study's job has run once.
-    index: ItemIndex | None
+    stored: ItemIndex | None
     is_fresh: bool = True
     job: Job | None = None
 

@@ -15,7 +15,7 @@ KINDS = {
     "ruled": "Adjudicated",
     "unanswered": "No votes",
     "flagged": "Flagged",
-    "commented": "With comments",
+    "commented": "Commented",
     "skipped": "Skipped",
     "model_differs": "Model differs",
     "expert_differs": "Expert differs",

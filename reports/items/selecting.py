@@ -13,7 +13,8 @@ from reports.items.answers import sort_key
 from reports.items.matching import answer_matches, field_matches
 from reports.items.query import FIELD, ORDERS, RATERS, Condition, Query
 from reports.items.sources import Source
-from reports.items.table import NO_VOTES, TIE, Table
+from reports.items.table import Table
+from reports.outcomes import NO_VOTES, TIE
 
 
 class Selection:

@@ -15,9 +15,7 @@ from reports.items.answers import as_column, decoded, differs_from
 from reports.items.index import index_of
 from reports.items.parts import part_of
 from reports.items.sources import Source, sources_of
-
-# The outcomes of `reports.exports.final`, which loads pandas.
-ADJUDICATED, TIE, DISCARDED, NOT_ASKED, NO_VOTES = "adjudicated", "tie", "discarded", "not asked", "no votes"
+from reports.outcomes import ADJUDICATED, DISCARDED, NO_VOTES, NOT_ASKED, TIE
 
 
 class Table:

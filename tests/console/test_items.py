@@ -168,6 +168,8 @@ def test_the_filtered_rows_are_exported_and_sent_to_a_new_round(staff, study):
         r'href="([^"]*)">Send to a new round', staff.get(f"{TABLE}?only=disputed&page=1").text
     )
     assert unescape(link) == "/studies/study/rounds/next/?draw=chosen&only=disputed"
+    assert "2 items" in words(staff.get(unescape(link)))
+    assert staff.get(f"{TABLE}export.xlsx?round=1").content.startswith(b"PK")
     assert keys_of(chosen_ids(study, QueryDict("only=disputed&draw=chosen"), Role.OWNER)) == ["t1", "t2"]
 
 
@@ -196,7 +198,7 @@ def test_an_items_page_says_who_said_what_and_leads_through_the_filter(staff, st
     for said in (
         "Final label Sport Adjudicated",
         "Known label: Food ≠",
-        "gpt: Sport",
+        "gpt (model): Sport",
         "A pie-eating contest",
         "2× Food Ben, Cyd 1× Sport Ana",
         "version 1 of the instructions Changed topic from: Food",

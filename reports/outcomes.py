@@ -1,0 +1,5 @@
+"""How an item's final answer came about. They stand apart from the figures, so that a page needs no pandas."""
+
+ADJUDICATED, TIE, DISCARDED, NOT_ASKED, NO_VOTES = "adjudicated", "tie", "discarded", "not asked", "no votes"
+# The outcomes of an answer that the votes gave by themselves.
+AGREED = ("majority", "inferred", "consensus", "mean", "listed")
