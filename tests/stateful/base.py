@@ -27,11 +27,19 @@ def pick(things, number):
     return things[number % len(things)] if things else None
 
 
+def in_round(texts, number):
+    """Items' texts as the model knows them, since each round asks anew."""
+    return [(number, text) for text in texts]
+
+
 @dataclass
 class Model:
     state: str
     quota: int
-    # By (who, the item's text), the label that they were told is saved. `who` is a worker's id, or a name.
+    round: int = 1
+    # By number, the quota that each earlier round ended with.
+    earlier_quotas: dict = field(default_factory=dict)
+    # By (who, (the round, the item's text)), the label that they were told is saved. `who` is an id, or a name.
     answers: dict = field(default_factory=dict)
     # By the number of each upload, the answers in it that were not cast here.
     uploads: dict = field(default_factory=dict)
@@ -70,12 +78,12 @@ class Install(RuleBasedStateMachine):
         return None
 
     def tab(self, page, way="fresh"):
-        """The page, which remembers in `seen` the model's state and quota when it was opened."""
+        """The page, which remembers in `seen` the model's state, quota and round when it was opened."""
         if "old" in way and page in self.old_tabs:
             return self.old_tabs[page]
         tab = Tab(self.client, f"/studies/study/{page}")
         assert tab.reply.status_code == 200
-        tab.seen, tab.spent = Model(self.model.state, self.model.quota), set()
+        tab.seen, tab.spent = Model(self.model.state, self.model.quota, self.model.round), set()
         self.old_tabs.setdefault(page, tab)
         return tab
 

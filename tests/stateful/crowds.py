@@ -5,11 +5,11 @@ import re
 from hypothesis import strategies as st
 from hypothesis.stateful import rule
 
-from crowds.models import Entry, Submission
+from crowds.models import Entry, Hit, Submission
 from marketplace import earnings
 from marketplace.models import Payout, Worker
 from tests.crowds.hits import answers
-from tests.stateful.base import Install, labels, pick, picks, ways
+from tests.stateful.base import Install, in_round, labels, pick, picks, ways
 from tests.stateful.workers import texts_on
 from tests.support.forms import Tab
 from tests.support.marketplace import MarketWorker
@@ -155,7 +155,8 @@ class Crowds(Install):
             assert worker.submit(
                 task.assignment_id, answers(task.html, label) | {"consent": "yes"}
             ).is_success
-            for text in texts_on(task.html) if label != "Nonsense" else []:
+            texts = in_round(texts_on(task.html), Hit.objects.get(remote_id=task.hit_id).page.round)
+            for text in texts if label != "Nonsense" else []:
                 assert (worker.worker_id, text) not in self.model.answers, (
                     "one person was paid twice for a page"
                 )

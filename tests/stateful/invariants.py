@@ -17,14 +17,15 @@ from tests.stateful.base import REWARD, Install
 class Invariants(Install):
     @invariant()
     def the_study_is_as_the_model_has_it(self):
-        assert (self.study.state, self.study.votes_per_item) == (self.model.state, self.model.quota)
+        study, model = self.study, self.model
+        assert (study.state, study.votes_per_item, study.round) == (model.state, model.quota, model.round)
 
     @invariant()
     def no_acknowledged_answer_is_lost_and_none_is_made_up(self):
         stored = {}
-        for vote in self.study.votes.select_related("worker", "item"):
+        for vote in self.study.all_votes.select_related("worker", "item"):
             who = vote.worker.outside_id if vote.worker.crowd in ("mturk", "import") else vote.worker_id
-            stored[who, vote.item.fields["text"]] = vote.answers["label"]
+            stored[who, (vote.round, vote.item.fields["text"])] = vote.answers["label"]
             assert vote.answers["label"] == "RQ" or "why" not in vote.answers, (
                 "an unasked question has an answer"
             )
@@ -37,8 +38,10 @@ class Invariants(Install):
 
     @invariant()
     def every_edit_and_survey_is_kept(self):
-        edits = Edit.objects.order_by("id").values_list("worker_id", "item__fields__text", "answers__label")
-        assert list(edits) == self.model.replaced
+        edits = Edit.objects.order_by("id").values_list(
+            "worker_id", "round", "item__fields__text", "answers__label"
+        )
+        assert [(who, (number, text), label) for who, number, text, label in edits] == self.model.replaced
         surveys = self.study.workers.values_list("id", "surveys")
         stored = {
             (who, part): sent["answers"][part] for who, parts in surveys for part, sent in parts.items()
@@ -65,10 +68,17 @@ class Invariants(Install):
         assert (owed + sum(on_offer.values())) * REWARD <= self.model.confirmed["mturk"]
         assert self.prolific.cost() <= self.model.confirmed["prolific"]
         counted, offered = self.counted(), Counter()
-        for hit in Hit.objects.filter(page__purpose="work").select_related("page"):
+        earlier = Hit.objects.filter(page__round__lt=self.model.round).values_list("remote_id", flat=True)
+        still_open = [hit for hit in market.Hit.objects.all() if hit.available and hit.code in earlier]
+        assert not (self.model.synced and still_open), "a closed round is on offer"
+        for hit in Hit.objects.filter(page__purpose="work", page__round=self.model.round).select_related(
+            "page"
+        ):
             offered[hit.page] += on_offer.get(hit.remote_id, 0)
         for page, places in offered.items():
-            assert places + max(counted[item] for item in page.item_ids) <= self.model.quota
+            assert (
+                places + max(counted[item] for item in page.item_ids) <= page.votes_wanted <= self.model.quota
+            )
 
     @invariant()
     def the_ledger_matches_the_crowds(self):

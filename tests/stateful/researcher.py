@@ -23,7 +23,7 @@ SETTINGS = [{"title": "Other"}, {"consent": "We keep answers."}, {"items_per_pag
 class Researcher(Install):
     @rule()
     def leave_tabs_open(self):
-        for page in ("", "settings/", "crowds/", "review/"):
+        for page in ("", "settings/", "crowds/", "review/", "team/", "rounds/"):
             self.old_tabs[page] = self.tab(page)
 
     @rule(number=picks, way=ways)
@@ -31,6 +31,8 @@ class Researcher(Install):
         tab = self.tab("", way)
         button = pick([name for name, (before, _) in MOVES.items() if tab.seen.state in before], number)
         self.press(tab, way, button, "/steer/")
+        if tab.seen.round != self.model.round and button != "Launch":
+            return
         # A button that has had its effect, or has found it had, does nothing more.
         if tab.seen.state == self.model.state and button not in tab.spent:
             self.model.state = MOVES[button][1]
@@ -46,7 +48,10 @@ class Researcher(Install):
     def more_votes(self, way):
         tab, model = self.tab("", way), self.model
         if model.quota < 4 and self.press(tab, way, "More votes"):
-            is_current = model.state in ("open", "paused") and tab.seen.quota == model.quota
+            is_current = model.state in ("open", "paused") and (tab.seen.quota, tab.seen.round) == (
+                model.quota,
+                model.round,
+            )
             if is_current and "More votes" not in tab.spent:
                 model.quota += 1
                 tab.spent.add("More votes")
@@ -132,7 +137,7 @@ class Researcher(Install):
         items = study.dataset.items.filter(id__in=(asked * 9)[first : first + count])
         file.write_text("item,worker,label\n" + "".join(f"{item.key},{name},{label}\n" for item in items))
         if result := self.command("import_votes", "study", file, "--question", "label"):
-            model, keys = self.model, [(who, item.fields["text"]) for item in items]
+            model, keys = self.model, [(who, (study.round, item.fields["text"])) for item in items]
             from_files = {key for given in model.uploads.values() for key in given}
             given = {key: label for key in keys if key in from_files or key not in model.answers}
             assert bool(given) <= bool(result["upload"])
@@ -172,13 +177,7 @@ class Researcher(Install):
 
     @rule(way=ways)
     def revoke_a_link(self, way):
-        self.press(self.tab("crowds/", way), way, "Revoke")
-
-    @rule(way=ways)
-    def adjudicate(self, way):
-        if not self.study.rulings.exists():
-            self.someone_new_does_all_they_can("IQ" if self.study.votes.filter(answers__label="RQ") else "RQ")
-        self.press(self.tab("report/", way), way, "", "/rulings/")
+        self.press(self.tab("team/", way), way, "Revoke")
 
     def a_worker(self, number, **such_that):
         workers = self.study.workers.filter(**such_that).exclude(pseudonym__startswith="erased")

@@ -1,7 +1,7 @@
 """Every action of researchers, workers and both crowds, in any order, against a plain model.
 
 TURNOUT_TEST_RUNS sets how many studies are played, and TURNOUT_TEST_SEED which. A new action is a rule in
-researcher.py, workers.py or crowds.py.
+one of the mixins.
 """
 
 import os
@@ -17,11 +17,14 @@ from annotation.models import Study
 from annotation.questions.shown import Shown
 from annotation.studies.design import design_of
 from annotation.studies.editing import redesign
+from tests.stateful.adjudicating import Adjudicating
 from tests.stateful.base import ITEMS, REWARD, Model
 from tests.stateful.crowds import Crowds
 from tests.stateful.invariants import Invariants
 from tests.stateful.matching import Matching
 from tests.stateful.researcher import Researcher
+from tests.stateful.rounds import Rounds
+from tests.stateful.team import TeamWork
 from tests.stateful.workers import Workers
 from tests.support.media import no_files_left, picture  # noqa: F401
 from tests.support.studies import text_study
@@ -58,7 +61,7 @@ def show_an_image(study):
     redesign(study, replace(design, show=[*design.show, Shown("photo")]))
 
 
-class Turnout(Researcher, Matching, Workers, Crowds, Invariants):
+class Turnout(Researcher, Rounds, TeamWork, Adjudicating, Matching, Workers, Crowds, Invariants):
     @initialize(
         crowd=st.sampled_from(["mturk", "prolific", None, "draft"]),
         size=st.sampled_from([2, 1]),
@@ -98,7 +101,7 @@ class Turnout(Researcher, Matching, Workers, Crowds, Invariants):
             self.someone_new_does_all_they_can("RQ")
         counted = self.counted()
         for page in self.study.work_pages:
-            assert max(counted[item] for item in page.item_ids) == self.model.quota - page.withheld_seats
+            assert max(counted[item] for item in page.item_ids) == page.votes_wanted - page.withheld_seats
         self.no_acknowledged_answer_is_lost_and_none_is_made_up()
         assert self.command("doctor")["problems"] == []
 

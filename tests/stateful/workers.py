@@ -6,14 +6,19 @@ from django.utils import timezone
 from hypothesis import strategies as st
 from hypothesis.stateful import rule
 
+from annotation.models import Assignment
 from crowds.models import Submission
-from tests.stateful.base import Install, labels, pick, picks
+from tests.stateful.base import Install, in_round, labels, pick, picks
 from tests.support.media import shown_in, statuses_of
 from tests.support.studies import Visitor, expire_leases
 
 
 def texts_on(html):
     return re.findall(r'class="post[^>]*>(Question [^<]*)', html)
+
+
+def texts_of(visitor):
+    return in_round(texts_on(visitor.reply.text), Assignment.objects.get(id=visitor.assignment).page.round)
 
 
 def relabelled(form, label):
@@ -44,7 +49,7 @@ class Workers(Install):
             for _ in range(pages):
                 if not self.open_a_page(visitor):
                     return
-                self.submit(visitor, relabelled(visitor.form(), label), texts_on(visitor.reply.text))
+                self.submit(visitor, relabelled(visitor.form(), label), texts_of(visitor))
             self.open_a_page(visitor)
 
     @rule(number=picks, label=labels)
@@ -64,9 +69,7 @@ class Workers(Install):
             visitor.reply = visitor.client.get(visitor.path + query)
             if not (edits := re.search(r'name="edits" value="(\d+)"', visitor.reply.text)):
                 return
-            self.old_edits.append(
-                (visitor, visitor.form() | {"edits": edits[1]}, texts_on(visitor.reply.text))
-            )
+            self.old_edits.append((visitor, visitor.form() | {"edits": edits[1]}, texts_of(visitor)))
             query = next(iter(re.findall(r'href="(\?page=\d+)"', visitor.reply.text)), query)
         if now:
             self.send_an_edit(0, label)
@@ -92,6 +95,7 @@ class Workers(Install):
                 assert not is_paid and self.model.state not in ("closed", "archived"), (
                     "final work was changed"
                 )
+                assert text[0] == self.model.round, "a closed round's work was changed"
                 self.model.replaced.append((who, text, self.model.answers[who, text]))
                 self.model.answers[who, text] = label
 
@@ -124,14 +128,14 @@ class Workers(Install):
     def open_a_page(self, visitor):
         self.model.synced = False
         visitor.reload()
-        for button in ("consent", "start"):
+        for button in ("consent", "start", "start"):
             if f'<button class="primary" name="{button}"' in visitor.reply.text:
                 visitor.send({button: "1"})
         if survey := re.search(r'name="survey" value="(\w+)"', visitor.reply.text):
             self.answer_the_survey(visitor, survey[1], 20)
         assert visitor.reply.status_code in (200, 403)
         if visitor.assignment:
-            self.old_forms.append((visitor, visitor.form(), texts_on(visitor.reply.text)))
+            self.old_forms.append((visitor, visitor.form(), texts_of(visitor)))
             assert "secret.jpg" not in visitor.reply.text
             assert statuses_of(shown_in(visitor.reply.text)[:1]) <= {200}, "a page lacks its image"
         return visitor.assignment
@@ -139,10 +143,11 @@ class Workers(Install):
     def submit(self, visitor, form, texts):
         study, self.model.synced = self.study, False
         running = study.assignments.filter(state="leased", expires_at__gt=timezone.now())
-        is_over = self.model.state in ("closed", "archived") and not running.filter(id=form["assignment"])
-        before, status = study.votes.count(), visitor.send(form).status_code
+        has_closed = self.model.state in ("closed", "archived") or any(n < study.round for n, _ in texts)
+        is_over = has_closed and not running.filter(id=form["assignment"])
+        before, status = study.all_votes.count(), visitor.send(form).status_code
         assert status in (200, 403, 409, 422), "a worker's page was lost without a word"
-        assert not is_over or study.votes.count() == before, "a closed study took a vote"
+        assert not is_over or study.all_votes.count() == before, "a closed study took a vote"
         if status == 200:
             for position, text in enumerate(texts, 1):
                 label = form[f"q{position}"]
