@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from annotation.models import Dataset, Edit, Page, Study, Vote, Worker
 from annotation.studies.scopes import stored
@@ -16,8 +16,8 @@ def study_facts(study: Study) -> dict[str, Any]:
     """The counts and settings that the methods paragraph rests on."""
     by_status: Counter[str] = Counter()
     by_version = {}
-    for status, version, votes in study.votes.values_list("status", "instructions_version").annotate(
-        Count("id")
+    for status, version, votes in (
+        crowds_votes(study).values_list("status", "instructions_version").annotate(Count("id"))
     ):
         by_status[status] += votes
         if status == Vote.Status.COUNTED and version:
@@ -91,10 +91,16 @@ def study_facts(study: Study) -> dict[str, Any]:
     }
 
 
+def crowds_votes(study: Study) -> QuerySet[Vote]:
+    """Its votes, less those of excluded experts, whose status no longer tells them from the crowd's."""
+    experts = list(study.workers.filter(crowd=Worker.EXPERTS, excluded=True).values_list("id", flat=True))
+    return study.votes.exclude(worker__in=experts) if experts else study.votes
+
+
 def _excluded_workers(study: Study) -> int:
     """Those who voted in these rounds. With one round, also those who were excluded before their first vote."""
     took_part = Q(Exists(study.all_votes.filter(worker=OuterRef("id"), round__in=study.round_numbers)))
     if stored(study).round == 1:
         # One whose upload has been removed is kept only in case it comes again.
         took_part |= ~Q(crowd=Worker.FROM_FILES)
-    return study.workers.filter(took_part, excluded=True).count()
+    return study.workers.filter(took_part, excluded=True).exclude(crowd=Worker.EXPERTS).count()

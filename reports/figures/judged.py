@@ -7,6 +7,7 @@ import pandas as pd
 from annotation.models import Study, Vote
 from annotation.questions.base import Question
 from annotation.studies.frames import Answers
+from reports.figures.facts import crowds_votes
 
 Status = Vote.Status
 # The workers that stay in view once they are excluded or rejected are judged on those votes too.
@@ -28,7 +29,7 @@ def judged_answers(rounds: list[Study]) -> tuple[pd.DataFrame, list[Asked]]:
     votes: list[pd.DataFrame] = []
     forms: list[tuple[Question, list[pd.DataFrame]]] = []
     for place, study in enumerate(reversed(rounds)):
-        answers = Answers(study, study.votes.filter(status__in=JUDGED), seconds="seconds")
+        answers = Answers(study, crowds_votes(study).filter(status__in=JUDGED), seconds="seconds")
         if answers.votes.empty and (votes or study is not rounds[0]):
             continue
         votes.append(answers.votes)

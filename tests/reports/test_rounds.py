@@ -16,6 +16,7 @@ from annotation.studies.instructions import edit_instructions
 from annotation.studies.locking import locked
 from annotation.studies.references import asked_items
 from annotation.studies.rounds import next_design, next_round
+from annotation.work.exclusion import exclude
 from annotation.work.workers import admit, work_path
 from errors import UserError
 from reports import summaries
@@ -24,7 +25,7 @@ from reports.figures.quality import worker_quality
 from reports.figures.report import build_report
 from tests.reports.votes import predict
 from tests.support.browser import PHONE, assert_accessible
-from tests.support.studies import Visitor, text_study
+from tests.support.studies import Visitor, expert, text_study
 
 pytestmark = pytest.mark.django_db
 NAMES = ("Ada", "Bo", "Cy")
@@ -159,6 +160,16 @@ def test_votes_are_counted_by_the_version_of_the_instructions():
     edit_instructions(study, "Mended.")
     study.votes.filter(id=study.votes.latest("id").id).update(instructions_version=2)
     assert "version 1 has 2 votes and version 2 has 1 vote" in build_report(study)["methods"]
+
+
+def test_an_excluded_expert_is_no_rater_and_none_of_the_crowd():
+    study = text_study(3, votes_per_item=1)
+    Visitor(study).finish()
+    before = build_report(study)["methods"], worker_quality(study)
+    expert(study).finish("IQ")
+    exclude(study, study.workers.filter(crowd=Worker.EXPERTS))
+    assert (build_report(study)["methods"], worker_quality(study)) == before
+    assert "expert" not in [rater["kind"] for rater in build_report(study)["raters"]]
 
 
 def test_the_final_labels_are_counted_with_the_rulings_that_stand(project):
