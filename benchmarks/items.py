@@ -62,7 +62,7 @@ def write_votes(folder: Path, votes: int) -> tuple[Path, Path]:
 
 
 def fill(home: Path, name: str, votes: int) -> Any:
-    """One item in a hundred gets a ruling, one a flag and one a comment."""
+    """One item in a hundred gets a ruling, one a flag, one a comment, and one is asked about again."""
     from annotation.models import Comment, Remark, Ruling, Study
 
     by_people, by_model = write_votes(home, votes)
@@ -77,6 +77,20 @@ def fill(home: Path, name: str, votes: int) -> Any:
     Remark.objects.bulk_create(
         Remark(worker=workers[id_ % len(workers)], item_id=id_, flag="broken") for id_ in ids[2::100]
     )
+    return ask_again(study, ids[3::100], workers[:VOTES_TO_AN_ITEM])
+
+
+def ask_again(study: Any, ids: list[int], workers: list[Any]) -> Any:
+    """A second round on these items, whose votes take the place of the first's."""
+    from annotation.models import Vote
+    from annotation.studies.rounds import next_round
+
+    study = next_round(study, among=ids)
+    Vote.objects.bulk_create(
+        Vote(study=study, round=2, item_id=id_, worker=worker, answers={"label": "a"}, status="counted")
+        for id_ in ids
+        for worker in workers
+    )
     return study
 
 
@@ -87,18 +101,21 @@ def seconds_for(client: httpx.Client, path: str) -> float:
 
 
 def measure(client: httpx.Client, study: Any) -> None:
+    from annotation.studies.scopes import final_scope
     from reports.items.disputes import disputes_of
 
-    start, pages = f"/studies/{study.name}/", study.item_count // 50 + 1
+    start, pages = f"/studies/{study.name}/", study.dataset.item_count // 50 + 1
     started = time.perf_counter()
     while "data-refresh" in client.get(f"{start}items/").text:
         time.sleep(0.5)
-    print(f"\n{study.name}: {study.votes.count():,} votes, indexed in {time.perf_counter() - started:.1f} s")
+    print(
+        f"\n{study.name}: {study.all_votes.count():,} votes, indexed in {time.perf_counter() - started:.1f} s"
+    )
     print("median   worst")
     values = {"last": pages, "middle": pages // 5 + 1, "worker": study.workers.first().pseudonym}
     paths = [f"items/?{each.format(**values)}" for each in FILTERS]
-    ids = disputes_of(study, study.task.only).item_ids
-    item, ruled = ids[len(ids) // 2], study.rulings.first().item_id
+    ids = disputes_of(*final_scope(study, "label")).item_ids
+    item, ruled = ids[len(ids) // 2], study.all_rulings.first().item_id
     paths += [
         f"items/{item}/?sort=-disagreement",
         "adjudicate/",

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pandas as pd
 import pytest
+from django.db import connection
 from django.http import QueryDict
 
 from annotation.models import Study, Vote
@@ -209,3 +210,10 @@ def test_the_index_goes_with_its_study():
     assert disputed(study) == ([], [])
     delete_study(study)
     assert not (Study.objects.exists() or IndexPart.objects.exists())
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans from its statistics")
+def test_a_later_rounds_votes_are_sought_by_the_item_and_not_among_all_the_studys():
+    view = within(next_round(text_study(2, design_items=1)), [1, 2])
+    for rows in (view.votes, view.rulings):
+        assert "U0 USING INDEX annotation_vote_item_id" in rows.explain()
