@@ -6,7 +6,7 @@ import sys
 from turnout.home import home_folder
 
 COMMANDS = {
-    "demo": "Load both studies with simulated votes, and serve them",
+    "demo": "Load three studies with simulated votes, and serve them",
     "serve": "Start the web server and the Celery workers",
     "import_reddit": "Build answered/unanswered question pairs from Reddit AMA files",
     "import_tweets": "Build question tweets, each with its prior tweet",
