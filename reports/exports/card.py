@@ -3,17 +3,18 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from annotation.datasets.recipe import recipe_of
 from annotation.models import Dataset, Study
 from annotation.plurals import counted
 from annotation.questions.base import Question
 from annotation.questions.known import KnownReader
 from annotation.questions.showing import Showing
+from annotation.studies.pooling import in_words
 from annotation.studies.references import asked_items, known_answers
 from annotation.studies.unmatched import for_viewers, matching_note, shortened
 from reports.exports.columns import column_of
 from reports.exports.rounds import are_bare, rounds_of, survey_questions
 from reports.figures.facts import study_facts
-from reports.figures.rounds import rounds_name
 from reports.render.narrative import collection
 
 MATCHES_LISTED = 50
@@ -112,18 +113,18 @@ def by_round(rounds: Sequence[Study], lines_of: Callable[[Study], list[str]]) ->
         said.setdefault(tuple(lines_of(each)), []).append(each.round)
     if len(said) == 1:
         return list(next(iter(said)))
-    named = {rounds_name(numbers).capitalize(): lines for lines, numbers in said.items()}
+    named = {in_words(numbers).capitalize(): lines for lines, numbers in said.items()}
     return "\n\n".join(with_headings(named, "###")).splitlines()
 
 
 def source_lines(dataset: Dataset, names_files: bool = True) -> list[str]:
-    settings = ", ".join(f"{name}={value}" for name, value in dataset.settings.items())
     funnel = [
         f"| {step['step']} | {step['removed']:,} | {step['left']:,} {step['unit']} |"
         for step in dataset.funnel
     ]
     built = f"The dataset {dataset.name} was built on {dataset.created_at:%Y-%m-%d}"
-    files = f"{built} from {', '.join(dataset.files)}." + (f" Settings: {settings}." if settings else "")
+    command = f", as by `{recipe.command()}`" if (recipe := recipe_of(dataset)) else ""
+    files = f"{built} from {', '.join(dataset.files)}{command}."
     return [
         *([files, *dataset.notes] if names_files else [f"{built}."]),
         *(["", "| Step | Removed | Left |", "| --- | --- | --- |", *funnel] if funnel else []),
@@ -158,7 +159,7 @@ def described(question: Question) -> list[str]:
     return [
         f"- `{question.key}` ({'; '.join(notes)}): {' '.join(question.prompt.split())}",
         *(
-            f"  - `{value}`: {name}. {helps.get(value, '')}".rstrip()
+            f"  - `{value}`: {'' if name == value else f'{name}. '}{helps.get(value, '')}".rstrip(": ")
             for value, name in question.labels().items()
         ),
     ]

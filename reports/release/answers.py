@@ -1,6 +1,7 @@
 """Each question's answers as typed columns. A column's type follows from the question, and never from its cells."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from types import NoneType
 from typing import Any
 
 import msgspec
@@ -10,8 +11,8 @@ from annotation.questions.base import Question
 from annotation.questions.showing import Showing
 
 STRINGS, FLOATS = pl.List(pl.String), pl.List(pl.Float64)
-SPAN = {"start": pl.Int64, "end": pl.Int64, "label": pl.String, "text": pl.String}
-CARRIED = {
+SPAN: dict[str, Any] = {"start": pl.Int64, "end": pl.Int64, "label": pl.String, "text": pl.String}
+CARRIED: dict[str, Any] = {
     "follow_up": pl.String,
     "chain": pl.Int64,
     "links": pl.List(pl.Struct({"to": pl.Int64, "label": pl.String})),
@@ -154,8 +155,8 @@ def columns_for(question: Question, items: Mapping[int, Showing], with_text: boo
 
 def typed(cells: Sequence[Any], kind: pl.DataType) -> pl.Series:
     """A column of this type, in which NaN is null. By way of JSON, which is many times faster for lists."""
-    if not len(cells):
-        return pl.Series([], dtype=kind)
+    if not cells or (kind == pl.String and set(map(type, cells)) <= {str, NoneType}):
+        return pl.Series(cells, dtype=kind)
     encoder = msgspec.json.Encoder(enc_hook=lambda numpy_scalar: numpy_scalar.item())
     lines = encoder.encode_lines({"cell": cell} for cell in cells)
     return pl.read_ndjson(lines, schema={"cell": kind})["cell"]

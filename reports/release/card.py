@@ -29,7 +29,7 @@ def release_card(
 ) -> str:
     votes, title = contents.votes, " ".join(wording.latest.title.split())
     summary = (
-        f"{counted(sum(contents.sizes.values()), 'item')}, with {counted(votes.count, 'vote')} "
+        f"{counted(sum(contents.sizes.values()), 'item')}, with {counted(votes.total, 'vote')} "
         f"from {counted(len(votes.workers), 'annotator')}."
     )
     if votes.simulated:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from annotation.models import Study, Vote
 from annotation.plurals import counted
+from annotation.studies.pooling import in_words
 from annotation.studies.scopes import task_of
-from reports.figures.rounds import rounds_name
 
 # By question key, its `FinalCounts` as JSON has them.
 Counts = Mapping[str, Mapping[str, Any]]
@@ -57,9 +57,9 @@ def _of_rounds(study: Study, counts: Counts) -> Iterator[Caveat]:
     rounds = list(study.rounds.all())
     if left_out := [each.number for each in rounds if not each.in_final_labels]:
         verb = "are" if left_out[1:] else "is"
-        yield Caveat(f"{rounds_name(left_out).capitalize()} {verb} left out of the labels and the votes.")
+        yield Caveat(f"{in_words(left_out).capitalize()} {verb} left out of the labels and the votes.")
     for key, each in counts.items():
         asked = [r.number for r in rounds if r.in_final_labels and key in task_of(study, r).by_key]
         if other := [number for number in asked if number not in each["rounds"]]:
-            name = rounds_name(other).capitalize()
+            name = in_words(other).capitalize()
             yield Caveat(f"{name} asked `{key}` in another form, so those answers are left out.")

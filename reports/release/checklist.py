@@ -96,4 +96,4 @@ def _characteristics(study: Study, wording: Wording, people: list[Worker]) -> li
         sent = [worker.surveys for worker in people if not worker.is_expert]
         lines += [f"They were asked the following. No count under {SMALLEST_GROUP} is given.", ""]
         lines += [*survey_lines(questions, sent), ""]
-    return [*lines, blank("what else can be said of their background and region without identifying anyone")]
+    return [*lines, blank("what can be said of their background and region without identifying anyone")]

@@ -76,10 +76,10 @@ def shown_columns(rounds: list[Study]) -> list[str]:
 
 
 def hidden_columns(study: Study) -> list[str]:
-    """The columns that a researcher may add. Known answers are not among them, and nor is the data's split."""
+    """The columns that a researcher may add. Known answers are not among them, nor its split or thread."""
     roles, final = study.dataset.columns, set(study.rounds.filter(in_final_labels=True).values_list("number"))
     rounds = rounds_of(study)
-    barred = {roles.label, "split", *roles.ids, *reference_columns(study.dataset)}
+    barred = {roles.label, "split", "thread", *roles.ids, *reference_columns(study.dataset)}
     barred.update(question.reference for each in rounds for question in each.task.questions)
     barred.update(column for each in rounds if (each.round,) in final for column in each.task.columns)
     return [column for column in roles.names if column not in barred]

@@ -9,6 +9,7 @@ import polars as pl
 
 from annotation.models import Dataset, Study
 from annotation.sql import plain_values
+from errors import UserError
 from reports.exports.columns import Names
 from reports.release.choices import PLACES, SPLITS, USUAL_SHARES, Choices, own_splits, shown_columns
 from reports.release.splitting import deal, groups_of
@@ -52,7 +53,9 @@ def stored_items(dataset: Dataset) -> dict[int, Stored]:
 
 def fields_of(rounds: list[Study], items: Sequence[Stored], choices: Choices, names: Names) -> Fields:
     """The items' ids and, unless only those are released, what workers saw and the columns that were chosen."""
-    dataset, files = rounds[0].dataset, set()
+    dataset, files = rounds[0].dataset, set[str]()
+    if not choices.text and any(" " in item.key and item.key in item.fields.values() for item in items):
+        raise UserError(f"The items of {dataset} are named by their texts, so they have no ids to release.")
     cells = {names.own("item"): ("The item's id in its source", [item.key for item in items])}
     if any(item.thread for item in items):
         cells[names.own("thread")] = "The id of its conversation", [item.thread for item in items]

@@ -25,8 +25,16 @@ class Quotations:
     """Finds which lines of these texts quote any of a dataset's items or threads."""
 
     def __init__(self, dataset: Dataset, texts: Iterable[str]) -> None:
-        lines = sorted({line for text in texts for line in text.splitlines() if line.strip()})
-        runs, wholes = zip(*map(_pieces, lines), strict=True) if lines else ((), ())
+        lines, runs, wholes = [], [], []
+        for text in set(texts):
+            own = text.splitlines()
+            words = [line.split() for line in _plain(["", *own, ""])]
+            for line, before, within, after in zip(own, words, words[1:], words[2:], strict=False):
+                if within:
+                    lines.append(line)
+                    # A quotation may run on from the line before, or into the next.
+                    runs.append(_runs([*before[1 - RUN :], *within, *after[: RUN - 1]], RUN))
+                    wholes.append(_wholes(line, within))
         posts = _plain(_posts(dataset))
         found = set(posts.filter(posts.is_in(list(set().union(*wholes)))))
         if patterns := [f" {run} " for run in set().union(*runs)]:
@@ -49,15 +57,14 @@ def _posts(dataset: Dataset) -> list[str]:
     return [*texts, *dataset.questions.values_list("text", flat=True)]
 
 
-def _pieces(line: str) -> tuple[set[str], set[str]]:
-    """A line's runs of words, and its shorter stretches that could be a whole post."""
-    whole, *quoted = _plain([line, *("".join(found) for found in IN_QUOTES.findall(line))])
-    words = whole.split()
+def _runs(words: list[str], length: int) -> set[str]:
+    return {" ".join(words[start : start + length]) for start in range(len(words) - length + 1)}
 
-    def runs(length: int) -> set[str]:
-        return {" ".join(words[start : start + length]) for start in range(len(words) - length + 1)}
 
-    return runs(RUN), {whole, *quoted}.union(*map(runs, range(WHOLE, RUN))) - {""}
+def _wholes(line: str, words: list[str]) -> set[str]:
+    """A line's stretches that are too short for a run, and could be a whole post."""
+    quoted = _plain(["".join(found) for found in IN_QUOTES.findall(line)])
+    return {" ".join(words), *quoted}.union(*(_runs(words, length) for length in range(WHOLE, RUN))) - {""}
 
 
 def _plain(texts: list[str]) -> pl.Series:

@@ -19,7 +19,7 @@ RELEASED = (Vote.Status.COUNTED, Vote.Status.EXPERT)
 class Votes(NamedTuple):
     # By `id`, the item's: its `votes`, and whether any is `simulated`.
     table: pl.DataFrame
-    count: int
+    total: int
     simulated: int
     # The ids of the workers who cast them.
     workers: set[int]

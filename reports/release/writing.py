@@ -48,7 +48,7 @@ def write_release(study: Study, out: Path, choices: Choices, progress: Progress 
         "out": str(out),
         "splits": contents.sizes,
         "items": sum(contents.sizes.values()),
-        "votes": contents.votes.count,
+        "votes": contents.votes.total,
         "simulated_votes": contents.votes.simulated,
         "text": choices.text,
         "licence": choices.licence or None,

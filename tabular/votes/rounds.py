@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from typing import Any
 
 from errors import UserError
 from tabular.reading import Unclear, VoteReading
@@ -46,7 +47,7 @@ def _round_cells(table: Table) -> list[str]:
 def _only(table: Table, rounds: list[str], wanted: set[str]) -> Table:
     places = [place for place, number in enumerate(rounds) if number in wanted]
     by_row = {name: getattr(table, name) for name in ("rows", "row_numbers", "records", "row_files")}
-    kept = {name: [each[place] for place in places] for name, each in by_row.items() if each}
+    kept: dict[str, Any] = {name: [each[place] for place in places] for name, each in by_row.items() if each}
     if left := len(rounds) - len(places):
         table.notes.append(f"Votes of other rounds were left out: {left:,}.")
     return dataclasses.replace(table, **kept)

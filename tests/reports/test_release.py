@@ -227,7 +227,7 @@ def test_posts_are_released_as_ids_unless_the_researcher_says_otherwise(release)
     post = "Zebras never queue at the @ann post office on Sundays {}"
     instructions = (
         "Mark the things.\n\n> A quokka, reworded\nover two lines\n\n"
-        "As in: ZEBRAS never queue at the @user post office.\n\nOr “Yaks?”, say.\n\nBe quick."
+        "As in: ZEBRAS never queue at the @user post\noffice on Sundays.\n\nOr “Yaks?”, say.\n\nBe quick."
     )
     help_ = {"help": "Such as zebras never queue at the post"}
     table = [{"article": post.format(n)} for n in range(2)] + [{"article": "Yaks?"}]
@@ -237,11 +237,14 @@ def test_posts_are_released_as_ids_unless_the_researcher_says_otherwise(release)
     answer_all(Visitor(study), {"names": spans, "why": "Zebras do queue"})
     made = release(study)
     whole = everything_in(made["folder"]).lower()
-    assert not [word for word in ("zebr", "yaks", "quokka", "two lines", "@ann") if word in whole]
+    assert not [word for word in ("zebr", "sunday", "yaks", "quokka", "two lines", "@ann") if word in whole]
     assert made["rows"]["t2"]["names"] == spans and made["text"] is False
     kept = (made["folder"] / "instructions/version-1.md").read_text().split("\n\n")
-    assert kept == ["Mark the things.", *[LEFT_OUT] * 3, "Be quick."]
+    assert kept == ["Mark the things.", LEFT_OUT, f"{LEFT_OUT}\n{LEFT_OUT}", LEFT_OUT, "Be quick."]
     assert release(study, "--with-text")["rows"]["t0"]["article"] == post.format(0)
+    study.dataset.items.filter(key="t0").update(key=post.format(0))
+    with pytest.raises(CommandError, match="named by their texts"):
+        release(study)
 
 
 def test_a_pair_keeps_its_posts_ids_and_a_thread_stays_whole(release):
