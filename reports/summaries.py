@@ -1,6 +1,7 @@
 """Keeps each study's figures stored. A small study's are remade on the spot, and a large one's in a job."""
 
 import json
+import logging
 import time
 from collections.abc import Iterable
 from typing import Any
@@ -73,10 +74,13 @@ def up_to_date(studies: QuerySet[Study]) -> tuple[list[Any], bool]:
         if not study.last_vote or is_fresh(study):
             continue
         is_small = _has_at_most(study, AT_A_GLANCE if is_served("quick") else ON_THE_SPOT)
-        if is_small and time.monotonic() < deadline:
-            study.summary = remake(study)
-        else:
-            stale.append(study)
+        try:
+            if is_small and time.monotonic() < deadline:
+                study.summary = remake(study)
+                continue
+        except Exception:  # One study's fault must not take the list of studies down.
+            logging.getLogger(__name__).exception("The figures of %s could not be worked out", study)
+        stale.append(study)
     if stale:
         refresh_later(stale)
     return found, bool(stale)

@@ -33,7 +33,7 @@ def build_reports(study: Study) -> list[Report]:
     """The report of each round, and of each pool of several. The one that stands for the study is first."""
     study = stored(study)
     reports = {numbers: _figures(within(study, numbers)) for numbers in reported_scopes(study)}
-    overview = by_round(study, reports) | {"final_labels": _final_labels(study)}
+    overview: Report = by_round(study, reports) | {"final_labels": _final_labels(study)}
     for row in [*overview["rounds"], *overview["pools"]]:
         report = reports[tuple(row["rounds"])]
         report |= overview | {"selection": row["selection"]}

@@ -11,7 +11,6 @@ from reports.questions import sections_of
 
 Numbers = tuple[int, ...]
 Row = dict[str, Any]
-rounds_name = in_words
 
 
 def reported_scopes(study: Study) -> list[Numbers]:

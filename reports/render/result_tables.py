@@ -26,8 +26,18 @@ def as_markdown(tables: list[dict[str, Any]]) -> str:
 
 
 def as_latex(tables: list[dict[str, Any]]) -> str:
-    parts = (floats(_caption(t["title"]), t["header"], t["rows"], " ".join(t["notes"])) for t in tables)
-    return tex_file([], [each for part in parts for each in part])
+    """A note that every table has is given once."""
+    shared = {note for note in tables[0]["notes"] if all(note in table["notes"] for table in tables)}
+    found: list[str] = []
+    for table in tables:
+        notes = table["notes"]
+        if found and shared:
+            notes = [
+                *(note for note in notes if note not in shared),
+                "See also the notes to the first of these tables.",
+            ]
+        found += floats(_caption(table["title"]), table["header"], table["rows"], " ".join(notes))
+    return tex_file([], found)
 
 
 def _caption(title: str) -> str:

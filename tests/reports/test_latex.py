@@ -56,6 +56,8 @@ def compiled(folder, text, engine="pdflatex", preamble=""):
     """The log, once it is known to have no fault."""
     if not shutil.which(engine):
         missing(engine)
+    if preamble == FONTS and "WenQuanYi Micro Hei" not in subprocess.getoutput("fc-list : family"):
+        missing("The font WenQuanYi Micro Hei")
     (folder / "tables.tex").write_text(text, encoding="utf-8")
     (folder / "paper.tex").write_text(PAPER % preamble)
     command = [engine, "-interaction=batchmode", "-halt-on-error", "-no-shell-escape", "paper"]

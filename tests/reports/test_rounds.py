@@ -162,6 +162,12 @@ def test_votes_are_counted_by_the_version_of_the_instructions():
     assert "version 1 has 2 votes and version 2 has 1 vote" in build_report(study)["methods"]
 
 
+def test_a_small_studys_kappa_shows_at_home_without_a_celery_worker(staff):
+    study = text_study(20, votes_per_item=3, items_per_page=10)
+    work(team(study), 0.3)
+    assert f"{ours(build_report(study))[0]:.2f}" in staff.get("/").text
+
+
 def test_an_excluded_expert_is_no_rater_and_none_of_the_crowd():
     study = text_study(3, votes_per_item=1)
     Visitor(study).finish()

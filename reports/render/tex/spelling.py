@@ -63,8 +63,9 @@ WIDTHS = {
     **dict.fromkeys("MWÆŒ—…→", 1.2),
 }
 OTHER_WIDTH, SPACE = 0.84, WIDTHS[" "]
-# A word that is wider may be broken, into parts of half this.
-WIDEST_WORD = 10.0
+# A word that is wider may be broken into parts, above all after one of the JOINTS.
+WIDEST_WORD, WIDEST_PART = 10.0, 7.0
+JOINTS = ("-", "/", "_")
 # Pairs that a font would join into another character.
 LIGATURES = {"--", "''", ",,"}
 # Words that run from right to left stay together, so that they can be set in their order.
@@ -105,10 +106,10 @@ def pieces_of(text: str) -> list[Piece]:
 def _word(word: str) -> Iterator[Piece]:
     """One piece, or several for a word that is too wide for a narrow column."""
     parts = list(_characters(word))
-    limit = WIDEST_WORD / 2 if sum(part.room for part in parts) > WIDEST_WORD else WIDEST_WORD
+    is_long = sum(part.room for part in parts) > WIDEST_WORD
     piece = Piece("", 0, 0, " ")
     for part in parts:
-        if piece.tex and piece.room + part.room > limit:
+        if is_long and piece.tex and (piece.tex.endswith(JOINTS) or piece.room + part.room > WIDEST_PART):
             yield piece
             piece = Piece("", 0, 0, r"\allowbreak{}")
         piece = Piece(piece.tex + part.tex, piece.width + part.width, piece.least + part.least, piece.before)
@@ -138,7 +139,7 @@ def _spelling(character: str) -> str:
         return SPELLINGS[character]
     if "!" <= character <= "~":
         return character
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in ACCENTS:
         return f"\\{ACCENTS[marks[0]]}{{{letter}}}"
     return ""
