@@ -12,7 +12,6 @@ from errors import UserError
 
 MAX_LENGTH = 4000
 OPENING = "> **Example**"
-EXAMPLE = re.compile(rf"^{re.escape(OPENING)}.*(?:\n.+)*\n*", re.MULTILINE)
 # What Markdown would take for its own: within a line, at its start, and after a number at its start.
 MARKUP = re.compile(r"[\\`*_\[\]<>&|~]|^[-+=#]|(?<=\d)[.)](?=\s|$)", re.MULTILINE)
 
@@ -20,7 +19,7 @@ MARKUP = re.compile(r"[\\`*_\[\]<>&|~]|^[-+=#]|(?<=\d)[.)](?=\s|$)", re.MULTILIN
 def example_of(study: Study, case: Case) -> str:
     """One block quote, with only the fields that this study shows, and their handles masked as it masks them."""
     assert case.ruling
-    view = asking_only(study, study.task.by_key[case.question.key], layout="wide")
+    view = asking_only(study, study.task.by_key[case.question.key], case.item, layout="wide")
     [question], item = view.task.questions, case.item
     if view.task.media:
         raise UserError("Instructions cannot hold an image or a sound: make it a practice item.")
@@ -41,11 +40,6 @@ def example_of(study: Study, case: Case) -> str:
             f"An example may have {MAX_LENGTH:,} characters, and this one has {length:,}: make it a practice item."
         )
     return "\n>\n> ".join([OPENING, *(_paragraph(title, text) for title, text in lines if text.strip())])
-
-
-def without_examples(instructions: str) -> str:
-    """The instructions, less the examples that quote an item."""
-    return EXAMPLE.sub("", instructions.replace("\r\n", "\n"))
 
 
 def _paragraph(title: str, text: str) -> str:

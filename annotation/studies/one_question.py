@@ -18,13 +18,18 @@ from annotation.work.items import showing
 MISFITS = (BadAnswer, LookupError, StopIteration, TypeError, ValueError)
 
 
-def asking_only(study: Study, question: Question, **settings: Any) -> Study:
+def asking_only(study: Study, question: Question, item: Item, **settings: Any) -> Study:
     """A copy of the study whose task is this question, under all that workers had seen by the time they met it."""
     task, show = study.task, list(study.task.show or [])
     for earlier in task.questions[: list(task.by_key).index(question.key)]:
         show += earlier.show
         if (panes := earlier.panes()) and panes != question.panes():
-            show += [replace(panes.field(column), title=None) for column in panes.columns]
+            shown = blind_showing(study, earlier, item)
+            texts = earlier.shuffled(shown)
+            named = [
+                replace(panes.field(c), title=panes.name_of(c, texts, shown)) for c in shown.order(texts)
+            ]
+            show += [field for field in named if field not in show]
         if (column := earlier.marked_column()) and column not in [field.column for field in show]:
             show.append(Shown(column))
     alone = replace(question, when={}, heading="")

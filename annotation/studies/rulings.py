@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
 from django.db.models import F
 from django.utils import timezone
 
@@ -48,9 +49,9 @@ class Case:
 
     @property
     def stamp(self) -> str:
-        """What a form carries as `seen`. It changes with the ruling, the round and the question's options."""
+        """What a form carries as `seen`. It changes with the ruling, the round and the question."""
         ruling = self.ruling and (self.ruling.answer, self.ruling.reason, self.ruling.by, self.ruling.at)
-        return digest([self.round, self.question.answer_space(), ruling])
+        return digest([self.round, msgspec.to_builtins(self.question), ruling])
 
     def ruling_on(self, key: str) -> Ruling | None:
         """The ruling on another question about this item."""
@@ -153,7 +154,7 @@ def open_case(study: Study, item_key: str, question_key: str) -> Iterator[Case]:
 
 def require_unchanged(case: Case, seen: str | None) -> None:
     if seen not in (None, case.stamp):
-        what = f"{case.ruling.by} has ruled on {case}" if case.ruling else f"{case} has changed"
+        what = f"{case.ruling.by} has ruled on {case}" if case.ruling else f"the item {case} has changed"
         raise ChangedMeanwhile(f"Nothing changed: {what} since you opened that page.")
 
 

@@ -47,7 +47,7 @@ class Said:
 
 class ItemPage:
     def __init__(self, case: Case) -> None:
-        self.case, self.alone = case, asking_only(case.study, case.question)
+        self.case, self.alone = case, asking_only(case.study, case.question, case.item)
         [self.question] = self.alone.task.questions
         self.shown = blind_showing(self.alone, self.question, case.item, for_researchers(case.study.dataset))
 

@@ -31,9 +31,17 @@
     if (isWhole && defaultPrevented && /^\d$/.test(key)) form.querySelector(".actions .primary")?.click();
   });
 
+  const spanOf = (bar) => JSON.parse(bar.dataset.span);
   for (const bar of document.querySelectorAll("[data-span]")) {
     bar.style.setProperty("--hue", bar.dataset.hue);
-    bar.addEventListener("click", () => question?.dispatchEvent(new CustomEvent("turnout:span", { bubbles: true, detail: JSON.parse(bar.dataset.span) })));
+    bar.addEventListener("click", () => {
+      const theirs = [...document.querySelectorAll(`[data-letter=${bar.dataset.letter}]`)].map(spanOf);
+      question?.dispatchEvent(new CustomEvent("turnout:span", { bubbles: true, detail: { span: spanOf(bar), theirs } }));
+    });
   }
+
   rest();
+  // The study's heading gives way to an item that needs the room, but a message does not.
+  const isCut = form?.querySelector(".reason").getBoundingClientRect().bottom > innerHeight - 64;
+  if (isCut && !document.querySelector("main > .notice")) document.querySelector(".queue-head").scrollIntoView();
 })();

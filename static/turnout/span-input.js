@@ -175,7 +175,7 @@
   }, true);
 
   document.addEventListener("turnout:span", ({ target, detail }) => {
-    toolsAt(target)?.take(detail);
+    toolsAt(target)?.take(detail.span, detail.theirs);
     toolsAt(target)?.text.box.focus({ preventScroll: true });
   });
   document.addEventListener("turnout:page", begin);

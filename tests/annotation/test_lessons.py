@@ -7,7 +7,6 @@ import pytest
 
 from annotation.models import Page, Study
 from annotation.studies.design import changed, design_of
-from annotation.studies.examples import without_examples
 from annotation.studies.lessons import teach, withdraw
 from annotation.studies.references import asked_items
 from annotation.studies.rounds import next_round, undo_round
@@ -97,7 +96,7 @@ def test_an_example_quotes_its_item_as_text():
     instructions = next_round(study).instructions
     lines = filter(None, escape(text.replace("ada_l", "user")).splitlines())
     assert "<br />\n".join(lines) in markdown(instructions)
-    assert without_examples(instructions).strip() == before.strip()
+    assert all(line.startswith(">") for line in instructions.removeprefix(before).strip().splitlines())
 
 
 def test_every_type_can_be_taught():
@@ -116,7 +115,8 @@ def test_every_type_can_be_taught():
         )
     study = next_round(study)
     assert {key: given for references, _ in practice(study) for key, given in references.items()} == ANSWERS
-    assert study.instructions.count("**Example**") == 7 and "Hidden" not in study.instructions
+    assert study.instructions.count("**Example**") == 7
+    assert not any(hidden in study.instructions for hidden in ("Hidden", "theirs", "title 1"))
 
 
 def test_an_option_from_an_items_list_can_be_practised():

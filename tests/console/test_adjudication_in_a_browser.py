@@ -2,14 +2,14 @@
 
 import json
 
-from tests.support.browser import PHONE, act, assert_accessible
+from tests.support.browser import PHONE, assert_accessible
 from tests.support.spans import span, span_study
 from tests.support.studies import Visitor, text_study
 
 
 def key(page, name):
-    act(page, lambda: page.keyboard.press(name))
-    page.wait_for_load_state()
+    with page.expect_navigation():
+        page.keyboard.press(name)
 
 
 def test_labels_and_spans_are_ruled_by_keyboard(console):

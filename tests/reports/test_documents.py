@@ -10,6 +10,7 @@ from annotation.models import Item
 from modeling.models import Prediction, Run
 from reports.questions import sections_of
 from tests.support.browser import PHONE, assert_accessible
+from tests.support.forms import Tab
 from tests.support.studies import Visitor, apple, pair_study, text_study
 
 pytestmark = pytest.mark.django_db
@@ -87,12 +88,13 @@ def test_a_ruling_sets_the_final_label_and_leaves_the_votes(turnout, staff, tmp_
     study = text_study(1, votes_per_item=2)
     Visitor(study).vote("IQ"), Visitor(study).vote("RQ")
     before = turnout("report", "study")
-    for label, outcome in (("IQ", "adjudicated"), ("", "tie")):
-        staff.post("/studies/study/rulings/", {"item": "t0", "label": label})
+    page = f"/studies/study/adjudicate/{study.dataset.items.get().id}/"
+    for button, label, outcome in (("Rule", "IQ", "adjudicated"), ("Undo", None, "tie")):
+        Tab(staff, page).press(button, q1="IQ")
         turnout("export", "study", "--table", "labels", "--out", tmp_path / "labels.jsonl")
         row = json.loads((tmp_path / "labels.jsonl").read_text())
         assert (row["label"], row["outcome"], row["votes_IQ"], row["votes_RQ"]) == (
-            label or None,
+            label,
             outcome,
             1,
             1,

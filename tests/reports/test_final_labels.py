@@ -1,6 +1,7 @@
 """The final labels: rulings over the crowd's answers, across rounds."""
 
 import msgspec
+import polars as pl
 import pytest
 
 from annotation.models import Item, Study
@@ -27,7 +28,7 @@ def rule(study, **answers):
         )
 
 
-def test_a_ruling_replaces_the_answer_of_every_type():
+def test_a_ruling_replaces_the_answer_of_every_type(turnout, tmp_path):
     study = every_type_study(1)
     assert {labels(study)[0][f"{key}_outcome"] for key in ANSWERS} == {"no votes"}
     answer(Visitor(study))
@@ -38,6 +39,8 @@ def test_a_ruling_replaces_the_answer_of_every_type():
     assert row["order"] == ANSWERS["order"][::-1] and row["better_chosen_text"] == "Apple 0"
     assert {row[f"{key}_outcome"] for key in ANSWERS} == {"adjudicated"}
     assert (row["topic_crowd_label"], row["share_ruling_reason"]) == ("Sport", "As I see it")
+    turnout("export", "study", "--table", "labels", "--out", tmp_path / "labels.parquet")
+    assert pl.read_parquet(tmp_path / "labels.parquet").to_dicts() == [row]
 
 
 def test_a_follow_up_has_a_final_answer_only_where_its_condition_leads_to_it():
