@@ -13,6 +13,7 @@ from annotation.studies.editing import create_study, free_name, redesign, shortf
 from annotation.studies.fitting import fitted
 from annotation.studies.layout import PagesHeld
 from annotation.studies.locking import locked
+from annotation.studies.round_changes import answers_left_behind
 from annotation.studies.sharing import Role
 from annotation.studies.study_file import write_study_file
 from annotation.validation import BadDesign
@@ -59,12 +60,17 @@ def settings_page(request: HttpRequest, study: Study) -> HttpResponse:
         form = SettingsForm(request.POST or None, request.FILES or None, study)
         if form.is_valid() and form.is_saving and form.design:
             try:
+                left_behind = (
+                    answers_left_behind(study, form.previewed or form.design) if study.round > 1 else []
+                )
                 saved = form.edited() and redesign(study, form.design, "take_pages_back" in request.POST)
             except UserError as error:
                 form.refuse(error)
                 asks_about_held_pages = isinstance(error, PagesHeld)
             else:
                 messages.success(request, "Saved." if saved else "Nothing had changed.")
+                for note in left_behind:
+                    messages.warning(request, note)
                 return redirect("study", name=study.name)
     context = {"study": study, "asks_about_held_pages": asks_about_held_pages}
     return render(request, "console/settings.html", context | builder_context(request, form))

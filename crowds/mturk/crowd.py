@@ -1,12 +1,10 @@
 """One HIT for each page. A HIT holds the page's seats until it ends."""
 
-import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from django.db.models import Count, F, Q, Sum
+from django.db.models import F, Sum
 
 from annotation.address import public_address
 from annotation.models import Page
@@ -20,25 +18,12 @@ from crowds.money import from_decimal
 from crowds.mturk import fetching, questions
 from crowds.mturk.calls import Calls
 from crowds.mturk.client import MARKETPLACE, Client, endpoint_named
+from crowds.mturk.needs import LARGE_HIT, Need, needs_of
 from errors import UserError
 from jobs.progress import Progress
 
 Action = Entry.Action
-# At this many assignments the fee doubles, and a HIT that was made with fewer can never reach it.
-LARGE_HIT = 10
 LOOPBACK = ("127.0.0.1", "localhost")
-
-
-class Need(NamedTuple):
-    page: Page
-    hit: Hit | None
-    # The seats to reserve, and how many of them the HIT has no assignment for yet.
-    seats: int
-    additional: int
-    # The seats that it still has from before it was halted, which go on offer again too.
-    revived: int = 0
-    # Whether a new HIT must take this one's place.
-    replace: bool = False
 
 
 class MTurk(Crowd):
@@ -66,7 +51,7 @@ class MTurk(Crowd):
 
     def quote(self) -> Quote:
         self._check_options()
-        needs = list(self._needs(reopen=True))
+        needs = list(needs_of(self.publication, self.study, reopen=True))
         self._check_sizes(
             [need.page for need in needs if need.replace or not (need.hit and need.hit.remote_id)]
         )
@@ -116,7 +101,7 @@ class MTurk(Crowd):
 
     def order(self, most: int, reopen: bool) -> None:
         cancel_intended(self, Action.DELETE)
-        needs = list(self._needs(reopen))
+        needs = list(needs_of(self.publication, self.study, reopen))
         most -= sum(need.revived for need in needs)
         for need in needs:
             if need.seats <= most:
@@ -198,36 +183,6 @@ class MTurk(Crowd):
         money = {"amount": places * self.publication.reward, "fee": places * self.publication.fee}
         intend(self.publication, f"{action}:{hit.id}{number}", action, hit=hit, places=places, **money)
 
-    def _needs(self, reopen: bool) -> Iterator[Need]:
-        """What each page needs. Only the researcher, with `reopen`, revives a HIT or repeats what was refused."""
-        wanted = Q(free_seats__gt=0)
-        was_halted = self.publication.state != Publication.State.OPEN
-        if was_halted:
-            wanted |= Q(reserved_seats__gt=0)
-        pages = list(self.study.round_pages.filter(wanted).order_by("id"))
-        if all(page.purpose == Page.Purpose.CHECK for page in pages):
-            return
-        if self.study.check_page_count:  # HITs come in the order made, and checks must not all be last.
-            random.Random(self.study.seed).shuffle(pages)
-        hits, held_back = {}, set()
-        if self.publication.pk:
-            found = self.publication.hits.filter(
-                replaced=False, page__in=self.study.round_pages.filter(wanted)
-            )
-            hits = {hit.page_id: hit for hit in found.annotate(received=Count("submissions"))}
-            states = Entry.OPEN if reopen else (*Entry.OPEN, Entry.State.FAILED)
-            unsettled = Q(action__in=[Action.PUBLISH, Action.EXTEND], state__in=states)
-            unsettled |= Q(action=Action.DELETE, state=Entry.State.UNKNOWN)
-            held_back = set(self.publication.entries.filter(unsettled).values_list("hit_id", flat=True))
-        for page in pages:
-            hit = hits.get(page.id)
-            need = Need(page, hit, 0, 0)
-            if page.free_seats and not (hit and hit.id in held_back):
-                need = _need_of(page, hit, hit.received if hit else 0, reopen)
-            need = need._replace(revived=page.reserved_seats if was_halted else 0)
-            if need.seats or need.revived:
-                yield need
-
     def _check_options(self) -> None:
         options = self.publication.options
         if self.study.currency != "USD":
@@ -254,19 +209,3 @@ class MTurk(Crowd):
                 f"{len(sizes):,} pages are over the limit of {questions.MAX_BYTES:,} bytes (one "
                 f"has {max(sizes):,}): use the external form, or fewer items to a page."
             )
-
-
-def _need_of(page: Page, hit: Hit | None, received: int, reopen: bool) -> Need:
-    """How to put a page's free seats on offer."""
-    free = page.free_seats
-    if not (hit and hit.remote_id):
-        return Need(page, hit, free, free)
-    # Assignments that nobody took before the HIT ended. Reviving it offers them all, as a HIT cannot shrink.
-    spare = max(hit.max_assignments - received - page.reserved_seats, 0)
-    if hit.state == Hit.State.DELETED or (reopen and spare > free and not page.reserved_seats):
-        return Need(page, hit, free, free, replace=True)
-    if spare and not reopen:
-        return Need(page, hit, 0, 0)
-    room = LARGE_HIT - 1 - hit.max_assignments if hit.max_assignments < LARGE_HIT else free
-    count = min(free, spare + room)
-    return Need(page, hit, count, max(count - spare, 0))

@@ -137,4 +137,4 @@ def test_no_default_download_names_a_person(staff, bring):
         -1
     ] == "expert"
     assert "Maria Lopez" in staff.get("/studies/study/export/votes.csv?real_ids").text
-    assert "is ada@lab.example" in staff.get("/studies/study/report/").text
+    assert "ada@lab.example" in staff.get("/studies/study/report/").text

@@ -110,7 +110,7 @@ def test_deleting_from_an_old_tab_does_not_take_newer_votes(staff):
     tab = Tab(staff, "/studies/study/delete/")
     Visitor(study).vote()
     again = tab.press("Delete", name="study")
-    assert "Nothing was deleted" in again.text and "1 votes" in again.text
+    assert "Nothing was deleted" in again.text and "1 vote" in again.text
     again.press("Delete", name="study")
     assert not Study.objects.exists()
 
@@ -118,15 +118,13 @@ def test_deleting_from_an_old_tab_does_not_take_newer_votes(staff):
 def test_an_old_tab_revokes_no_newer_link_and_replaces_no_newer_ruling(staff):
     study = text_study(1)
     Visitor(study).vote("IQ"), Visitor(study).vote("RQ")
-    crowds = "/studies/study/crowds/"
-    Tab(staff, crowds).press("Make their links", names="Ada")
-    old_crowds, old_report = Tab(staff, crowds), Tab(staff, "/studies/study/report/")
-    link = re.search(
-        r"/w/[^<]+", Tab(staff, crowds).press("Revoke").press("Make their links", names="Ada").text
-    )[0]
-    assert "already been revoked" in old_crowds.press("Revoke").text and staff.get(link).status_code == 200
-    Tab(staff, "/studies/study/report/").press("1 Rhetorical")
-    assert "Nothing changed" in old_report.press("1 Information").text and study.rulings.get().answer == "RQ"
+    team, ruling = "/studies/study/team/", f"/studies/study/adjudicate/{study.votes.first().item_id}/"
+    Tab(staff, team).press("Make their links", names="Ada")
+    old_team, old_ruling = Tab(staff, team), Tab(staff, ruling)
+    link = re.search(r'/w/[^<"]+', Tab(staff, team).press("Revoke").press("Make a new link").text)[0]
+    assert "already been revoked" in old_team.press("Revoke").text and staff.get(link).status_code == 200
+    Tab(staff, ruling).press("Rule", q1="RQ")
+    assert "Nothing changed" in old_ruling.press("Rule", q1="IQ").text and study.rulings.get().answer == "RQ"
 
 
 def test_labelling_a_file_without_a_model_says_so(staff, turnout, tmp_path):

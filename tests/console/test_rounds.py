@@ -58,6 +58,8 @@ def test_chosen_items_are_those_that_the_page_counted(staff):
     assert "items have changed" in again.text and "<b>2 items</b>" in again.text and now().round == 1
     again.press("Begin")
     assert (now().item_count, now().rounds.last().draw) == (2, "chosen")
+    Tab(staff, "/studies/study/delete/").press("Delete", name="study")
+    assert not Study.objects.exists()
 
 
 def test_instructions_keep_their_versions_and_an_old_tab_keeps_its_text(staff):

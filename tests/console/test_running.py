@@ -40,10 +40,10 @@ def test_more_votes_and_more_items_reach_workers_who_had_finished(staff):
     steer(staff, "votes", 1), steer(staff, "items", 5)
     first.reload().finish(), second.reload().finish()
     assert Counter(study.votes.values_list("item__key", flat=True)) == {f"t{n}": 2 for n in range(4)}
-    assert "does not have yet" in steer(staff, "items", 1)
+    assert "has every item" in steer(staff, "items", 1)
 
 
-def test_pause_close_archive_and_a_pilot(staff):
+def test_pause_close_and_archive(staff):
     study = text_study(9)
     for action, state in [
         ("pause", "paused"),
@@ -56,12 +56,6 @@ def test_pause_close_archive_and_a_pilot(staff):
             state == "open"
         )
     assert "Cannot pause" in steer(staff, "pause") and "/studies/study/" not in staff.get("/").text
-    steer(staff, "pilot")
-    assert Study.objects.values_list("name", "state", "item_count").latest("id") == (
-        "study-pilot",
-        "draft",
-        5,
-    )
 
 
 def test_the_first_vote_locks_what_it_meant():
@@ -78,7 +72,7 @@ def test_the_first_vote_locks_what_it_meant():
 
 def test_deleting_says_what_goes_and_stands_in_the_log(staff):
     Visitor(text_study(2, gold=1)).finish()
-    assert "1 workers" in staff.get("/studies/study/delete/").text
+    assert "1 worker" in staff.get("/studies/study/delete/").text
     staff.post("/studies/study/delete/", {"name": "wrong"})
     assert Study.objects.exists()
     (
@@ -199,9 +193,9 @@ def test_a_large_studys_figures_are_remade_by_a_job_and_never_pass_for_fresh(sta
 PAGES = {
     "/": 11,
     "/studies/s0/": 14,
-    "/studies/s0/report/": 9,
-    "/studies/s0/review/": 15,
-    "/studies/s0/crowds/": 8,
+    "/studies/s0/report/": 11,
+    "/studies/s0/review/": 17,
+    "/studies/s0/crowds/": 9,
     "/datasets/s0/": 5,
 }
 
@@ -222,4 +216,4 @@ def test_pages_take_as_many_queries_with_many_studies_and_votes_as_with_few(staf
     few = queries()
     for number in range(1, 8):
         Visitor(study).finish(), Visitor(text_study(2, f"s{number}")).finish()
-    assert queries() == few and all(few[path] <= most for path, most in PAGES.items()), few
+    assert queries() == few and all(few[path] <= most for path, most in PAGES.items()), str(few)

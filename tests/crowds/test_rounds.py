@@ -57,7 +57,7 @@ def test_a_later_round_goes_to_prolific_unless_it_asks_more_for_the_same_pay(pro
     turnout("sync", "study")
     with pytest.raises(CommandError, match="asks more of each participant"):
         turnout(*PROLIFIC)
-    turnout("rounds", "study", "--undo", 2), turnout("next_round", "study"), turnout("sync", "study")
+    turnout("rounds", "study", "--undo", 2), turnout("next_round", "study")
     assert prolific.study["total_available_places"] == 1 and prolific.send_in() is None
     assert turnout(*PROLIFIC)["places"] == 1
     take_part(prolific, http)

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.db import transaction
 
-from annotation.models import Round
+from annotation.models import Round, Study
 from annotation.plurals import counted
 from annotation.studies.design import changed
 from annotation.studies.editing import find_study
@@ -12,6 +12,8 @@ from annotation.studies.quotas import quota_in_words
 from annotation.studies.rounds import DRAWS, next_design
 from annotation.studies.study_file import located, read_study_file
 from annotation.validation import BadDesign
+from crowds.syncing import sync_now
+from errors import UserError
 from operations.rounds import begin_as_asked, items_again
 from tabular.files import read_text
 from turnout.command import Result, TurnoutCommand
@@ -67,6 +69,8 @@ class Command(TurnoutCommand):
             except BadDesign as bad:
                 raise (located(bad, text, file.name) if file else bad) from None
             transaction.set_rollback(options["check"])
+        if not options["check"]:
+            notes += self.tell_crowds(found)
         return {
             "study": found.name,
             "round": found.round,
@@ -80,6 +84,18 @@ class Command(TurnoutCommand):
             "state": None if options["check"] else found.state,
             "notes": notes,
         }
+
+    def tell_crowds(self, study: Study) -> list[str]:
+        """Send the stop now, as no Celery worker may be running. The round has begun, so a failure is a note."""
+        notes = []
+        for publication in study.publications.exclude(next_sync_at=None):
+            try:
+                sync_now(publication, self.progress)
+            except UserError as error:
+                notes.append(
+                    f"{publication.crowd} may still be recruiting: run `turnout sync` again. {error}"
+                )
+        return notes
 
     def describe(self, result: Result) -> str:
         verb = f"is {result['state']}, on" if result["state"] else "would take"
