@@ -66,7 +66,8 @@ def _pay(study: Study, people: list[Worker]) -> list[str]:
         pages, wage = counted(each.options.get("pages", 1), "page"), median_wage(each)
         median = f" With bonuses, the median came to {written(wage, study.currency)} an hour." if wage else ""
         reward = written(each.reward, study.currency)
-        lines.append(f"The reward {SOURCES[each.crowd]} was {reward} for {pages}.{median}")
+        when = f" in round {each.round}" if study.round > 1 else ""
+        lines.append(f"The reward {SOURCES[each.crowd]}{when} was {reward} for {pages}.{median}")
     if not publications or crowds - {each.crowd for each in publications} - {Worker.EXPERTS}:
         who = "the other annotators" if publications else "the annotators"
         lines.append(

@@ -13,6 +13,7 @@ from annotation.studies.rounds import next_round
 from errors import UserError
 from reports.exports.card import data_card
 from reports.exports.tables import OF_NO_ROUND, TABLES, export_table
+from tests.console import uploading
 from tests.support.every_type import answer_all
 from tests.support.studies import Visitor, text_study
 
@@ -99,6 +100,13 @@ def test_a_file_of_several_rounds_is_read_a_round_at_a_time(suffix, tmp_path, ca
 def test_rounds_on_different_items_are_read_as_one_when_the_user_says_so(tmp_path, capsys):
     run(capsys, "export", two_rounds(), "--out", file := tmp_path / "votes.jsonl")
     assert run(capsys, "agreement", file, "--round", "1,2")["observed_agreement"]["value"] == 0.5
+
+
+def test_the_console_asks_which_round_is_meant(staff):
+    text = staff.get(f"/studies/{two_rounds()}/export/votes.csv").content.decode()
+    tab = uploading.votes(staff, ("votes.csv", text))
+    assert "Which round is meant?" in uploading.words(tab)
+    assert "24 votes" in uploading.words(tab.press("2"))
 
 
 def test_skips_and_the_discussion_have_tables(admin_client):

@@ -301,6 +301,18 @@ def test_the_survey_of_three_is_withheld_and_that_of_twelve_is_counted(release, 
         assert said in made["card"] and "Elm" not in everything_in(made["folder"])
 
 
+def test_the_card_gives_the_pay_on_record_and_leaves_the_rest_blank(release):
+    study = voted(labels=("RQ", "IQ"))
+    assert "no record of payments to the annotators" in release(study)["card"]
+    paid = study.workers.first()
+    study.workers.filter(id=paid.id).update(crowd="prolific")
+    listing = study.publications.create(crowd="prolific", reward=150, options={"pages": 2})
+    listing.submissions.create(remote_id="5f00", worker=paid, status="approved", seconds=600)
+    card = release(study)["card"]
+    assert "was $1.50 for 2 pages. With bonuses, the median came to $9.00 an hour." in card
+    assert "no record of payments to the other" in card and "Ethics review\n\n**[To fill in" in card
+
+
 def test_a_folder_is_replaced_whole_and_only_if_it_is_an_untouched_release(release, turnout, monkeypatch):
     study = voted()
     Study.objects.update(consent="I agree.")
