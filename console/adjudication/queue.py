@@ -12,6 +12,9 @@ from annotation.questions.base import Question
 from annotation.sql import plain_values
 from annotation.studies.rulings import ruled_out
 
+# By study, rounds and question: the state of the votes, and each item and round whose ruling had then given way.
+_gave_way: dict[object, tuple[object, set[tuple[int, int]]]] = {}
+
 
 class Queue:
     """It keeps no state: an address says where the adjudicator is, so a skipped item blocks nothing."""
@@ -24,7 +27,7 @@ class Queue:
         disputes = disputes_of(study, question)
         self.is_fresh, self.ties = disputes.is_fresh, disputes.item_ids[: disputes.ties]
         self.item_ids = self.ties if ties_only else disputes.item_ids
-        self.ruled = {id_ for (id_,) in plain_values(study.rulings.filter(question=question.key), "item_id")}
+        self.ruled = _ruled(study, question.key)
         self.settled = self.ruled | ruled_out(study, question)
 
     @cached_property
@@ -73,3 +76,20 @@ class Queue:
             return self.item_ids.index(item_id) if item_id else -1
         except ValueError:
             return -1
+
+
+def _ruled(study: Study, key: str) -> set[int]:
+    """The items of `study.rulings`. Over several rounds that reads each one's votes, so it is done as votes change."""
+    rulings = study.all_rulings.filter(question=key, round__in=study.round_numbers)
+    if not study.round_numbers[1:]:
+        return {item_id for (item_id,) in plain_values(rulings, "item_id")}
+    last_vote = study.all_votes.order_by("id").values_list("id", flat=True).last()
+    name, stamp = (
+        (study.id, study.round_numbers, key),
+        (study.link, last_vote, study.revision - study.ruling_changes),
+    )
+    made = set(plain_values(rulings, "item_id", "round"))
+    if (known := _gave_way.get(name)) is None or known[0] != stamp:
+        standing = plain_values(study.rulings.filter(question=key), "item_id", "round")
+        known = _gave_way[name] = stamp, made.difference(standing)
+    return {item_id for item_id, _ in made - known[1]}

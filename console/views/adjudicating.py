@@ -23,6 +23,7 @@ from annotation.work.names import known_names
 from console.access import page_of
 from console.adjudication.item_page import ItemPage
 from console.adjudication.queue import Queue
+from console.experts import curtain
 from errors import UserError
 
 RULINGS_TO_A_PAGE = 50
@@ -54,6 +55,8 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
 
 @page_of(Study, see=Role.COLLABORATOR)
 def item_page(request: HttpRequest, study: Study, item: int) -> HttpResponse:
+    if request.method != "POST" and (warning := curtain(request, study)):
+        return warning
     found = get_object_or_404(study.dataset.items, id=item)
     try:
         view, question = _scope(request, study)

@@ -19,10 +19,7 @@ from annotation.studies.counting import showings
 from annotation.studies.frames import Answers, counted_answers, crowd_labels, rulings_of, study_item_ids
 from annotation.studies.scopes import final_scopes, of_round, stored, task_of, within
 from reports.figures.span_votes import crowd_spans, scheme_of, texts_of
-
-ADJUDICATED, TIE, DISCARDED, NOT_ASKED, NO_VOTES = "adjudicated", "tie", "discarded", "not asked", "no votes"
-# The outcomes of an answer that the votes gave by themselves.
-AGREED = ("majority", "inferred", "consensus", "mean", "listed")
+from reports.outcomes import ADJUDICATED, AGREED, DISCARDED, NO_VOTES, NOT_ASKED, TIE
 
 
 class FinalCounts(msgspec.Struct):
@@ -57,7 +54,7 @@ def labelled_scopes(study: Study) -> list[tuple[Study, list[Question]]]:
 
 def final_counts(study: Study) -> dict[str, FinalCounts]:
     """By question key, across the rounds of the final labels."""
-    counts = {}
+    counts: dict[str, FinalCounts] = {}
     for view, questions in labelled_scopes(study):
         answers, items = counted_answers(view), pd.Index(study_item_ids(view))
         counts |= {q.key: counts_of(view, q, final_answers(answers, q, items)) for q in questions}
@@ -75,10 +72,14 @@ def counts_of(study: Study, question: Question, table: pd.DataFrame) -> FinalCou
         labels = {label: sum(question.meets(each, [label]) for each in given) for label in question.labels()}
         labels = labels if any(labels.values()) else {}
     return FinalCounts(
-        len(table),
-        labels,
-        int(is_agreed.sum()),
-        *(outcomes[outcome] for outcome in (ADJUDICATED, TIE, DISCARDED, NOT_ASKED, NO_VOTES)),
+        items=len(table),
+        labels=labels,
+        agreed=int(is_agreed.sum()),
+        adjudicated=outcomes[ADJUDICATED],
+        tied=outcomes[TIE],
+        discarded=outcomes[DISCARDED],
+        not_asked=outcomes[NOT_ASKED],
+        no_votes=outcomes[NO_VOTES],
         one_vote=int((is_agreed & (table["_votes"] == 1)).sum()),
         rounds=list(study.round_numbers),
     )

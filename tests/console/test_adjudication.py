@@ -153,8 +153,9 @@ def test_a_ruling_goes_to_the_round_whose_votes_it_settles(staff):
     study = next_round(study, among=asked_items(study))
     opened(staff, study).press("Rule", q1="IQ")
     assert study.all_rulings.get().round == 1
-    Visitor(study).finish("RQ")
-    assert not opened(staff, study).find("Undo")
+    assert "<b>0 left</b>" in opened(staff, study).text
+    Visitor(study).finish("RQ"), Visitor(study).finish("IQ")
+    assert not opened(staff, study).find("Undo") and "<b>1 left</b>" in opened(staff, study).text
     assert old_tab.press("Rule", q1="RQ").reply.status_code == 409
     opened(staff, study).press("Take")
     assert dict(study.all_rulings.values_list("round", "answer")) == {1: "IQ", 2: "RQ"}
