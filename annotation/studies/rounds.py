@@ -89,6 +89,7 @@ def next_round(
         study.save()
         study.rounds.create(number=study.round, pool=study.round, draw=draw, among=among and sorted(among))
         study.workers.update(pages_before=F("pages_done"))
+        _end_paid_sittings(study)
         states.begin_round(study, paused)
         lay_out(study, design)
         require_files(study)
@@ -136,6 +137,17 @@ def train_again(study: Study) -> None:
             return
     for worker in study.workers.exclude(crowd=Worker.EXPERTS):
         worker_states.move(study, worker, "start again")
+
+
+def _end_paid_sittings(study: Study) -> None:
+    """Let those whom a crowd pays for a set number of pages stop after the one that they hold.
+
+    Their pay was set for the round that closes. Someone who has yet to begin does one page, to earn it.
+    """
+    leases = study.assignments.filter(state=Assignment.State.LEASED, page__purpose__in=Page.PAID)
+    unfinished = study.workers.filter(page_limit__gt=F("pages_done"))
+    unfinished.filter(id__in=leases.values("worker_id")).update(page_limit=F("pages_done") + 1)
+    unfinished.exclude(id__in=leases.values("worker_id")).update(page_limit=Greatest(F("pages_done"), 1))
 
 
 def _asks_the_same(task: Task, earlier: Task) -> bool:

@@ -10,7 +10,7 @@ from django.utils.html import escape
 from annotation.address import public_address
 from annotation.models import Page, Study, Worker
 from annotation.studies.scopes import of_round
-from annotation.work import leasing
+from annotation.work import limits
 from crowds.models import Publication
 from crowds.prolific.client import Client
 from errors import UserError
@@ -33,7 +33,7 @@ def usual_pages(study: Study) -> int:
 
 
 def pages_each(study: Study, asked: int) -> int:
-    return leasing.page_limit(study, Worker(page_limit=asked or usual_pages(study)))
+    return limits.page_limit(study, Worker(page_limit=asked or usual_pages(study)))
 
 
 def minutes(study: Study, pages: int) -> int:
@@ -66,7 +66,7 @@ def places_needed(study: Study, pages: int, busy: list[Worker]) -> int:
     holding = set(
         study.assignments.filter(state="leased", worker__in=busy).values_list("worker_id", flat=True)
     )
-    to_come = [pages - worker.pages_done - (worker.id in holding) for worker in busy]
+    to_come = [(worker.page_limit or pages) - worker.pages_done - (worker.id in holding) for worker in busy]
     unfilled = (free["total"] or 0) - sum(to_come)
     # A page's seats go to different people, however few pages are left.
     return max(math.ceil(unfilled / work_each), (free["most"] or 0) - sum(left > 0 for left in to_come), 0)

@@ -11,7 +11,7 @@ from crowds.publishing import propose, publish
 from errors import UserError
 from operations.rounds import next_round
 from tests.crowds.hits import answers, do_hits, remote_hits
-from tests.crowds.participants import take_part
+from tests.crowds.participants import arrive, take_part
 from tests.support.marketplace import MarketWorker
 from tests.support.studies import text_study
 
@@ -62,3 +62,13 @@ def test_a_later_round_goes_to_prolific_unless_it_asks_more_for_the_same_pay(pro
     assert turnout(*PROLIFIC)["places"] == 1
     take_part(prolific, http)
     assert Study.objects.get().votes.count() == 2
+
+
+def test_a_participant_is_not_carried_into_a_round_that_they_are_not_paid_for(prolific, http, turnout):
+    study = text_study(9, design_items=4, votes_per_item=1)
+    turnout(*PROLIFIC)
+    _, participant = arrive(prolific, http)
+    participant.vote()
+    next_round(study)
+    assert prolific.study["completion_codes"][0]["code"] in participant.finish().reply.text
+    assert list(study.all_votes.values_list("round", "status")) == [(1, "counted")] * 2

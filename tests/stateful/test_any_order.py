@@ -23,6 +23,7 @@ from tests.stateful.crowds import Crowds
 from tests.stateful.invariants import Invariants
 from tests.stateful.items import Items
 from tests.stateful.matching import Matching
+from tests.stateful.releasing import Releasing
 from tests.stateful.researcher import Researcher
 from tests.stateful.rounds import Rounds
 from tests.stateful.team import TeamWork
@@ -62,7 +63,9 @@ def show_an_image(study):
     redesign(study, replace(design, show=[*design.show, Shown("photo")]))
 
 
-class Turnout(Researcher, Rounds, TeamWork, Adjudicating, Items, Matching, Workers, Crowds, Invariants):
+class Turnout(
+    Researcher, Rounds, TeamWork, Adjudicating, Items, Releasing, Matching, Workers, Crowds, Invariants
+):
     @initialize(
         crowd=st.sampled_from(["mturk", "prolific", None, "draft"]),
         size=st.sampled_from([2, 1]),
