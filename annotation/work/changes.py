@@ -21,7 +21,7 @@ def changes_html(before: str, after: str) -> SafeString:
     """
     old, new = (f"{line}\n" for line in before.splitlines()), (f"{line}\n" for line in after.splitlines())
     runs = _runs(list(old), list(new))
-    parts = []
+    parts: list[str] = []
     for place, (removed, added) in enumerate(runs):
         if removed == added:
             parts.append(escape(_shortened(added, is_first=place == 0, is_last=place == len(runs) - 1)))

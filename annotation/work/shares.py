@@ -128,7 +128,9 @@ def _dealt(study: Study, team: list[Worker], moved: list[Pair]) -> tuple[set[Pai
     states = _states(study, room)
     sizes = Counter(member for (member, _), state in states.items() if state in DOING)
     room = {member: most - sizes[member] for member, most in room.items()}
-    doing, barred, kept = defaultdict(list), defaultdict(list), set()
+    doing: dict[int, list[int]] = defaultdict(list)
+    barred: dict[int, list[int]] = defaultdict(list)
+    kept = set()
     # What was moved to someone stays theirs, and does not count towards their equal share.
     for member, page in sorted(moved):
         if (member, page) in states:

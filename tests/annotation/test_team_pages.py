@@ -19,6 +19,7 @@ from operations.erasure import erase
 from operations.lifecycle import move
 from tests.support.browser import assert_accessible
 from tests.support.every_type import answer, every_type_study
+from tests.support.media import ahead_in, media_study, no_files_left, shown_in, statuses_of  # noqa: F401
 from tests.support.studies import Visitor, expert, expire_leases, labels, statuses, study_of, text_study
 from tests.support.team import look, team_of
 
@@ -184,6 +185,22 @@ def test_a_page_that_can_still_be_sent_keeps_its_item_hidden():
     assert ">Bo<" not in look(ada, f"others={first}").text
     expire_leases()
     assert ">Bo<" in look(ada, f"others={first}").text
+
+
+def test_files_follow_shares_and_rounds(tmp_path):
+    study = media_study(tmp_path, count=6, items=4, items_per_page=1, votes_per_item=1)
+    ada, bo = team_of(study, "Ada", "Bo")
+    loaded = ahead_in(ada.reply.text)
+    ada.send({"assignment": ada.assignment, "q1": "1"})
+    held = shown_in(ada.reply.text)
+    assert sorted(held) == loaded and not ahead_in(ada.reply.text)
+    worded = {"key": "fits", "type": "choice", "prompt": "Is it clear?", "options": ["Yes", "No"]}
+    next_round(study, changed(design_of(study), questions=[worded]))
+    earlier = shown_in(look(ada, "answers").text)
+    assert len(earlier) == 2 and statuses_of([*held, *earlier]) == {200}
+    assert "secret" not in look(ada, "answers").text
+    expire_leases()
+    assert statuses_of(held) == {404} and "Is it clear?" in bo.reload().reply.text
 
 
 def test_an_expert_votes_on_an_imported_study_goes_back_and_can_be_excluded(bring, turnout):

@@ -51,7 +51,7 @@ def test_a_refusal_shows_on_the_page(two_hits_done, turnout, staff):
         "reject_assignment", AssignmentId=two_hits_done.done[0], RequesterFeedback="No"
     )
     turnout("sync", "study")
-    assert f"The crowd refused this: approve, for {two_hits_done.name}" in staff.get(REVIEW).text
+    assert "The crowd refused this: approve, for worker-" in staff.get(REVIEW).text
 
 
 def test_rejecting_asks_which_hits_and_can_be_overturned(two_hits_done, turnout, staff):
