@@ -108,7 +108,8 @@ def _keys(study: Study) -> list[str]:
 
 def _act(request: HttpRequest, study: Study, case: Case) -> HttpResponse:
     form, item, key = request.POST, case.item, case.question.key
-    action, seen, by = form.get("do", "rule"), form.get("seen", ""), request.user.get_username()
+    action = "withdraw" if "withdraw" in form else form.get("do", "rule")
+    seen, by = form.get("seen", ""), request.user.get_username()
 
     def rule(answer: Any) -> bool:
         return rulings.adjudicate(study, item.key, answer, by, seen, key, form.get("reason", ""))
@@ -121,8 +122,8 @@ def _act(request: HttpRequest, study: Study, case: Case) -> HttpResponse:
         stays = study.lessons.filter(item=item, question=key).exclude(round=None).exists()
         note = " What workers were given of it stays: edit the instructions or the next round's checks."
         messages.info(request, f"Undid the ruling on {case}.{note if stays else ''}")
-    elif action == "withdraw":
-        lessons.withdraw(study, item.key, request.GET.get("kind", ""), key)
+    elif "withdraw" in form:
+        lessons.withdraw(study, item.key, form["withdraw"], key)
     elif not case.ruling:
         raise ChangedMeanwhile(f"Nothing changed: {case} no longer has a ruling.")
     else:

@@ -15,6 +15,7 @@ from annotation.studies.rulings import adjudicate
 from errors import UserError
 from tests.support.every_type import ANSWERS, answer, every_type_study
 from tests.support.forms import Tab
+from tests.support.media import media_study, no_files_left  # noqa: F401
 from tests.support.spans import span, span_study
 from tests.support.studies import Visitor, apple, berry, expert, pair_study, study_of, text_study
 
@@ -184,3 +185,14 @@ def test_the_page_shows_experts_flags_and_the_discussion_and_reads_one_items_vot
     assert all(words in text for words in ("Expert: ada", "Broken", "Cut &lt;off&gt;", "I read it twice"))
     reads = [query["sql"] for query in queries if '"annotation_vote"."answers"' in query["sql"]]
     assert len(reads) == 1 and f'"item_id" = {item.id}' in reads[0]
+
+
+def test_compared_images_are_shown_and_can_be_practice_but_no_example(staff, tmp_path):
+    study = media_study(tmp_path, count=1)
+    Visitor(study).vote("1")
+    opened(staff, study, "").press("Take Image")
+    tab = opened(staff, study, "")
+    files = re.findall(r'<img[^>]* src="(/datasets/[^"]*)"', tab.text)
+    assert [staff.get(address).status_code for address in files] == [200, 200]
+    assert "cannot hold an image" in tab.press("Add it to the instructions").text
+    assert not tab.press("Make it a practice item").press("Take it back").find("Take it back")
