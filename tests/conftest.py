@@ -32,6 +32,7 @@ ROOT = Path(__file__).resolve().parent.parent
 ON_BOTH = (
     *("annotation/", "faults/", "jobs/", "operations/", "stateful/"),
     *("crowds/test_contract.py", "crowds/test_exactly_once.py", "turnout/test_backup.py"),
+    *("reports/test_item_index.py", "console/test_items.py"),
 )
 
 

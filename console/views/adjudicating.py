@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
 
 from annotation.models import Item, Study
 from annotation.questions.base import Question
@@ -187,10 +186,3 @@ def _last_ruled(request: HttpRequest, queue: Queue) -> dict[str, Any]:
     if not case.ruling or case.ruling.by != request.user.get_username():
         return {}
     return {"last": case, "last_words": ItemPage(case).ruling_in_words, "last_address": queue.address(number)}
-
-
-urlpatterns = [
-    path("adjudicate/", overview, name="adjudicate"),
-    path("adjudicate/rulings/", rulings_page, name="rulings"),
-    path("adjudicate/<int:item>/", item_page, name="adjudicate_item"),
-]

@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotation.media.addresses import file_of
@@ -190,11 +190,3 @@ def _without_page(address: QueryDict) -> str:
 
 def _with(path: str, query: str) -> str:
     return f"{path}?{query}" if query else path
-
-
-urlpatterns = [
-    path("items/", table_page, name="study_items"),
-    path("items/export.<slug:suffix>", export, name="export_items"),
-    path("items/<int:item>/", item_page, name="study_item"),
-    path("items/<int:item>/discussion/", discuss, name="discuss_item"),
-]

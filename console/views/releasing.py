@@ -8,7 +8,6 @@ from typing import Any
 import msgspec
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.urls import path
 
 from annotation.models import Study
 from annotation.studies.sharing import Role
@@ -80,6 +79,3 @@ def _archive(study: Study, token: str) -> Path | None:
 
 def _zip_file(study: Study, file: Any) -> FileResponse:
     return FileResponse(file, as_attachment=True, filename=f"{study.name}.zip")
-
-
-urlpatterns = [path("release/", page, name="release")]

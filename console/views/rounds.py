@@ -6,7 +6,6 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.views.decorators.http import require_POST
 
 from annotation.models import Study
@@ -20,7 +19,6 @@ from annotation.studies.scopes import pools
 from annotation.studies.sharing import Role
 from annotation.work.changes import changes_html
 from console.access import page_of, seen_number
-from console.views.next_round import next_round_page
 from errors import UserError
 from operations.rounds import listed_rounds
 from reports import summaries
@@ -122,10 +120,3 @@ def steer(request: HttpRequest, study: Study) -> HttpResponse:
             raise UserError("There is no such action.")
     messages.success(request, said)
     return redirect("rounds", name=study.name)
-
-
-urlpatterns = [
-    path("rounds/", rounds_page, name="rounds"),
-    path("rounds/next/", next_round_page, name="next_round"),
-    path("rounds/steer/", steer, name="steer_rounds"),
-]

@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 
 from annotation.models import Study
 from annotation.plurals import counted
@@ -84,6 +83,3 @@ def links_file(request: HttpRequest, study: Study) -> HttpResponse:
     people = invitations.invited(study).filter(revoked=False)
     rows = [(worker.outside_id, address({"request": request}, work_path(worker))) for worker in people]  # type: ignore[arg-type]
     return attachment(as_csv(Sheet(["name", "link"], rows)), f"{study.name}-links.csv")
-
-
-urlpatterns = [path("team/", team_page, name="team"), path("team/links.csv", links_file, name="team_links")]

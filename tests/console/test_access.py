@@ -38,6 +38,7 @@ NEEDS = {
     r"/(people/.*|marketplace/.*|admin/.*)": ("superuser", "superuser"),
     r".*/delete/|(/api)?/jobs/.*": ("owner", "owner"),
     r".*/people/": ("collaborator", "owner"),
+    r"/api/studies/hidden/(instructions|rounds)": ("viewer", "collaborator"),
     r".*/(preview|try)/": ("viewer", "viewer"),
     r"/(api/)?\w+/hidden/?(items(/.*)?|models/|runs|report.*|export/.*|votes|predictions)?": (
         "viewer",
@@ -98,7 +99,11 @@ def test_every_address_in_this_role(world, role):
             turned_away = reply.status_code in (401, 403, 404) or "login/" in reply.headers.get(
                 "Location", ""
             )
-            assert reply.status_code < 500 and reply.status_code != 422, (method, path)
+            # From the API, 422 would mean that the body was refused before the caller was looked at.
+            assert reply.status_code < 500 and (reply.status_code != 422 or "/api/" not in path), (
+                method,
+                path,
+            )
             if ROLES.index(role) < ROLES.index(needed):
                 # A route that takes no such method says so before it asks who is calling.
                 assert turned_away or reply.status_code == 405 or path.startswith("/admin/r/"), (
