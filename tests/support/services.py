@@ -101,9 +101,9 @@ class Postgres(Service):
         assert self.spawn(self.bin / "initdb", "-D", "data", *options).wait() == 0
 
     def start(self):
-        self.process = self.spawn(
-            self.bin / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", self.port, "-k", ""
-        )
+        address = ["-h", "127.0.0.1", "-p", self.port, "-k", ""]
+        # Syncing is most of the time that emptying the tables takes, and guards only against a crash of the machine.
+        self.process = self.spawn(self.bin / "postgres", "-D", "data", *address, "-c", "fsync=off")
         until(lambda: self.spawn(self.bin / "pg_isready", "-h", "127.0.0.1", "-p", self.port).wait() == 0)
 
     def create_database(self):
