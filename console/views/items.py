@@ -71,8 +71,8 @@ def _tidied(request: HttpRequest) -> HttpResponse | None:
 @page_of(Study)
 def export(request: HttpRequest, study: Study, suffix: str) -> HttpResponse:
     """The rows of the labels export that the filters match."""
+    from annotation.studies.final import round_alone
     from reports.exports.card import data_card
-    from reports.exports.final import round_alone
     from reports.exports.labels import labels_table
 
     if suffix not in FORMATS:

@@ -12,11 +12,11 @@ from annotation.questions.compare import SIDES
 from annotation.questions.showing import Showing
 from annotation.questions.task import LABEL
 from annotation.studies.counting import showings
+from annotation.studies.final import final_answers, labelled_scopes, round_alone
 from annotation.studies.frames import Answers, counted_answers, frame_of, study_item_ids
 from annotation.studies.references import matched_truths
 from errors import UserError
 from reports.exports.columns import Names, cells_of, item_columns
-from reports.exports.final import final_answers, labelled_scopes, round_alone
 from reports.exports.tables import Reader
 from tabular.table import column_name
 from tabular.writing import Sheet

@@ -17,14 +17,14 @@ import pandas as pd
 import polars as pl
 
 from annotation.models import Study, Vote
+from annotation.studies.final import crowd_answers
 from annotation.studies.frames import Answers, counted_answers, study_item_ids
+from annotation.studies.outcomes import ADJUDICATED, AGREED, DISCARDED, NO_VOTES, NOT_ASKED, TIE
 from annotation.studies.references import known_answers
 from annotation.studies.scopes import of_round
-from reports.exports.final import crowd_answers
+from annotation.studies.sources import Source
 from reports.figures.predicted import predictions_of
 from reports.items.answers import PASSED_BY, as_column, decoded, differs_from, disagreement, sort_key
-from reports.items.sources import Source
-from reports.outcomes import ADJUDICATED, AGREED, DISCARDED, NO_VOTES, NOT_ASKED, TIE
 
 MOST_TALLIED = 4
 OUTCOMES = pl.Enum([*AGREED, ADJUDICATED, TIE, DISCARDED, NOT_ASKED, NO_VOTES])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from annotation.models import Study
 from annotation.questions.base import Question
 from annotation.studies.scopes import stored
-from reports.items.sources import Source, sources_of
+from annotation.studies.sources import Source, sources_of
 
 
 class Disputes(NamedTuple):

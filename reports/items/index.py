@@ -14,14 +14,14 @@ from annotation import sql
 from annotation.models import Study, Upload
 from annotation.studies.locking import locked_for_voting
 from annotation.studies.references import reference_columns
-from annotation.studies.scopes import stored
+from annotation.studies.scopes import stored, within
+from annotation.studies.sources import Source, with_conditions
 from jobs.models import Job
 from jobs.progress import Progress, silent
 from jobs.queueing import enqueue
 from modeling.runs import runs_in
 from reports.items.fields import field_parts
 from reports.items.parts import digest_of, packed
-from reports.items.sources import Plan, Source, plan_of, planned, with_conditions
 from reports.models import ItemIndex
 
 # The most items, and the most answers, that are indexed while a page waits.
@@ -32,6 +32,8 @@ INDEX_VERSION = 2
 REST = timedelta(seconds=30)
 INDEXES_KEPT = 8
 JOB = "index items"
+# Sources as plain values, for a job: each one's rounds, and its question's key.
+Plan = list[tuple[list[int], str]]
 
 
 class Found(NamedTuple):
@@ -49,7 +51,7 @@ def index_of(sources: list[Source], exact: bool = False) -> Found:
     if index and index.stamp == _stamp_of(study):
         return Found(index)
     if exact or _is_small(study, sources):
-        return Found(remake(study.id, plan_of(sources)))
+        return Found(remake(study.id, _plan_of(sources)))
     if index and index.made_at > timezone.now() - REST:
         return Found(index, False)
     jobs = Job.objects.filter(kind=JOB, key=f"{JOB}:{study.id}:{key}")
@@ -58,7 +60,7 @@ def index_of(sources: list[Source], exact: bool = False) -> Found:
     if not job or (job.is_finished and not has_just_failed):
         Job.objects.filter(kind=JOB).exclude(state__in=Job.UNFINISHED).delete()
         job = enqueue(
-            JOB, "Index the items", f"{JOB}:{study.id}:{key}", study_id=study.id, plan=plan_of(sources)
+            JOB, "Index the items", f"{JOB}:{study.id}:{key}", study_id=study.id, plan=_plan_of(sources)
         )
     return Found(index, False, job)
 
@@ -77,7 +79,7 @@ def remake(study_id: int, plan: Plan, progress: Progress = silent) -> ItemIndex:
         # Taken before anything is read, so that a change in between makes the index stale.
         stamp, erased = _stamp_of(study), _erased(study)
         study.refresh_from_db()
-        sources = planned(study, plan)
+        sources = _planned(study, plan)
         key, asked = _key_of(sources), asked_in(study, sources)
         progress(0.1, "Reading the votes")
         parts = {name: packed(frame) for name, frame in vote_parts(with_conditions(sources), asked)}
@@ -110,6 +112,15 @@ def _store(study: Study, key: str, contents: dict[str, bytes], **fields: object)
         id__in=list(indexes.order_by("-made_at").values_list("id", flat=True)[INDEXES_KEPT:])
     ).delete()
     return index
+
+
+def _plan_of(sources: list[Source]) -> Plan:
+    return [(list(source.study.round_numbers), source.question.key) for source in sources]
+
+
+def _planned(study: Study, plan: Plan) -> list[Source]:
+    views = {numbers: within(study, numbers) for numbers in {tuple(numbers) for numbers, _ in plan}}
+    return [Source(view := views[tuple(numbers)], view.task.question(key)) for numbers, key in plan]
 
 
 def _key_of(sources: list[Source]) -> str:

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from annotation.models import Item
+from annotation.studies.sources import Source
 from annotation.work.items import showing
 from reports.items import marks
 from reports.items.answers import decoded
 from reports.items.query import FIELD, Query
 from reports.items.selecting import Selection
-from reports.items.sources import Source
 from reports.items.table import Table
 from reports.items.wording import Field, in_words, seen_fields
 from reports.render.items import cut

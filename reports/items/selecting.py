@@ -6,15 +6,15 @@ from operator import and_, or_
 import polars as pl
 
 from annotation.models import Worker
+from annotation.studies.outcomes import NO_VOTES, TIE
 from annotation.studies.sharing import Role
+from annotation.studies.sources import Source
 from errors import UserError
 from reports.items import marks
 from reports.items.answers import sort_key
 from reports.items.matching import answer_matches, field_matches
 from reports.items.query import FIELD, ORDERS, RATERS, Condition, Query
-from reports.items.sources import Source
 from reports.items.table import Table
-from reports.outcomes import NO_VOTES, TIE
 
 
 class Selection:

@@ -7,15 +7,15 @@ import polars as pl
 
 from annotation import sql
 from annotation.models import Study, Worker
+from annotation.studies.outcomes import ADJUDICATED, DECIDED, NOT_ASKED
 from annotation.studies.references import reference_columns
 from annotation.studies.sharing import Role
+from annotation.studies.sources import Source, sources_of
 from annotation.work.names import known_names
 from errors import UserError
 from reports.items.answers import as_column, decoded, differs_from
 from reports.items.index import index_of
 from reports.items.parts import part_of
-from reports.items.sources import Source, sources_of
-from reports.outcomes import ADJUDICATED, DISCARDED, NO_VOTES, NOT_ASKED, TIE
 
 
 class Table:
@@ -93,17 +93,13 @@ class Table:
         if len(rulings):
             final = final.clone().scatter(rulings["row"], rulings["answer"])
             outcome = outcome.clone().scatter(rulings["row"], ADJUDICATED)
-        frame, is_ruled = frame.with_columns(final=final, outcome=outcome), outcome == ADJUDICATED
+        frame = frame.with_columns(final=final, outcome=outcome)
         for key, values in source.question.when.items():
-            condition = source.condition(key)
+            condition = source.condition(key, list(self.sources.values()))
             before = self.verdicts(condition)
             answers = before["final"].drop_nulls().unique()
             leading = [answer for answer in answers if condition.question.meets(decoded(answer), values)]
-            # Only another ruling overrides a ruling.
-            is_decided = before["outcome"].is_in([ADJUDICATED, NOT_ASKED]) | (
-                ~before["outcome"].is_in([TIE, DISCARDED, NO_VOTES]) & ~is_ruled
-            )
-            is_off = is_decided & ~before["final"].is_in(leading).fill_null(False)
+            is_off = before["outcome"].is_in(DECIDED) & ~before["final"].is_in(leading).fill_null(False)
             frame = frame.with_columns(
                 final=pl.when(~is_off).then("final"),
                 outcome=pl.when(is_off).then(pl.lit(NOT_ASKED, outcome.dtype)).otherwise("outcome"),

@@ -9,9 +9,11 @@ import polars as pl
 from annotation.models import Study, Vote
 from annotation.questions.base import Question
 from annotation.questions.showing import Showing
+from annotation.studies.final import final_answers
 from annotation.studies.frames import Answers, study_item_ids
+from annotation.studies.outcomes import ADJUDICATED, NO_VOTES
 from reports.exports.columns import Names
-from reports.exports.final import ADJUDICATED, NO_VOTES, FinalCounts, counts_of, final_answers
+from reports.exports.final import FinalCounts, counts_of
 from reports.release.answers import Written, columns_for
 
 Scopes = list[tuple[Study, list[Question]]]

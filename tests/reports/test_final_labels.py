@@ -5,12 +5,18 @@ import polars as pl
 import pytest
 
 from annotation.models import Item, Study
+from annotation.studies.design import changed, design_of
+from annotation.studies.final import round_alone
 from annotation.studies.references import asked_items
 from annotation.studies.rounds import next_round
-from reports.exports.final import final_counts, round_alone
+from annotation.studies.rulings import adjudicate
+from annotation.studies.sharing import Role
+from reports.exports.final import final_counts
 from reports.exports.labels import labels_table
 from reports.exports.tables import Reader
+from reports.items.table import Table
 from tests.support.every_type import ANSWERS, QUESTIONS, answer, every_type_study, rows
+from tests.support.items import cast
 from tests.support.studies import Visitor, expert, study_of, text_study
 
 pytestmark = pytest.mark.django_db
@@ -48,11 +54,31 @@ def test_a_follow_up_has_a_final_answer_only_where_its_condition_leads_to_it():
     for fluency in "022":
         answer(Visitor(study), ANSWERS | {"fluency": fluency})
     assert (labels(study)[0]["faults"], final_counts(study)["faults"].not_asked) == (None, 1)
+    rule(study, faults=ANSWERS["faults"])
+    assert labels(study)[0]["faults_outcome"] == "not asked"
+    study.all_rulings.all().delete()
     rule(study, fluency="0")
     assert labels(study)[0]["faults"] == ANSWERS["faults"]
     assert final_counts(study)["faults"].labels == {"Repeats": 1, "Out of order": 0, "Untrue": 1}
     rule(study, fluency="2", faults=["Untrue"])
     assert labels(study)[0]["faults_outcome"] == "not asked"
+
+
+def test_a_follow_up_goes_by_a_later_round_that_asked_only_its_condition():
+    def outcomes(number=None):
+        view = round_alone(study, number) if number else study
+        table = Table(study, Role.OWNER, number)
+        found = [row["faults_outcome"] for row in labels(view)]
+        assert table.verdicts(table.source("faults"))["outcome"].to_list() == found
+        return found
+
+    faulty = {"fluency": "0", "faults": ["Untrue"]}
+    study = cast(study_of(rows(3), *QUESTIONS[1:3], show=["article"]), [faulty], [faulty], [faulty])
+    study = next_round(study, changed(design_of(study), questions=QUESTIONS[1:2]), asked_items(study))
+    cast(study, [{"fluency": "2"}], [{"fluency": "1"}], [{"fluency": "1"}])
+    adjudicate(study, "t2", "2", "ada", question_key="fluency")
+    assert outcomes() == ["not asked", "majority", "not asked"]
+    assert outcomes(1) == ["majority"] * 3
 
 
 def test_the_labels_span_the_rounds_that_are_not_left_out():

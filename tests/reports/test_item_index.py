@@ -11,6 +11,7 @@ from django.http import QueryDict
 from annotation.models import Study, Vote
 from annotation.studies.design import changed, design_of
 from annotation.studies.discussion import add_comment
+from annotation.studies.final import final_answers
 from annotation.studies.frames import counted_answers
 from annotation.studies.references import asked_items
 from annotation.studies.rounds import next_round
@@ -20,7 +21,6 @@ from annotation.studies.sharing import Role
 from jobs.models import Job
 from operations.erasure import erase
 from operations.lifecycle import delete_study
-from reports.exports.final import final_answers
 from reports.items import building, index
 from reports.items.answers import as_column
 from reports.items.disputes import disputes_of

@@ -1,13 +1,10 @@
-"""The questions of a table of items, each with the rounds whose votes answer it."""
+"""The questions of the final labels or of one round, each with the rounds whose votes answer it."""
 
 from typing import NamedTuple
 
 from annotation.models import Study
 from annotation.questions.base import Question
 from annotation.studies.scopes import final_scopes, of_round, task_of, within
-
-# Sources as plain values, for a job: each one's rounds, and its question's key.
-Plan = list[tuple[list[int], str]]
 
 
 class Source(NamedTuple):
@@ -19,9 +16,20 @@ class Source(NamedTuple):
     def name(self) -> str:
         return " ".join([self.question.key, *map(str, self.study.round_numbers)])
 
-    def condition(self, key: str) -> "Source":
-        """A question that this one follows from, in those of its rounds that asked that alike."""
+    def condition(self, key: str, sources: list["Source"]) -> "Source":
+        """A question that this one follows from. A later round may have asked that again without this one.
+
+        So it is the one among `sources`, if this is too. Where that no longer takes the answers given in this
+        one's rounds, it is read from those of them that asked it alike.
+        """
         study, question = self.study, self.study.task.by_key[key]
+        latest = next((source for source in sources if source.question.key == key), None)
+        if (
+            latest
+            and self.name in [each.name for each in sources]
+            and latest.question.takes_answers_of(question)
+        ):
+            return latest
         if len(study.round_numbers) == 1:
             return Source(study, question)
         rounds = study.rounds.filter(number__in=study.round_numbers)
@@ -47,14 +55,5 @@ def with_conditions(sources: list[Source]) -> list[Source]:
     while waiting:
         if (source := waiting.pop(0)).name not in found:
             found[source.name] = source
-            waiting += map(source.condition, source.question.when)
+            waiting += (source.condition(key, sources) for key in source.question.when)
     return list(found.values())
-
-
-def plan_of(sources: list[Source]) -> Plan:
-    return [(list(source.study.round_numbers), source.question.key) for source in sources]
-
-
-def planned(study: Study, plan: Plan) -> list[Source]:
-    views = {numbers: within(study, numbers) for numbers in {tuple(numbers) for numbers, _ in plan}}
-    return [Source(view := views[tuple(numbers)], view.task.question(key)) for numbers, key in plan]
