@@ -1,29 +1,32 @@
 """The queue of ties and disputes, an item to rule on, and the rulings made. All need a collaborator."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from annotation.models import Item, Study
+from annotation.models import Study
 from annotation.questions.base import Question
 from annotation.sql import read_integer
 from annotation.studies import lessons, rulings
 from annotation.studies.rulings import Case, ChangedMeanwhile, case_of
-from annotation.studies.scopes import final_scope, final_scopes, stored
+from annotation.studies.scopes import final_scope, stored
 from annotation.studies.sharing import Role
+from annotation.studies.sources import sources_of
 from annotation.studies.states import ENDED
 from annotation.work.answering import BadAnswers, is_asked
 from annotation.work.display import Entered
 from annotation.work.items import showing
-from annotation.work.names import known_names
 from console.access import page_of
 from console.adjudication.item_page import ItemPage
 from console.adjudication.queue import Queue
 from console.experts import curtain
 from errors import UserError
+
+if TYPE_CHECKING:
+    from reports.items.table import Table
 
 RULINGS_TO_A_PAGE = 50
 
@@ -31,17 +34,18 @@ RULINGS_TO_A_PAGE = 50
 @page_of(Study, see=Role.COLLABORATOR)
 def overview(request: HttpRequest, study: Study) -> HttpResponse:
     """What is left of each question. A queue ends here, with `last` as the item that it ended on."""
-    queues = [Queue(view, question) for view, questions in final_scopes(study) for question in questions]
-    ended = next((queue for queue in queues if queue.question.key == request.GET.get("question")), None)
-    if ended:
-        ended = Queue(ended.study, ended.question, "ties" in request.GET)
+    table = _table(request, study)
+    has_queues = study.rounds.filter(in_final_labels=True).exists()
+    queues = [Queue(table, key) for key in table.sources if has_queues]
+    key = request.GET.get("question", "")
+    ended = Queue(table, key, "ties" in request.GET) if queues and key in table.sources else None
     context = {
         "study": study,
         "queues": queues,
         "ties_left": sum(queue.ties_left for queue in queues),
         "others_left": sum(queue.others_left for queue in queues),
-        "ruled": sum(len(queue.ruled) for queue in queues),
-        "is_fresh": all(queue.is_fresh for queue in queues),
+        "ruled": sum(queue.ruled for queue in queues),
+        "table": table,
         "has_votes": study.all_votes.exists(),
         "first": next((queue for queue in queues if queue.ties_left), None)
         or next((q for q in queues if q.left), None),
@@ -92,17 +96,26 @@ def rulings_page(request: HttpRequest, study: Study) -> HttpResponse:
         }
         for ruling in page
     ]
-    context = {"study": study, "question": question, "keys": _keys(study), "page": page, "rows": rows}
+    context = {
+        "study": study,
+        "question": question,
+        "keys": [source.question.key for source in sources_of(study)],
+        "page": page,
+        "rows": rows,
+    }
     return render(request, "console/adjudication/rulings.html", context)
 
 
 def _scope(request: HttpRequest, study: Study) -> tuple[Study, Question]:
     """The question that the address names, or else the first."""
-    return final_scope(study, request.GET.get("question") or next(iter(_keys(study)), ""))
+    return final_scope(study, request.GET.get("question") or sources_of(study)[0].question.key)
 
 
-def _keys(study: Study) -> list[str]:
-    return [question.key for _, questions in final_scopes(study) for question in questions]
+def _table(request: HttpRequest, study: Study) -> "Table":
+    """Its module loads polars."""
+    from reports.items.table import Table
+
+    return Table(study, request.role)  # type: ignore[attr-defined]
 
 
 def _act(request: HttpRequest, study: Study, case: Case) -> HttpResponse:
@@ -133,7 +146,7 @@ def _act(request: HttpRequest, study: Study, case: Case) -> HttpResponse:
 
 
 def _queue(request: HttpRequest, case: Case) -> Queue:
-    return Queue(case.study, case.question, "ties" in request.GET)
+    return Queue(_table(request, stored(case.study)), case.question.key, "ties" in request.GET)
 
 
 def _next_address(request: HttpRequest, case: Case) -> str:
@@ -145,8 +158,8 @@ def _next_address(request: HttpRequest, case: Case) -> str:
         if not is_answered and is_asked(question, task.by_key, showing(case.study, item), ruled):
             messages.info(request, f"That ruling leads to {question.key}, which no worker was asked here.")
             return queue.address(item.id, question=question.key, then=case.question.key)
-    if (then := request.GET.get("then")) in task.by_key:
-        queue = Queue(*final_scope(stored(case.study), then), queue.ties_only)
+    if (then := request.GET.get("then")) in queue.table.sources:
+        queue = Queue(queue.table, then, queue.ties_only)
     return queue.address(queue.after(item.id), last=item.id)
 
 
@@ -154,8 +167,9 @@ def _show(
     request: HttpRequest, study: Study, case: Case, entered: Entered | None = None, status: int = 200
 ) -> HttpResponse:
     page, queue, item = ItemPage(case), _queue(request, case), case.item
-    names = known_names(study, request.role)  # type: ignore[attr-defined]
-    context = page.context(names, entered, request.GET.get("mend", "")) | _last_ruled(request, queue)
+    context = page.context(queue.table.names, entered, request.GET.get("mend", "")) | _last_ruled(
+        request, queue
+    )
     earlier = read_integer(request.GET.get("last", "")) or queue.before(item.id)
     then = {"then": request.GET["then"]} if "then" in request.GET else {}
     context |= {
@@ -165,10 +179,10 @@ def _show(
         "ruling_words": page.ruling_in_words,
         "reason": entered.form.get("reason", "") if entered else case.ruling.reason if case.ruling else "",
         "max_reason": rulings.MAX_REASON,
-        "blocked_by": case.blocked_by(),
-        "is_tie": item.id in queue.ties,
+        "blocked_by": blocking.key if (blocking := case.blocked_by()) else queue.cut_off_by(item.id),
+        "is_tie": queue.is_tie(item.id),
         "is_open": case.round == study.round and study.state not in ENDED,
-        "keys": _keys(study),
+        "keys": list(queue.table.sources),
         "queue": queue,
         "here": queue.address(item.id, **then),
         "skip": queue.address(queue.after(item.id), last=item.id),
@@ -180,9 +194,12 @@ def _show(
 def _last_ruled(request: HttpRequest, queue: Queue) -> dict[str, Any]:
     """The ruling that this researcher has just made, which the next page offers to undo."""
     number = read_integer(request.GET.get("last", ""))
-    if number not in queue.ruled:
+    if not (item := number and queue.table.study.dataset.items.filter(id=number).first()):
         return {}
-    case = case_of(queue.study, queue.question, Item.objects.get(id=number))
+    try:
+        case = case_of(*queue.source, item)
+    except UserError:
+        return {}
     if not case.ruling or case.ruling.by != request.user.get_username():
         return {}
     return {"last": case, "last_words": ItemPage(case).ruling_in_words, "last_address": queue.address(number)}

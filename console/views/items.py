@@ -20,7 +20,6 @@ from console.access import page_of
 from console.experts import curtain
 from console.views.downloads import attachment
 from errors import UserError
-from jobs.queueing import is_served
 from reports.exports.tables import Reader
 from reports.items.filtering import chosen_ids
 from reports.items.query import Query, read_query
@@ -167,11 +166,7 @@ def _table(request: HttpRequest, study: Study, query: Query) -> "Table":
 
 
 def _state(table: "Table") -> dict[str, Any]:
-    return {
-        "table": table,
-        "unserved": table.job and not is_served(table.job.queue),
-        "can_change": table.role >= Role.COLLABORATOR,
-    }
+    return {"table": table, "can_change": table.role >= Role.COLLABORATOR}
 
 
 def _item(study: Study, number: int) -> Item:

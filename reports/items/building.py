@@ -2,9 +2,9 @@
 
 items           `id`, the `round` that its votes are from, and their number, `votes`
 written         `text`, all its written answers in small letters
-verdicts NAME   for each item: the answer of the `crowd`, its `outcome`, and the `disagreement`
+verdicts NAME   for each item: the answer of the `crowd`, its `outcome`, the `disagreement`, and the votes' `round`
 tallies NAME    for each item: the number of its `answers`, and the `tally` of the commonest
-disputes NAME   `id` and `is_tie`, in the order of the queue
+disputes NAME   `row`, `id` and `is_tie`, in the order of the queue
 votes NAME      for each counted answer, in the order of the items: `row`, `who`, `answer` and its `rank`
 others NAME     the same for each `kind` of other rater, with whether it `differs` from the crowd's
 raters NAME     the `kind` and the `who` of each of those, and a model's `name`
@@ -49,7 +49,7 @@ def vote_parts(sources: list[Source], asked: dict[int, int]) -> Parts:
         cast.append(rounds.group_by("row").agg(pl.max("round"), votes=pl.len()))
         for source in sources:
             if source.study.round_numbers == numbers:
-                parts = _question_parts(source, answers, experts, ids)
+                parts = _question_parts(source, answers, experts, ids, cast[-1])
                 yield from ((f"{kind} {source.name}", frame) for kind, frame in parts.items())
                 if source.question.is_written():
                     written.append(parts["votes"])
@@ -66,7 +66,7 @@ def vote_parts(sources: list[Source], asked: dict[int, int]) -> Parts:
 
 
 def _question_parts(
-    source: Source, answers: Answers, experts: Answers, ids: pd.Index
+    source: Source, answers: Answers, experts: Answers, ids: pd.Index, cast: pl.DataFrame
 ) -> dict[str, pl.DataFrame]:
     question, votes = source.question, _said(ids, answers.stored(source.question))
     crowd = crowd_answers(answers, question, ids)
@@ -82,8 +82,9 @@ def _question_parts(
     if question.when:
         passed_by = _by_row(ids, answers.votes["item"][~answers.asked(question)])
         compared = pl.concat([compared, passed_by.with_columns(answer=pl.lit(PASSED_BY))])
-    verdicts = _for_each(_for_each(verdicts, disagreement(question, compared)), _tallies(votes))
-    verdicts = verdicts.with_columns(pl.col("disagreement").fill_null(0))
+    for figures in (disagreement(question, compared), _tallies(votes), cast):
+        verdicts = _for_each(verdicts, figures)
+    verdicts = verdicts.with_columns(pl.col("disagreement", "round").fill_null(0))
     disputes = (
         verdicts.with_columns(is_tie=pl.col("outcome") == TIE)
         .filter(pl.col("is_tie") | (pl.col("disagreement") > 0))
@@ -95,9 +96,11 @@ def _question_parts(
     raters = others.select("kind", "who").unique().sort(pl.all())
     rank = sort_key(question).rank("dense")
     return {
-        "verdicts": verdicts.select("crowd", "outcome", pl.col("disagreement").cast(pl.Float32)),
+        "verdicts": verdicts.select(
+            "crowd", "outcome", pl.col("disagreement").cast(pl.Float32), pl.col("round").cast(pl.Int16)
+        ),
         "tallies": verdicts.select("answers", "tally"),
-        "disputes": disputes.select("id", "is_tie"),
+        "disputes": disputes.select("row", "id", "is_tie"),
         "votes": votes.with_columns(rank=rank).sort("row", maintain_order=True),
         "others": others.with_columns(differs_from(question, finals), rank=rank).sort(
             "row", maintain_order=True

@@ -27,7 +27,7 @@ from reports.models import ItemIndex
 # The most items, and the most answers, that are indexed while a page waits.
 ON_THE_SPOT = 20_000
 # Raise this when the parts change shape.
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 # A large study's index is remade no more often than this, however steadily its votes come.
 REST = timedelta(seconds=30)
 INDEXES_KEPT = 8

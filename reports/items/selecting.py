@@ -62,11 +62,11 @@ class Selection:
         if kind == "unanswered":
             if not self.query.question:
                 return table.part("items")["votes"] == 0
-            return table.verdicts(self.sources[0])["outcome"] == NO_VOTES
+            return table.outcomes(self.sources[0]) == NO_VOTES
         if kind == "disputed":
             return reduce(or_, (table.part("verdicts", each)["disagreement"] > 0 for each in self.compared))
         if kind == "tie":
-            return reduce(or_, (table.verdicts(each)["outcome"] == TIE for each in self.compared))
+            return reduce(or_, (table.outcomes(each) == TIE for each in self.compared))
         if kind == "ruled":
             return self._among(pl.concat(table.rulings(each)["row"] for each in self.sources))
         rater = kind.removesuffix("_differs")
@@ -82,7 +82,7 @@ class Selection:
         rows = self.answers(about, source).select(pl.col("row").filter(matches))["row"]
         if about == "final" and source.question.is_written():
             # Until there is a ruling, all that was written stands as the final answer.
-            listed = self.table.verdicts(source)["outcome"] == "listed"
+            listed = self.table.outcomes(source) == "listed"
             written = self.table.part("votes", source).filter(matches)["row"]
             return self._among(rows) | (listed & self._among(written))
         return self._among(rows)

@@ -1,6 +1,5 @@
 """A study's items as one role may see them: the stored index, with the rulings laid over it as they stand."""
 
-from collections.abc import Iterable
 from functools import cached_property
 
 import polars as pl
@@ -13,6 +12,7 @@ from annotation.studies.sharing import Role
 from annotation.studies.sources import Source, sources_of
 from annotation.work.names import known_names
 from errors import UserError
+from jobs.queueing import is_served
 from reports.items.answers import as_column, decoded, differs_from
 from reports.items.index import index_of
 from reports.items.parts import part_of
@@ -31,7 +31,13 @@ class Table:
         self.withheld = self.references if role < Role.COLLABORATOR else set()
         self.columns = [name for name in study.dataset.columns.names if name not in self.withheld]
         self._verdicts: dict[str, pl.DataFrame] = {}
+        self._outcomes: dict[str, pl.Series] = {}
         self._rulings: dict[str, pl.DataFrame] = {}
+
+    @property
+    def is_unserved(self) -> bool:
+        """Whether it waits for a job that no Celery worker is there to run."""
+        return bool(self.job and not is_served(self.job.queue))
 
     def part(self, kind: str, source: Source | None = None) -> pl.DataFrame:
         assert self.index
@@ -63,48 +69,63 @@ class Table:
             raise UserError(f"There is no question {key!r} here: choose from {', '.join(self.sources)}.")
         return self.sources[key]
 
-    def rows_of(self, item_ids: Iterable[int]) -> pl.Series:
+    def rows_of(self, item_ids: list[int] | pl.Series) -> pl.Series:
         """The row of each of these items, or null for one that the table lacks."""
-        wanted = pl.Series(list(item_ids), dtype=pl.Int64)
+        wanted = pl.Series(item_ids, dtype=pl.Int64)
         if self.ids.is_empty():
             return wanted.clear(len(wanted)).cast(pl.UInt32)
         rows = self.ids.search_sorted(wanted).clip(upper_bound=len(self.ids) - 1)
         return pl.select(pl.when(self.ids.gather(rows) == wanted).then(rows)).to_series()
 
     def rulings(self, source: Source) -> pl.DataFrame:
-        """The `row` and the `answer` of each ruling on a question."""
+        """The `row` and the `answer` of each ruling on a question that has not given way to a later round."""
         if source.name not in self._rulings:
-            rulings = source.study.rulings.filter(question=source.question.key)
-            ruled = dict(sql.plain_values(rulings, "item_id", "answer"))
-            answers = as_column(map(decoded, ruled.values()))
-            frame = pl.DataFrame({"row": self.rows_of(ruled), "answer": answers})
-            self._rulings[source.name] = frame.drop_nulls("row")
+            rulings = self.study.all_rulings.filter(
+                question=source.question.key, round__in=source.study.round_numbers
+            )
+            schema = {"id": pl.Int64, "round": pl.Int16, "answer": pl.String}
+            made = pl.DataFrame(sql.plain_values(rulings, "item_id", "round", "answer"), schema, orient="row")
+            made = made.with_columns(row=self.rows_of(made["id"])).drop_nulls("row").sort("round")
+            standing = made.filter(
+                made["round"] >= self.part("verdicts", source)["round"].gather(made["row"])
+            )
+            self._rulings[source.name] = standing.unique("row", keep="last").select("row", "answer")
         return self._rulings[source.name]
 
-    def verdicts(self, source: Source) -> pl.DataFrame:
-        """The part `verdicts`, with each item's `final` answer and its `outcome` as the labels export has them."""
-        if source.name not in self._verdicts:
-            self._verdicts[source.name] = self._laid_over(source)
-        return self._verdicts[source.name]
+    def outcomes(self, source: Source) -> pl.Series:
+        """How each item's final answer came about, as the labels export has it."""
+        if source.name not in self._outcomes:
+            outcomes = self.part("verdicts", source)["outcome"]
+            if len(rows := self.rulings(source)["row"]):
+                outcomes = outcomes.clone().scatter(rows, ADJUDICATED)
+            for key in source.question.when:
+                outcomes = outcomes.clone().scatter(self.cut_off(source, key).arg_true(), NOT_ASKED)
+            self._outcomes[source.name] = outcomes
+        return self._outcomes[source.name]
 
-    def _laid_over(self, source: Source) -> pl.DataFrame:
-        frame, rulings = self.part("verdicts", source), self.rulings(source)
-        final, outcome = frame["crowd"], frame["outcome"]
-        if len(rulings):
-            final = final.clone().scatter(rulings["row"], rulings["answer"])
-            outcome = outcome.clone().scatter(rulings["row"], ADJUDICATED)
-        frame = frame.with_columns(final=final, outcome=outcome)
-        for key, values in source.question.when.items():
-            condition = source.condition(key, list(self.sources.values()))
-            before = self.verdicts(condition)
-            answers = before["final"].drop_nulls().unique()
-            leading = [answer for answer in answers if condition.question.meets(decoded(answer), values)]
-            is_off = before["outcome"].is_in(DECIDED) & ~before["final"].is_in(leading).fill_null(False)
-            frame = frame.with_columns(
-                final=pl.when(~is_off).then("final"),
-                outcome=pl.when(is_off).then(pl.lit(NOT_ASKED, outcome.dtype)).otherwise("outcome"),
-            )
-        return frame
+    def cut_off(self, source: Source, key: str) -> pl.Series:
+        """For each item, whether its final answer to this earlier question does not lead to the source's."""
+        condition = source.condition(key, list(self.sources.values()))
+        before, values = self.verdicts(condition), source.question.when[key]
+        answers = before["final"].drop_nulls().unique()
+        leading = [answer for answer in answers if condition.question.meets(decoded(answer), values)]
+        return before["outcome"].is_in(DECIDED) & ~before["final"].is_in(leading).fill_null(False)
+
+    def verdicts(self, source: Source) -> pl.DataFrame:
+        """The part `verdicts`, with each item's `final` answer and its `outcome`."""
+        if source.name not in self._verdicts:
+            frame, rulings = self.part("verdicts", source), self.rulings(source)
+            final = frame["crowd"]
+            if len(rulings):
+                # The database spells JSON in its own way.
+                texts = rulings["answer"].unique()
+                answers = rulings["answer"].replace_strict(texts, as_column(map(decoded, texts)))
+                final = final.clone().scatter(rulings["row"], answers)
+            frame = frame.with_columns(final=final, outcome=self.outcomes(source))
+            if source.question.when:
+                frame = frame.with_columns(final=pl.when(pl.col("outcome") != NOT_ASKED).then("final"))
+            self._verdicts[source.name] = frame
+        return self._verdicts[source.name]
 
     def others(self, source: Source, part: str = "others") -> pl.DataFrame:
         """The part `others` or `raters`, without known answers that are withheld."""

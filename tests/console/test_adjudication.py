@@ -15,6 +15,7 @@ from annotation.studies.rulings import adjudicate
 from errors import UserError
 from tests.support.every_type import ANSWERS, answer, every_type_study
 from tests.support.forms import Tab
+from tests.support.items import cast
 from tests.support.media import media_study, no_files_left  # noqa: F401
 from tests.support.spans import span, span_study
 from tests.support.studies import Visitor, apple, berry, expert, pair_study, study_of, text_study
@@ -146,6 +147,16 @@ def test_a_ruling_on_a_condition_opens_or_closes_its_follow_up(staff):
     opened(staff, study, "fluency").press("Rule", q1="2")
     assert "change that first" in tab.press("Rule", q1_none="none").text
     assert ruled(study) == {("t0", "fluency"): "2"}
+
+
+def test_a_follow_up_is_queued_only_where_the_final_answer_to_its_condition_leads_to_it(staff):
+    split = [{"fluency": "0", "faults": faults} for faults in (["Untrue"], [])]
+    study = cast(every_type_study(1), [*split, *[{"fluency": "2"}] * 3])
+    assert "No tie is left" in Tab(staff, "/studies/study/adjudicate/").text
+    tab = opened(staff, study, "faults")
+    assert "<b>0 left</b>" in tab.text and "does not lead" in tab.text and not tab.find("Take")
+    opened(staff, study, "fluency").press("Rule", q1="0")
+    assert "1 tie to settle" in Tab(staff, "/studies/study/adjudicate/").text
 
 
 def test_a_ruling_goes_to_the_round_whose_votes_it_settles(staff):

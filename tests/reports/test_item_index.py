@@ -174,7 +174,9 @@ def test_a_large_study_is_indexed_in_a_job_and_its_last_index_serves_meanwhile(s
     study = text_study(2)
     first, second = Visitor(study).vote("RQ"), Visitor(study).vote("IQ")
     assert disputes_of(study, study.task.only) == ([], 0, False)
-    assert "turnout worker quick" in staff.get("/studies/study/items/").text
+    for page in ("items", "adjudicate"):
+        assert "turnout worker quick" in staff.get(f"/studies/study/{page}/").text
+    assert "so far" in staff.get(f"/studies/study/adjudicate/{Vote.objects.first().item_id}/").text
     assert "Discussion" in staff.get(f"/studies/study/items/{Vote.objects.first().item_id}/").text
     run_the_job()
     first.vote("RQ"), second.vote("IQ")
