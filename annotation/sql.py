@@ -95,6 +95,8 @@ def insert_rows(model: type[Model], columns: Sequence[str], values: Iterable[Seq
             with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in values:
                     copy.write_row(row)
+            # A plan from when the table was small would check each foreign key by reading all of it.
+            cursor.execute("DISCARD PLANS")
         else:
             cursor.executemany(f"INSERT INTO {target} VALUES ({marks(columns)})", list(values))
 

@@ -4,8 +4,9 @@ from annotation.models.people import Event, Member
 from annotation.models.rounds import InstructionsVersion, Round
 from annotation.models.rulings import Ruling
 from annotation.models.study import Page, Study
+from annotation.models.team import Share, Team
 from annotation.models.uploads import Upload, VoteVersion
-from annotation.models.work import Assignment, Edit, ImportedRejection, Remark, Share, Team, Vote, Worker
+from annotation.models.work import Assignment, Edit, ImportedRejection, Remark, Vote, Worker
 
 __all__ = [
     "AmaPost",

@@ -183,7 +183,9 @@ class Page(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "ticket"], name="ticket_once")]
         indexes = [
-            models.Index(fields=["study", "ticket"], condition=Q(free_seats__gt=0), name="open_pages"),
+            models.Index(
+                fields=["study", "round", "ticket"], condition=Q(free_seats__gt=0), name="open_pages"
+            ),
             models.Index(
                 fields=["study"],
                 condition=Q(withheld_seats__gt=0, settled=False, free_seats=0),

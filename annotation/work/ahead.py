@@ -16,7 +16,8 @@ from annotation.work.limits import is_open_to
 NEW_TO_WORKER = """COALESCE((SELECT state FROM annotation_assignment
                              WHERE worker_id = %s AND page_id = p.id), 'expired') = 'expired'"""
 # The page is in the worker's share, or has more free seats than are kept for others. See `shares`.
-NOT_ANOTHERS = """(EXISTS (SELECT 1 FROM annotation_share WHERE worker_id = %s AND page_id = p.id)
+# With EXISTS, PostgreSQL would read the worker's whole share for each lease.
+NOT_ANOTHERS = """((SELECT 1 FROM annotation_share WHERE worker_id = %s AND page_id = p.id) IS NOT NULL
     OR free_seats > (SELECT COUNT(*) FROM annotation_share s WHERE s.page_id = p.id
         AND COALESCE((SELECT state FROM annotation_assignment
                       WHERE worker_id = s.worker_id AND page_id = p.id), 'expired') = 'expired'))"""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from django.db.models import Count
+from django.db.models import Count, Q
 
 from annotation.models import Assignment, Page, Study, Worker
 from annotation.plurals import counted
@@ -16,7 +16,7 @@ OUT = {"revoked": "revoked", "blocked": "blocked", "excluded": "excluded", "has_
 
 class Member(NamedTuple):
     worker: Worker
-    # "not started", "working" or "done"; or why they get no work: "failed quiz" or a value of OUT.
+    # In the latest round, "not started", "working" or "done". Or why they get no work: "failed quiz" or a value of OUT.
     state: str
     # Pages of work in the latest round, without checks. `share` is None for someone who has none.
     done: int
@@ -40,31 +40,25 @@ class Roster(NamedTuple):
 
 
 def roster(study: Study) -> Roster:
-    sent = Assignment.objects.filter(
-        worker__in=invited(study),
-        state=Assignment.State.SUBMITTED,
-        page__round=study.round,
-        page__purpose=Page.Purpose.WORK,
-    )
-    done = dict(sent.values_list("worker_id").annotate(Count("id")))
+    had = Assignment.objects.filter(worker__in=invited(study), page__round=study.round)
+    is_sent = Q(state=Assignment.State.SUBMITTED, page__purpose=Page.Purpose.WORK)
+    # It has only those who have had a page of this round.
+    done = dict(had.values_list("worker_id").annotate(n=Count("id", filter=is_sent)))
     is_shared, outlook, members = shares.is_shared(study), shares.outlook(study), []
     for worker in invited(study):
         pages = done.get(worker.id, 0)
         share = None if worker.share_size is None else pages + outlook.kept[worker.id]
-        members.append(Member(worker, _state(worker, is_done=bool(pages) and pages == share), pages, share))
+        state = "not started" if worker.id not in done else "done" if pages == share else "working"
+        members.append(Member(worker, _why_out(worker) or state, pages, share))
     return Roster(
         members, is_shared, [] if study.state in ENDED or not members else _notes(members, outlook, is_shared)
     )
 
 
-def _state(worker: Worker, is_done: bool) -> str:
-    if reason := next((state for field, state in OUT.items() if getattr(worker, field)), ""):
-        return reason
-    if worker.stage == Worker.Stage.FAILED_QUIZ:
-        return "failed quiz"
-    if worker.stage == Worker.Stage.INSTRUCTIONS:
-        return "not started"
-    return "done" if is_done else "working"
+def _why_out(worker: Worker) -> str:
+    """Why they get no work, or nothing."""
+    failed = "failed quiz" if worker.stage == Worker.Stage.FAILED_QUIZ else ""
+    return next((state for field, state in OUT.items() if getattr(worker, field)), failed)
 
 
 def _notes(members: list[Member], outlook: shares.Outlook, is_shared: bool) -> list[str]:

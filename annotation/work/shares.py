@@ -19,6 +19,7 @@ from annotation.work.dealing import Hand, deal
 USUAL_TEAM = 20
 # Dealing holds the study's lock for a time that grows with the team.
 LARGEST_TEAM = 200
+DELETED_AT_ONCE = 900
 
 DOING = (Assignment.State.LEASED, Assignment.State.SUBMITTED, Assignment.State.IMPORTED)
 # A member's id and a page's.
@@ -45,7 +46,10 @@ def members(study: Study) -> QuerySet[Worker]:
 def is_shared(study: Study) -> bool:
     """Whether its work is shared equally. Otherwise each member gets the next page that has room."""
     chosen = Team.objects.filter(study_id=study.id).values_list("shares_equally", flat=True).first()
-    return chosen is not False and members(study).count() <= (LARGEST_TEAM if chosen else USUAL_TEAM)
+    if chosen is None:
+        # Those who have dropped out count, or a long list would one day keep pages for people who never came.
+        return study.workers.filter(crowd=Worker.INVITED).count() <= USUAL_TEAM
+    return chosen and members(study).count() <= LARGEST_TEAM
 
 
 def share_out(study: Study) -> None:
@@ -55,8 +59,9 @@ def share_out(study: Study) -> None:
     if stored or team:
         moved = [pair for pair, (_, is_moved) in stored.items() if is_moved]
         wanted, sizes = _dealt(study, team, moved) if team else (set(), {})
-        gone = [(id_,) for pair, (id_, _) in stored.items() if pair not in wanted]
-        sql.execute_many("DELETE FROM annotation_share WHERE id = %s", gone)
+        gone = [id_ for pair, (id_, _) in stored.items() if pair not in wanted]
+        for some in (gone[start : start + DELETED_AT_ONCE] for start in range(0, len(gone), DELETED_AT_ONCE)):
+            sql.execute(f"DELETE FROM annotation_share WHERE id IN ({sql.marks(some)})", *some)
         if new := sorted(wanted - stored.keys()):
             sql.insert_rows(Share, ["worker_id", "page_id"], new)
         if gone or new:

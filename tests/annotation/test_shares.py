@@ -1,6 +1,7 @@
 """How a team's work is shared, and moved."""
 
 import random
+import re
 from collections import Counter
 from itertools import combinations
 
@@ -10,11 +11,13 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotation import sql
 from annotation.models import Share, Study
+from annotation.studies.design import changed, design_of
 from annotation.studies.editing import add_items, add_votes
 from annotation.studies.locking import locked
 from annotation.studies.rounds import next_round
-from annotation.work import invitations, shares
+from annotation.work import ahead, invitations, shares
 from annotation.work.dealing import Hand, deal
 from annotation.work.exclusion import exclude
 from annotation.work.invitations import invite
@@ -204,3 +207,58 @@ def test_any_mix_of_comings_and_goings_ends_at_the_quota(seed):
     finish(*team, *team)
     assert not any(free_seats(study)) and list(broken_invariants()) == []
     assert set(Counter(study.votes.filter(status="counted").values_list("item")).values()) == {2}
+
+
+def test_a_long_list_stays_first_come_as_people_drop_out():
+    study = text_study(4, votes_per_item=1)
+    first, *_ = invite(study, [f"Guest {n}" for n in range(shares.USUAL_TEAM + 1)])
+    invitations.revoke(study, [first])
+    assert not Share.objects.exists()
+
+
+def test_the_roster_tells_of_someone_who_has_not_come_back_for_a_later_round():
+    study = text_study(8, design_items=4, votes_per_item=1)
+    ada, bo = team_of(study, "Ada", "Bo")
+    finish(ada, bo)
+    study = next_round(study)
+    finish(ada)
+    team = roster(study)
+    assert [member.state for member in team.members] == ["done", "not started"]
+    assert "kept for Bo" in team.notes[0]
+
+
+def work_of_a_first_lease(pages):
+    """What the database reads for a newcomer to a round, after one that closed with so many pages open."""
+    study = text_study(pages + 3, name=f"of-{pages}", design_items=pages, votes_per_item=1)
+    study = next_round(study, changed(design_of(study), items=3))
+    [ada], steps = invite(study, ["Ada"]), []
+    ada.refresh_from_db()
+    if connection.vendor == "sqlite":
+        connection.connection.set_progress_handler(lambda: steps.append(1), 1)
+    with CaptureQueriesContext(connection) as queries:
+        assert ahead.open_pages(study, ada, 1)
+    if connection.vendor == "sqlite":
+        connection.connection.set_progress_handler(None, 1)
+        return len(steps)
+    sql.execute("ANALYZE")
+    sql.follow_indexes()
+    plan = str(sql.rows(f"EXPLAIN ANALYZE {queries[0]['sql']}"))
+    assert "hashed" not in plan
+    return 1 + sum(map(int, re.findall(r"on annotation_page .*?Removed by Filter: (\d+)", plan)))
+
+
+def test_a_lease_does_not_read_the_pages_of_a_closed_round():
+    assert work_of_a_first_lease(20) * 1.2 + 50 >= work_of_a_first_lease(1000)
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has no such plans")
+def test_growing_from_a_pilot_does_not_check_each_share_by_reading_every_page():
+    study = text_study(600, design_items=9, votes_per_item=1)
+    sql.execute("ANALYZE")
+    invite(study, ["Ada", "Bo"])
+    connection.check_constraints()
+    add_items(study, 591)
+    read = "SELECT seq_tup_read FROM pg_stat_xact_user_tables WHERE relname = 'annotation_page'"
+    [(before,)] = sql.rows(read)
+    connection.check_constraints()
+    assert sql.rows(read)[0][0] - before < 6000
