@@ -109,9 +109,8 @@ def _one_label(answers: Answers, question: Question, items: pd.Index) -> pd.Data
 def _scale(answers: Answers, question: Question, items: pd.Index) -> pd.DataFrame:
     frame = answers.stored(question)
     table = _one_label(answers, question, items)
-    return table.assign(
-        _mean=_means(frame).drop(frame.loc[frame["label"] == question.discard, "item"].unique())
-    )
+    discarded = frame.loc[frame["label"] == question.discard, "item"].unique()
+    return table.assign(_mean=_means(frame).drop(discarded).reindex(items))
 
 
 def _number(answers: Answers, question: Question, items: pd.Index) -> pd.DataFrame:

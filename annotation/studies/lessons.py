@@ -80,7 +80,24 @@ def with_held_lessons(study: Study, design: Design) -> Design:
             has_new_practice |= lesson.kind == Kind.PRACTICE
     if has_new_practice:
         _send_team_to_practice(study, design)
-    return design
+    return with_untaught_gold(study, design)
+
+
+def with_untaught_gold(study: Study, design: Design) -> Design:
+    """The design, with another gold item in place of each whose answer a lesson gives away."""
+    taught = set(study.lessons.values_list("item__key", flat=True))
+    gold = _gold_keys(study, design) if taught else []
+    if taught.isdisjoint(gold):
+        return design
+    kept = [key for key in gold if key not in taught]
+    # The draw passes over the items that checks name.
+    named = [*design.checks, *(Check(id=key) for key in [*taught, *kept])]
+    others = _gold_keys(study, replace(design, gold=len(gold) - len(kept), gold_ids=[], checks=named))
+    return replace(design, gold_ids=kept + others)
+
+
+def _gold_keys(study: Study, design: Design) -> list[str]:
+    return [gold.key for gold in drawn_gold(study.dataset, design, random.Random(design.seed))]
 
 
 def in_words(lesson: Lesson) -> str:
@@ -103,6 +120,10 @@ def _with_lesson(study: Study, design: Design, case: Case, kind: str) -> Design:
         raise UserError(f"{case} has no ruling with an answer to pass on.")
     if not (question and question.takes_answers_of(case.question)):
         raise UserError(f"The question {case.question.key} is no longer asked as it was then.")
+    if any(check.id == case.item.key and check.role != "practice" for check in design.checks):
+        raise UserError(
+            f"The item {case.item.key} is among the study's checks, whose answers workers must not get."
+        )
     if kind == Kind.EXAMPLE:
         view = copy.copy(study)
         vars(view).update(study_fields(design))
@@ -118,7 +139,7 @@ def _with_lesson(study: Study, design: Design, case: Case, kind: str) -> Design:
     answers = _check_answers(design, case, question, item)
     check = Check(role="practice", id=item.key, answers=answers, explanation=item.mask(case.ruling.reason))
     # Naming an item would change which others are drawn as gold.
-    gold_ids = [gold.key for gold in drawn_gold(study.dataset, design, random.Random(design.seed))]
+    gold_ids = _gold_keys(study, design)
     design = replace(
         design, checks=[*(each for each in design.checks if each != check), check], gold_ids=gold_ids
     )

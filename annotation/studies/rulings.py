@@ -184,5 +184,7 @@ def _ruling(study: Study, item: Item, key: str, since: int) -> Ruling | None:
 def _for_the_log(question: Question, answer: Any) -> str:
     if answer is None:
         return "no final answer"
+    if question.is_written():
+        return "a text"  # It may be a worker's own words, and the log outlasts their erasure.
     text = answer if question.is_categorical() else json.dumps(answer, ensure_ascii=False)
     return text if len(text) <= 200 else f"{text[:200]}…"

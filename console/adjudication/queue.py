@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
-from annotation.studies.outcomes import ADJUDICATED, NOT_ASKED, TIE
+from annotation.studies.outcomes import NOT_ASKED, TIE
 
 if TYPE_CHECKING:
     from reports.items.table import Table
@@ -25,10 +25,8 @@ class Queue:
         self._items = pl.DataFrame(schema={"id": pl.Int64, "is_tie": pl.Boolean, "is_open": pl.Boolean})
         self.ruled = 0
         if table.is_ready:
-            disputes = table.part("disputes", self.source)
-            disputes = disputes.head(int(disputes["is_tie"].sum())) if ties_only else disputes
-            outcomes = table.outcomes(self.source).gather(disputes["row"])
-            self._items = disputes.with_columns(is_open=(outcomes != ADJUDICATED) & (outcomes != NOT_ASKED))
+            disputes = table.disputes(self.source)
+            self._items = disputes.filter("is_tie") if ties_only else disputes
             self.ruled = len(table.rulings(self.source))
         self.length, self.left = len(self._items), int(self._items["is_open"].sum())
         self.ties_left = int((self._items["is_open"] & self._items["is_tie"]).sum())

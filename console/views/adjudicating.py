@@ -84,6 +84,8 @@ def item_page(request: HttpRequest, study: Study, item: int) -> HttpResponse:
 @page_of(Study, see=Role.COLLABORATOR)
 def rulings_page(request: HttpRequest, study: Study) -> HttpResponse:
     """One question's rulings, the latest first."""
+    if warning := curtain(request, study):
+        return warning
     view, question = _scope(request, study)
     made = view.rulings.filter(question=question.key).select_related("item").order_by("-id")
     page = Paginator(made, RULINGS_TO_A_PAGE).get_page(request.GET.get("page"))

@@ -81,7 +81,7 @@ class History:
         ]
 
     def questions(self) -> list[Asked]:
-        table, item = self.table, self.item
+        table, item = self.table.narrowed([self.item.id]), self.item
         row = table.rows_of([item.id])[0] if table.is_ready else None
         forms = {
             key: (source.study, source.question) for key, source in table.sources.items() if row is not None

@@ -8,6 +8,8 @@ from annotation.sql import read_integer
 from errors import UserError
 
 MOST_CONDITIONS, LONGEST_VALUE = 10, 500
+# What an address may have besides its conditions.
+NAMES = ("q", "round", "question", "only", "worker", "sort", "page")
 # The values of `only`, and their names on the page.
 KINDS = {
     "disputed": "Disputed",
@@ -64,26 +66,27 @@ def read_query(address: QueryDict) -> Query:
     """A filter that is not understood is refused, since to ignore it would choose rows that nobody meant."""
     given = {name: list(dict.fromkeys(filter(None, map(_tidy, values)))) for name, values in address.lists()}
 
-    def last(name: str) -> str:
-        return (given.get(name) or [""])[-1]
+    def one(name: str) -> str:
+        return (given.get(name) or [""])[0]
 
     conditions = []
     for name, values in given.items():
         about, dot, subject = name.partition(".")
-        if dot and about not in (*RATERS, FIELD):
-            raise UserError(
-                f"There is no filter {name!r}: it must start with one of {', '.join([*RATERS, FIELD])}."
-            )
+        if not (about in (*RATERS, FIELD) if dot else name in NAMES):
+            known = [*NAMES, *(f"{rater}.KEY" for rater in RATERS), f"{FIELD}.COLUMN"]
+            raise UserError(f"There is no filter {name!r}: choose from {', '.join(known)}.")
+        if not dot and name != "only" and values[1:]:
+            raise UserError(f"Give {name} only once.")
         conditions += [Condition(about, subject, value) for value in values if dot]
     if len(conditions) > MOST_CONDITIONS:
         raise UserError(f"At most {MOST_CONDITIONS} filters on answers and fields can be combined.")
     only = tuple(given.get("only", ()))
     if unknown := [kind for kind in only if kind not in KINDS]:
         raise UserError(f"There is no filter {unknown[0]!r}: choose from {', '.join(KINDS)}.")
-    number = read_integer(last("round"))
-    if last("round") and not (number and number < 2**15):
-        raise UserError(f"There is no round {last('round')!r}.")
-    return Query(last("q"), number, last("question"), only, last("worker"), tuple(conditions), last("sort"))
+    number = read_integer(one("round"))
+    if one("round") and not (number and number < 2**15):
+        raise UserError(f"There is no round {one('round')!r}.")
+    return Query(one("q"), number, one("question"), only, one("worker"), tuple(conditions), one("sort"))
 
 
 def _tidy(value: str) -> str:

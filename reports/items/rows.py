@@ -75,7 +75,8 @@ def rows_shown(selection: Selection, rows: pl.Series, sources: list[Source]) -> 
     # An index that is out of date may have an item that has since gone.
     found = Item.objects.in_bulk(table.ids.gather(rows).to_list())
     items = {row: found[id_] for row, id_ in zip(rows, table.ids.gather(rows), strict=True) if id_ in found}
-    columns = [cells_of(table, source, items, selection) for source in sources]
+    narrowed = table.narrowed(list(found))
+    columns = [cells_of(narrowed, source, items, selection) for source in sources]
     flags, comments = (Counter(of(table.study, among=list(found))) for of in (marks.flagged, marks.commented))
     skips = Counter(item_id for item_id in marks.skipped(table.study, table.rounds) if item_id in found)
     hidden = {
@@ -153,7 +154,9 @@ def _said(
     if selection and (worker := selection.worker) and not worker.is_expert:
         votes = selection.answers("vote", source).filter(is_shown).select("row", "answer").rows()
         said += [(row, "worker", table.name_of(worker), answer, False) for row, answer in votes]
-    others = table.against_final(source, table.others(source).filter(is_shown))
+    if (others := table.others(source).filter(is_shown)).is_empty():
+        return said
+    others = table.against_final(source, others)
     experts = table.study.workers.in_bulk(others.filter(kind="expert")["who"].unique().to_list())
     names = {
         "known": {0: "Known label"},

@@ -1,5 +1,6 @@
 """A study's items as one role may see them: the stored index, with the rulings laid over it as they stand."""
 
+import copy
 from functools import cached_property
 
 import polars as pl
@@ -30,9 +31,16 @@ class Table:
         self.references = reference_columns(study.dataset)
         self.withheld = self.references if role < Role.COLLABORATOR else set()
         self.columns = [name for name in study.dataset.columns.names if name not in self.withheld]
+        self._among: list[int] | None = None
         self._verdicts: dict[str, pl.DataFrame] = {}
         self._outcomes: dict[str, pl.Series] = {}
         self._rulings: dict[str, pl.DataFrame] = {}
+
+    def narrowed(self, item_ids: list[int]) -> "Table":
+        """A copy that reads only these items' rulings, and so is quicker, but right about those items alone."""
+        table = copy.copy(self)
+        table._among, table._verdicts, table._outcomes, table._rulings = item_ids, {}, {}, {}
+        return table
 
     @property
     def is_unserved(self) -> bool:
@@ -83,6 +91,7 @@ class Table:
             rulings = self.study.all_rulings.filter(
                 question=source.question.key, round__in=source.study.round_numbers
             )
+            rulings = rulings if self._among is None else rulings.filter(item_id__in=self._among or [0])
             schema = {"id": pl.Int64, "round": pl.Int16, "answer": pl.String}
             made = pl.DataFrame(sql.plain_values(rulings, "item_id", "round", "answer"), schema, orient="row")
             made = made.with_columns(row=self.rows_of(made["id"])).drop_nulls("row").sort("round")
@@ -126,6 +135,15 @@ class Table:
                 frame = frame.with_columns(final=pl.when(pl.col("outcome") != NOT_ASKED).then("final"))
             self._verdicts[source.name] = frame
         return self._verdicts[source.name]
+
+    def disputes(self, source: Source) -> pl.DataFrame:
+        """The `id` of each disputed item, the ties and then the most divided first, and whether it `is_tie`.
+
+        One `is_open` unless it has a ruling, or is a follow-up that does not apply.
+        """
+        disputes = self.part("disputes", source)
+        outcomes = self.outcomes(source).gather(disputes["row"])
+        return disputes.with_columns(is_open=(outcomes != ADJUDICATED) & (outcomes != NOT_ASKED))
 
     def others(self, source: Source, part: str = "others") -> pl.DataFrame:
         """The part `others` or `raters`, without known answers that are withheld."""

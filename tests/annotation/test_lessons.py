@@ -5,7 +5,7 @@ from html import escape
 
 import pytest
 
-from annotation.models import Page, Study
+from annotation.models import Item, Page, Study
 from annotation.studies.design import changed, design_of
 from annotation.studies.lessons import teach, withdraw
 from annotation.studies.references import asked_items
@@ -30,7 +30,7 @@ def ruled_study(**design):
 
 def practice(study):
     pages = study.round_pages.filter(purpose=Page.Purpose.PRACTICE).values_list("item_ids", flat=True)
-    items = study.dataset.items.model.objects.filter(id__in=set().union(*pages)).order_by("id")
+    items = Item.objects.filter(id__in=set().union(*pages)).order_by("id")
     return [(item.references, item.explanation) for item in items]
 
 
@@ -86,6 +86,25 @@ def test_practice_leaves_the_gold_as_it_was():
     study = next_round(study)
     assert teach(study, item.key, "practice").round is None
     assert gold(next_round(study)) == sorted([*before, item.id])
+
+
+@pytest.mark.parametrize("kind", ["practice", "example"])
+def test_a_taught_item_is_not_drawn_as_gold(kind):
+    study, item = ruled_study()
+    teach(study, item.key, kind)
+    study = next_round(study, changed(design_of(study), gold=3, seed=1))
+    pages = study.round_pages.filter(purpose=Page.Purpose.CHECK).values_list("item_ids", flat=True)
+    gold = Item.objects.filter(id__in=set().union(*pages))
+    assert [bool(each.references) and each.fields != item.fields for each in gold] == [True] * 3
+
+
+def test_an_item_that_has_become_a_check_is_not_taught():
+    study, item = ruled_study()
+    teach(study, item.key, "example")
+    study = next_round(study, changed(design_of(study), checks=[{"id": item.key, "label": "IQ"}]))
+    assert "**Example**" not in study.instructions
+    with pytest.raises(UserError, match="among the study's checks"):
+        teach(study, item.key, "practice")
 
 
 def test_an_example_quotes_its_item_as_text():

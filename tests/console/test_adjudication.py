@@ -105,6 +105,7 @@ def test_every_type_can_be_taken_and_mended(staff, key):
     assert ruled(study) == {("t0", key): ANSWERS[key]}
     Tab(staff, f"{tab.path}&mend={second}").press("Rule")
     assert ruled(study) == {("t0", key): OTHERS[key]}
+    assert not study.events.filter(what__contains=OTHERS["why"]).exists()
 
 
 def test_only_an_answer_to_the_question_is_stored(staff):

@@ -124,6 +124,8 @@ def test_filters_combine_and_rows_are_sorted(staff, study):
 def test_a_filter_that_is_not_understood_is_refused_and_chooses_nothing(staff, study):
     wrong = [
         "only=all",
+        "onyl=tie",
+        "worker=Ana&worker=Ben",
         "fnal.topic=Food",
         "final.topic=Art",
         "final.x=1",
@@ -170,7 +172,7 @@ def test_the_filtered_rows_are_exported_and_sent_to_a_new_round(staff, study):
     assert unescape(link) == "/studies/study/rounds/next/?draw=chosen&only=disputed"
     assert "2 items" in words(staff.get(unescape(link)))
     assert staff.get(f"{TABLE}export.xlsx?round=1").content.startswith(b"PK")
-    assert keys_of(chosen_ids(study, QueryDict("only=disputed&draw=chosen"), Role.OWNER)) == ["t1", "t2"]
+    assert keys_of(chosen_ids(study, QueryDict("only=disputed"), Role.OWNER)) == ["t1", "t2"]
 
 
 def test_the_table_shows_what_the_final_labels_rest_on_or_one_round(staff, study):
@@ -235,7 +237,8 @@ def test_an_expert_with_a_page_to_finish_sees_others_answers_only_by_asking(staf
     study = text_study(2)
     Visitor(study).finish("RQ")
     voting = expert(study, "researcher").vote("IQ")
-    assert all("voting as an expert" in staff.get(path).text for path in (TABLE, page_of("t0")))
+    paths = TABLE, page_of("t0"), "/studies/study/adjudicate/rulings/"
+    assert all("voting as an expert" in staff.get(path).text for path in paths)
     assert listed(staff, "answers=show") == listed(staff) == "t0 t1"
     voting.finish("RQ")
     assert len(listed(staff, "only=expert_differs").split()) == 1

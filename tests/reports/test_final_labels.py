@@ -45,6 +45,7 @@ def test_a_ruling_replaces_the_answer_of_every_type(turnout, tmp_path):
     assert row["order"] == ANSWERS["order"][::-1] and row["better_chosen_text"] == "Apple 0"
     assert {row[f"{key}_outcome"] for key in ANSWERS} == {"adjudicated"}
     assert (row["topic_crowd_label"], row["share_ruling_reason"]) == ("Sport", "As I see it")
+    assert labels(study, among=[]) == []
     turnout("export", "study", "--table", "labels", "--out", tmp_path / "labels.parquet")
     assert pl.read_parquet(tmp_path / "labels.parquet").to_dicts() == [row]
 
