@@ -1,10 +1,13 @@
-"""The rows that the review page and the command list, experts among them."""
+"""The rows that the review page and the command list, experts among them, and workers' remarks."""
 
+from functools import cache, partial
 from typing import Any
 
-from annotation.models import Study, Worker
+from annotation.models import Remark, Study, Worker
+from annotation.studies.scopes import of_round
 from annotation.work.names import with_names
 from reports.figures.workers import NO_VOTES, worker_rows
+from reports.render.items import item_texts
 
 
 def review_rows(
@@ -31,3 +34,20 @@ def review_rows(
         }
         for row in [*worker_rows(study, quality), *experts]
     ]
+
+
+def latest_remarks(study: Study, count: int) -> list[tuple[Remark, list[Any]]]:
+    """The latest flags and comments, each with its item as the worker last had it."""
+    remarks = Remark.objects.filter(worker__study=study).select_related("worker", "item").order_by("-id")
+    round_of, found = cache(partial(of_round, study)), []
+    for remark in remarks[:count]:
+        asked = round_of(_last_round_of(remark) or study.round) if study.round > 1 else study
+        found.append((remark, item_texts(asked, remark.item, asked.task.questions)))
+    return found
+
+
+def _last_round_of(remark: Remark) -> int:
+    """The last round in which its worker answered or skipped its item, or 0."""
+    voted = remark.worker.votes.filter(item=remark.item_id).values_list("round", flat=True)
+    skipped = remark.worker.assignments.filter(was_skipped=True).values_list("page__round", "page__item_ids")
+    return max([0, *voted, *(number for number, item_ids in skipped if remark.item_id in item_ids)])

@@ -14,6 +14,11 @@ from annotation.work.framing import frame_context, markdown
 from annotation.work.onboarding import consent_version
 
 View = Callable[..., HttpResponse]
+# What few pages have. A template takes many times longer to find that a name is missing than that it is empty.
+SELDOM = dict.fromkeys(
+    ["own_page", "arriving", "preview_of", "changes", "quiz_rules", "edits", "error", "asks_about_skipping"],
+    "",
+)
 
 
 def worker_page(view: View) -> View:
@@ -26,7 +31,9 @@ def worker_page(view: View) -> View:
 
 
 def show(template: str, study: Study, status: int = 200, **context: Any) -> HttpResponse:
-    context |= {
+    context = {
+        **SELDOM,
+        **context,
         **frame_context(study.task),
         "title": study.title,
         "description": study.description,

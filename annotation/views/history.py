@@ -24,7 +24,7 @@ MAX_SEARCH = 200
 
 
 def answers_page(request: HttpRequest, study: Study, worker: Worker) -> HttpResponse:
-    """Their progress by round, and their answers. It takes no lock, so a search holds up no vote."""
+    """Their progress by round, and their answers."""
     query, words = request.GET, study.task.said
     search = query.get("q", "").replace("\0", "").strip()[:MAX_SEARCH]
     chosen = min(read_integer(query.get("round", "")) or 0, study.round)
@@ -98,7 +98,7 @@ def _pages_of(worker: Worker, round_: int) -> list[int]:
 
 
 def others_page(request: HttpRequest, study: Study, worker: Worker) -> HttpResponse:
-    """A page that they sent, with who said what, any ruling, and the discussion. Call it inside `leasing.turn`."""
+    """A page that they sent, with who said what, any ruling, and the discussion."""
     number = read_integer(request.GET.get("others", ""))
     found = (
         number and history.sent(worker).filter(id=number).exists() and voting.find_assignment(worker, number)

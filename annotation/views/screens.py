@@ -120,6 +120,7 @@ def survey(
         study,
         status,
         can_go_on=part == surveys.AFTER and worker.assignments.filter(state=Assignment.State.LEASED).exists(),
+        can_wait=part == surveys.AFTER and limits.has_history(worker) and not worker.has_left,
         **display.survey_context(study, part, worker, entered),
         **_about(study, worker),
         **more,

@@ -30,9 +30,12 @@ _one_at_a_time: dict[int, threading.Lock] = defaultdict(threading.Lock)
 @worker_page
 def work(request: HttpRequest, token: str) -> HttpResponse:
     (study_id, worker_id, version), form = read_token(token), request.POST
-    if "answers" in request.GET and request.method != "POST":
+    if "others" in request.GET or ("answers" in request.GET and request.method != "POST"):
+        # These read much, so they take no turn, and hold up no vote.
         worker = get_object_or_404(Worker.objects.select_related("study"), id=worker_id, study=study_id)
         _require_link(worker.study, worker, version)
+        if "others" in request.GET:
+            return history.others_page(request, worker.study, worker)
         if has_history(worker):
             return history.answers_page(request, worker.study, worker)
     with _one_at_a_time[study_id]:
@@ -45,8 +48,6 @@ def _answer(
     try:
         with leasing.turn(study_id, worker_id) as (study, worker):
             _require_link(study, worker, version)
-            if "others" in request.GET:
-                return history.others_page(request, study, worker)
             outcome = (
                 _act(study, worker, form) if request.method == "POST" else _look(study, worker, request.GET)
             )
@@ -89,15 +90,15 @@ def _act(study: Study, worker: Worker, form: QueryDict) -> Outcome | HttpRespons
     """Do what the form asks. Returns a reply where the worker is not to go on to their next page."""
     if form.get("survey") in surveys.FIELDS:
         return _take_survey(study, worker, str(form["survey"]), form)
+    if "revisit" in form:
+        leasing.offer_skipped_again(study, worker)
+    if form.keys() & {"revisit", "leave"}:
+        return Outcome.SAVED
     names_a_page = "assignment" in form
     if "consent" in form or (not names_a_page and ("start" in form or onboarding.to_read(study, worker))):
         onboarding.acknowledge(study, worker, form)
         if not names_a_page:
             return Outcome.SAVED
-    if "revisit" in form:
-        leasing.offer_skipped_again(study, worker)
-    if form.keys() & {"revisit", "leave"}:
-        return Outcome.SAVED
     if not (found := voting.find_assignment(worker, _assignment_id(form))):
         # A first try at the quiz is deleted, and its form may still come again.
         is_harmless = "skip" in form or (worker.quiz_failures and worker.pages_done == worker.pages_before)

@@ -1,10 +1,11 @@
-"""What an invited person may see of others' answers, once a round has closed. Call these inside `leasing.turn`."""
+"""What an invited person may see of others' answers, once a round has closed."""
 
 from typing import Any, NamedTuple
 
 from django.utils import timezone
 
 from annotation.models import Assignment, Item, Page, Study, Vote, Worker
+from annotation.studies.locking import locked_for_voting
 from annotation.studies.references import asked_items
 from annotation.studies.states import ENDED
 from annotation.work.items import load_items
@@ -38,9 +39,10 @@ def comparable(study: Study, worker: Worker, items: list[Item]) -> list[Item]:
 
 
 def note_as_shown(worker: Worker, items: list[Item]) -> None:
-    """Fix the worker's answers on these items for good, in case their round is opened again."""
+    """Fix the worker's answers on these items before they see any other, in case their round is opened again."""
     pages = worker.votes.filter(item__in=items).values("assignment")
-    worker.assignments.filter(id__in=pages, saw_others=False).update(saw_others=True)
+    with locked_for_voting(worker.study_id):
+        worker.assignments.filter(id__in=pages, saw_others=False).update(saw_others=True)
 
 
 def others_on(study: Study, worker: Worker, item: Item) -> list[Said]:

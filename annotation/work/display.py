@@ -53,6 +53,7 @@ def page_context(
                 task, task.questions, start, item, entered, position if len(items) > 1 and task.only else 0
             ),
             "remark": _remark(task, start, form),
+            **{"others": None, "is_marked": False},
         }
         for position, (start, item) in enumerate(shown.items(), 1)
     ]
@@ -183,7 +184,7 @@ def _condition(
 
 def _fields(show: Sequence[Shown], item: Showing) -> list[dict[str, Any]]:
     return [
-        {"title": field.heading, **_content(field, item)}
+        {"title": field.heading, "address": "", "html": "", **_content(field, item)}
         for field in show
         if field.format != "thread" and item.fields.get(field.column)
     ]

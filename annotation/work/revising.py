@@ -3,6 +3,7 @@
 from django.db.models import Q, QuerySet
 
 from annotation.models import Assignment, Edit, Page, Study, Vote, Worker
+from annotation.sql import read_integer
 from annotation.studies.locking import mark_figures_stale
 from annotation.work import seats, voting
 from annotation.work.answering import Form, read_answers
@@ -46,7 +47,8 @@ def revise(study: Study, worker: Worker, assignment: Assignment, lease: Lease, f
         return Outcome.ANSWERED_OTHERWISE if is_open else Outcome.CANNOT_CHANGE
     page = read_answers(study.task.questions, voting.items_of(study, lease), form)
     votes = {vote.item_id: vote for vote in assignment.votes.all()}
-    changed = False
+    # The form has the version of the instructions that its page showed.
+    version, changed = voting.version_read(study, worker, read_integer(form.get("version", "")) or 0), False
     for item_id, given in zip(lease.item_ids, page, strict=True):
         if (vote := votes[item_id]).answers != given.answers:
             Edit.objects.create(
@@ -64,7 +66,7 @@ def revise(study: Study, worker: Worker, assignment: Assignment, lease: Lease, f
                 for key, trace in given.traces.items()
             }
             Vote.objects.filter(id=vote.id).update(
-                answers=given.answers, traces=traces, instructions_version=study.instructions_version
+                answers=given.answers, traces=traces, instructions_version=version
             )
             changed = True
     if changed:

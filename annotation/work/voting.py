@@ -75,16 +75,16 @@ def submit(study: Study, worker: Worker, assignment: Assignment, lease: Lease, f
         assignment.id,
     )
     status = vote_status(lease.purpose, seated, worker.excluded, worker.is_expert)
-    store_votes(
-        worker,
-        lease,
-        page,
-        seconds_between(assignment.leased_at, now),
-        status,
-        min(worker.instructions_version or study.instructions_version, study.instructions_version),
-    )
+    seconds = seconds_between(assignment.leased_at, now)
+    store_votes(worker, lease, page, seconds, status, version_read(study, worker))
     store_remarks(worker, lease.item_ids, form)
     return Outcome.LATE if status == Vote.Status.LATE else Outcome.SAVED
+
+
+def version_read(study: Study, worker: Worker, on_page: int = 0) -> int:
+    """The latest version of this round's instructions that the worker has been shown, here or `on_page`."""
+    latest = study.instructions_version
+    return min(max(worker.instructions_version or latest, on_page), latest)
 
 
 def outcome_of_repeat(study: Study, worker: Worker, lease: Lease, form: Form) -> Outcome:

@@ -34,6 +34,11 @@ def find_workers(study: Study, names: Sequence[str]) -> list[Worker]:
     found = list(study.workers.filter(Q(pseudonym__in=names) | Q(outside_id__in=names), erased=False))
     if unknown := set(names) - {name for worker in found for name in (worker.pseudonym, worker.outside_id)}:
         raise UserError(f"{study} has no worker {min(unknown)}.")
+    for expert in (worker for worker in found if worker.is_expert and worker.outside_id in names):
+        if sum(worker.outside_id == expert.outside_id for worker in found) > 1:
+            raise UserError(
+                f"{expert.outside_id} is the name of an expert, {expert}, and of another worker: give a pseudonym."
+            )
     return found
 
 

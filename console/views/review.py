@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.models import Remark, Study
+from annotation.models import Study
 from annotation.plurals import counted
 from annotation.sql import read_integer
 from annotation.studies.sharing import Role
@@ -23,8 +23,7 @@ from crowds.publishing import status_of
 from crowds.review import Seen, act
 from errors import UserError
 from operations.erasure import erase
-from operations.reviewing import review_rows
-from reports.render.items import item_texts
+from operations.reviewing import latest_remarks, review_rows
 from reports.summaries import stored
 
 WORKERS_TO_A_PAGE = 100
@@ -41,17 +40,13 @@ def _review(request: HttpRequest, study: Study, problem: str = "") -> HttpRespon
     quality, job = stored(study, "workers")
     names = known_names(study, Role.COLLABORATOR)
     rows = review_rows(study, names, quality or {})
-    remarks = Remark.objects.filter(worker__study=study).select_related("worker", "item")
     context: dict[str, Any] = {
         "study": study,
         "job": job,
         "names": names,
         "workers": Paginator(rows, WORKERS_TO_A_PAGE).get_page(request.GET.get("page")),
         "flagged": sum(bool(row["flags"]) for row in rows),
-        "remarks": [
-            (remark, item_texts(study, remark.item, study.task.questions))
-            for remark in remarks.order_by("-id")[:ROWS_SHOWN]
-        ],
+        "remarks": latest_remarks(study, ROWS_SHOWN),
         "problem": problem,
         "typed": request.POST,
         "ticked": request.POST.getlist("worker"),

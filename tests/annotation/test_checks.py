@@ -125,6 +125,7 @@ def test_a_panel_passes_an_id_and_gets_its_worker_back_only_after_the_work():
     ]
     visitor = Visitor(path=InProcess().get(study.path + "?code=007").url)
     assert visitor.send({"leave": "1"}).status_code == 200
+    visitor.send({"start": "1"})
     assert "t0p" not in visitor.vote().reply.text
     assert visitor.send({"leave": "1"}).url == "https://panel.example/credit?token=t0p&code=007"
 

@@ -60,11 +60,25 @@ def test_a_change_of_instructions_is_shown_before_the_next_page_and_each_vote_kn
     assert list(study.votes.order_by("id").values_list("instructions_version", flat=True)) == [1, 3]
     edit_instructions(study, "Pick the worst.")
     assert "<ins>worst.</ins>" in look(ada, f"page={first}").text
-    ada.send({"assignment": first, "edits": "0", "q1": "IQ"})
+    ada.send({"assignment": first, "edits": "0", "q1": "IQ", "version": "4"})
     assert (study.votes.earliest("id").instructions_version, Edit.objects.get().instructions_version) == (
         4,
         1,
     )
+
+
+def test_a_tab_from_before_a_change_does_not_pass_for_having_read_it():
+    study = text_study(2, instructions="Pick one.", votes_per_item=1)
+    [ada] = team_of(study, "Ada")
+    first = ada.assignment
+    ada.vote().skip()
+    tab = dict(re.findall(r'type="hidden" name="(\w+)" value="(\w+)"', look(ada, f"page={first}").text))
+    edit_instructions(study, "Pick two.")
+    assert "<ins>two.</ins>" in ada.send({"revisit": "1"}).text
+    ada.send(tab | {"q1": "IQ"})
+    assert list(study.votes.values_list("answers", "instructions_version")) == [({"label": "IQ"}, 1)]
+    ada.send({"start": "1", "version": "2"})
+    assert ada.assignment
 
 
 def test_changed_instructions_do_not_keep_a_panels_worker_from_their_credit(client):
@@ -82,6 +96,7 @@ def test_one_link_goes_through_the_rounds_and_counts_each_by_itself():
     study = text_study(9, design_items=3, votes_per_item=1, survey_after=survey)
     [ada] = team_of(study, "Ada")
     assert "closing questions" in ada.skip().vote().vote().reply.text
+    assert all(part in look(ada, "survey").text for part in ("until after the last", 'href="?answers"'))
     ada.send({"survey": "survey_after", "s2": "Yes"})
     ada.send({"revisit": "1"})
     held = ada.form()

@@ -4,14 +4,17 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
+from django.core.management import CommandError
 
+from annotation.studies.design import changed, design_of
+from annotation.studies.rounds import next_round
 from annotation.studies.sharing import Role
 from annotation.work.invitations import invite
 from annotation.work.names import known_names
 from annotation.work.workers import admit
 from marketplace import accounts
 from tests.support.forms import Tab
-from tests.support.studies import text_study
+from tests.support.studies import expert, study_of, text_study
 from tests.support.team import team_of
 
 pytestmark = pytest.mark.django_db
@@ -79,3 +82,23 @@ def test_hit_workers_go_by_the_names_under_which_the_marketplace_invited_them(st
     assert known_names(study, Role.COLLABORATOR) == {ann.pseudonym: "Ann Lee"}
     assert known_names(study, Role.VIEWER) == {}
     assert "Ann Lee" in staff.get("/studies/study/review/").text
+
+
+def test_a_name_that_an_expert_shares_with_a_member_never_stands_for_both(turnout):
+    study = text_study()
+    judge, [ada] = expert(study), team_of(study, "ada")
+    with pytest.raises(CommandError, match="give a pseudonym"):
+        turnout("review", "study", "--exclude", "ada")
+    turnout("invite", "study", "ada", "--revoke")
+    assert [each.reload().reply.status_code for each in (judge, ada)] == [200, 403]
+
+
+def test_review_shows_a_remarks_item_as_its_round_did(staff):
+    rows = [{"post": f"Post {n}", "reply": f"Reply {n}"} for n in range(3)]
+    tone = {"key": "tone", "type": "choice", "prompt": "Tone?", "options": ["Kind", "Rude"]}
+    study = study_of(rows, tone, show=["post"], items=2, items_per_page=1)
+    [ada] = team_of(study, "Ada")
+    ada.send(ada.form("Kind") | {"q1_note": "Odd"})
+    ada.send({"assignment": ada.assignment, "skip": "1", "q1_flag": "broken"})
+    next_round(study, changed(design_of(study), show=["reply"]))
+    assert re.findall(r"(Post|Reply) \d", staff.get("/studies/study/review/").text) == ["Post", "Post"]

@@ -8,7 +8,7 @@ from annotation.studies.editing import find_study
 from annotation.studies.locking import locked
 from annotation.work import invitations
 from annotation.work.roster import roster
-from annotation.work.workers import find_workers, work_path
+from annotation.work.workers import work_path
 from errors import UserError
 from turnout.command import Result, TurnoutCommand
 
@@ -67,10 +67,10 @@ class Command(TurnoutCommand):
         }
 
     def _act(self, study: Study, action: str, names: list[str], taker_name: str | None) -> Result:
-        if action == "revoke":
-            invitations.revoke(study, find_workers(study, names))
-            return {"revoked": len(set(names))}
         people = invitations.find_members(study, names)
+        if action == "revoke":
+            invitations.revoke(study, people)
+            return {"revoked": len(people)}
         if action == "bring_back":
             invitations.bring_back(study, people)
             return {}
