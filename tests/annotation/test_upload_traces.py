@@ -128,4 +128,4 @@ def test_the_page_says_when_a_paused_study_offers_the_seats(bring, staff):
     text_study()
     bring("study", HEADER + "t0,a,RQ\n")
     Tab(staff, "/studies/study/").press("Pause")
-    assert "once it is resumed" in staff.get(f"/studies/study/uploads/{Upload.objects.get().id}/remove/").text
+    assert "Once it is resumed" in staff.get(f"/studies/study/uploads/{Upload.objects.get().id}/remove/").text
