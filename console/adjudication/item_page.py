@@ -1,5 +1,6 @@
 """One item as an adjudicator gets it: the workers' own widget, and who said what."""
 
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -98,6 +99,7 @@ class ItemPage:
             "press": KEYS_BESIDE_AUDIO if AUDIO in self.alone.task.media.values() else KEYS,
             "is_asked": self.question.is_about(self.shown),
             "said": said,
+            "ticks": self._ticks(said),
             "chunks": in_lanes(self.question, self.shown, {s.letter: s.answer for s in said if s.letter}),
             "remarks": [(name(each.worker), each) for each in remarks if each.worker.study_id == study.id],
             "comments": [(name(c.worker) if c.worker else c.by, c) for c in comments_on(study, case.item)],
@@ -120,6 +122,14 @@ class ItemPage:
         for each, letter in zip(said, LETTERS, strict=False):
             each.letter = "" if each.answer is None else letter
         return said
+
+    def _ticks(self, said: list[Said]) -> list[tuple[str, int, int]]:
+        """Where several options can be ticked: each one's name, and how many of how many workers ticked it."""
+        if self.question.FIGURES != "sets":
+            return []
+        answers = [each.answer for each in said if each.answer is not None for _ in each.workers]
+        counts = Counter(value for answer in answers for value in answer)
+        return [(self.in_words([value]), count, len(answers)) for value, count in counts.most_common()]
 
     def _first_form(self, mend: str) -> dict[str, str]:
         """What the widget starts with: the answer to mend, the ruling, or the spans that everyone marked."""

@@ -100,4 +100,6 @@ def _apart(spans: Sequence[Span]) -> Iterator[list[Span]]:
 
 
 def _shortened(text: str) -> str:
-    return text if len(text) <= 3 * CONTEXT else f"{text[:CONTEXT]} […] {text[-CONTEXT:]}"
+    if len(text) <= 3 * CONTEXT:
+        return text
+    return f"{text[:CONTEXT].rsplit(' ', 1)[0]} […] {text[-CONTEXT:].split(' ', 1)[-1]}"

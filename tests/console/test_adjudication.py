@@ -158,6 +158,7 @@ def test_a_follow_up_is_queued_only_where_the_final_answer_to_its_condition_lead
     assert "<b>0 left</b>" in tab.text and "does not lead" in tab.text and not tab.find("Take")
     opened(staff, study, "fluency").press("Rule", q1="0")
     assert "1 tie to settle" in Tab(staff, "/studies/study/adjudicate/").text
+    assert "Untrue</bdi> <b>1 of 2</b>" in opened(staff, study, "faults").text
 
 
 def test_a_ruling_goes_to_the_round_whose_votes_it_settles(staff):

@@ -2,7 +2,12 @@
 
 import json
 
+from annotation.datasets.from_table import import_items
+from annotation.studies.design import checked
+from annotation.studies.editing import create_study
 from tests.support.browser import PHONE, assert_accessible
+from tests.support.items import cast
+from tests.support.media import CHOICE, no_files_left, sound, write  # noqa: F401
 from tests.support.spans import span, span_study
 from tests.support.studies import Visitor, text_study
 
@@ -12,7 +17,7 @@ def key(page, name):
         page.keyboard.press(name)
 
 
-def test_labels_and_spans_are_ruled_by_keyboard(console):
+def test_labels_spans_and_sounds_are_ruled_by_keyboard(console, tmp_path):
     study = text_study(3, votes_per_item=2)
     Visitor(study).finish("IQ"), Visitor(study).finish("RQ")
     page = console()
@@ -44,3 +49,20 @@ def test_labels_and_spans_are_ruled_by_keyboard(console):
     page.get_by_role("button", name="Take A Person: Ada Lovelace").click()
     key(page, "Enter")
     assert study.rulings.get().answer == [ada, acme, paris]
+
+    study = span_study(name="fixed", brings=[{"start": 0, "end": 12}], fixed=True)
+    cast(study, [{"marks": [ada]}, {"marks": [ada | {"label": "Firm"}]}])
+    page.goto(f"/studies/fixed/adjudicate/{study.dataset.items.get().id}/")
+    for name in ("Take B Firm", "Take A Person"):
+        page.get_by_role("button", name=name).first.click()
+    key(page, "Enter")
+    assert study.rulings.get().answer == [ada]
+
+    files = write(tmp_path / "clips", {"table.csv": "id,clip\na,a.wav\n", "a.wav": sound()})
+    design = checked({"title": "Clips", "show": ["clip"], "questions": [CHOICE]})
+    study = cast(create_study("clips", import_items("clips", files), design), [{"label": "Yes"}])
+    page.goto(f"/studies/clips/adjudicate/{study.dataset.items.get().id}/")
+    page.keyboard.type("jkrwhiss")
+    page.keyboard.press("Escape")
+    key(page, "2")
+    assert list(study.rulings.values_list("answer", "reason")) == [("No", "hiss")]
