@@ -3,7 +3,10 @@
 from functools import cache, partial
 from typing import Any
 
-from annotation.models import Study, Worker
+from django.db.models import F
+from django.db.models.functions import Greatest
+
+from annotation.models import Page, Study, Worker
 from annotation.studies.locking import locked
 from annotation.work import seats
 from annotation.work.answering import BadAnswers
@@ -123,4 +126,13 @@ def _update(study: Study, hit: Hit, counters: Remote) -> None:
     if (hit.counters, hit.state) != before:
         hit.save(update_fields=["counters", "pending", "state"])
     if over and not hit.replaced:
+        _take_off_a_later_budget(hit)
         seats.unreserve(study, hit.page_id)
+
+
+def _take_off_a_later_budget(hit: Hit) -> None:
+    """Lower a later round's budget by the seats that this HIT leaves unfilled, which were open when it was set."""
+    unfilled = Page.objects.values_list("reserved_seats", flat=True).get(id=hit.page_id)
+    later = Publication.objects.filter(id=hit.publication_id, round__gt=hit.page.round)
+    if unfilled:
+        later.update(budget=Greatest(F("budget") - unfilled * (F("reward") + F("fee")), 0))

@@ -5,6 +5,7 @@ from django.core.management import CommandError
 
 from annotation.models import Study
 from annotation.studies.design import changed, design_of
+from annotation.studies.editing import add_items, add_votes
 from annotation.studies.instructions import edit_instructions
 from crowds.models import Entry
 from crowds.publishing import propose, publish
@@ -72,3 +73,14 @@ def test_a_participant_is_not_carried_into_a_round_that_they_are_not_paid_for(pr
     next_round(study)
     assert prolific.study["completion_codes"][0]["code"] in participant.finish().reply.text
     assert list(study.all_votes.values_list("round", "status")) == [(1, "counted")] * 2
+
+
+def test_places_that_a_closed_round_leaves_unfilled_are_not_the_next_ones_to_spend(site, turnout):
+    study, worker = text_study(9, design_items=1, votes_per_item=3, reward=10), MarketWorker(site)
+    turnout(*MTURK)
+    task = worker.accept_next()
+    next_round(study), turnout(*MTURK)
+    worker.submit(task.assignment_id, answers(task.html, "RQ"))
+    turnout("sync", "study"), add_items(study, 1), add_votes(study, 1)
+    [crowd] = turnout("sync", "study")["crowds"]
+    assert (crowd["budget"], crowd["cost"], crowd["open_places"]) == (40, 40, 3)
