@@ -12,17 +12,18 @@ from annotation.models import Round, Study, Vote
 from annotation.plurals import counted
 from annotation.studies import rounds
 from annotation.studies.design import Design, design_of
+from annotation.studies.draws import latest_round
 from annotation.studies.editing import shortfall
 from annotation.studies.fitting import fitted
 from annotation.studies.locking import locked
 from annotation.studies.references import asked_items
 from annotation.studies.round_changes import answers_left_behind, rulings_giving_way
-from annotation.studies.scopes import final_scopes, of_round
+from annotation.studies.scopes import of_round
+from annotation.studies.sharing import Role
 from crowds.catalogue import CROWDS
 from crowds.models import Publication
 from errors import UserError
 from operations.lifecycle import halt_crowds
-from reports.items.disputes import disputes_of
 
 
 @dataclass
@@ -133,15 +134,14 @@ def disputed_items(study: Study) -> list[int]:
     They are those of the final labels, and those of the latest round where it is left out of them.
     It waits for the latest votes to be worked in, so call it outside the study's lock.
     """
+    from reports.items.table import Table  # Loads polars, which the web process starts without.
+
     study = Study.objects.get(id=study.id)
-    scopes = final_scopes(study)
-    if not study.rounds.get(number=study.round).in_final_labels:
-        scopes.append((study, study.task.questions))
+    is_left_out = not latest_round(study).in_final_labels
     places: dict[int, int] = {}
-    for view, questions in scopes:
-        for question in (question for question in questions if not question.is_written()):
-            disputes = disputes_of(view, question, exact=True)
-            ruled = set(view.rulings.filter(question=question.key).values_list("item_id", flat=True))
-            for place, item in enumerate(item for item in disputes.item_ids if item not in ruled):
+    for number in (None, study.round) if is_left_out else (None,):
+        table = Table(study, Role.OWNER, number, exact=True)
+        for source in (source for source in table.sources.values() if not source.question.is_written()):
+            for place, item in enumerate(table.disputes(source).filter("is_open")["id"]):
                 places[item] = min(place, places.get(item, place))
     return sorted(places, key=places.__getitem__)

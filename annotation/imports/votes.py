@@ -14,10 +14,10 @@ from django.db import IntegrityError, transaction
 from django.db.models import Max
 from django.utils import timezone
 
-from annotation import sql
 from annotation.datasets.storing import check_name
 from annotation.imports.answers import answered
 from annotation.imports.completing import complete_votes, has_just, insert_said, stored_votes
+from annotation.imports.earlier_rounds import require_no_earlier_items, require_no_earlier_votes
 from annotation.imports.known_labels import add_truths, truths_in
 from annotation.imports.matching import item_ids
 from annotation.imports.new_study import make_study, plan_study, read_for_study
@@ -103,7 +103,7 @@ def _add(study: Study, upload: Upload, read: AnswerFile, notes: list[str]) -> in
     with_ids = with_workers(study, votes)
     upload.excluded = excluded_by_file(study, votes.assign(worker_id=with_ids["worker_id"]), last_worker)
     new, again = new_and_stored(study, with_ids)
-    _refuse_an_earlier_round(study, read.file, new)
+    require_no_earlier_votes(study, upload, read.file, new)
     from_files = again[again["is_from_file"]]
     if read.file.local_workers and len(from_files):
         check_same_people(read.file, from_files)
@@ -129,21 +129,6 @@ def _add(study: Study, upload: Upload, read: AnswerFile, notes: list[str]) -> in
             notes.append(f"The votes went to round {study.round}, the latest.")
     notes += add_truths(study, upload)
     return upload.id
-
-
-def _refuse_an_earlier_round(study: Study, file: VoteFile, new: pd.DataFrame) -> None:
-    """Refuse this study's own export of an earlier round, whose votes would count again in the latest."""
-    named = file.column("round") if file.is_own and study.round > 1 and len(new) else None
-    earlier = {str(number) for number in range(1, study.round)}
-    if named is None or not (numbers := earlier.intersection(named)):
-        return
-    votes = study.all_votes.filter(round__in=list(map(int, numbers)))
-    had = set(sql.plain_values(votes, "worker_id", "item_id"))
-    if not had.isdisjoint(zip(new["worker_id"].tolist(), new["item_id"].tolist(), strict=True)):
-        raise UserError(
-            f"These are votes of round {min(numbers)} that {study} already has. "
-            f"A file's votes go to round {study.round}, the latest, where they would count again."
-        )
 
 
 def check_same_people(file: VoteFile, again: pd.DataFrame) -> None:
@@ -195,7 +180,9 @@ def matched_votes(study: Study, read: AnswerFile) -> pd.DataFrame:
         file.votes.get("text"),
         marked_field(study.task, file),
     )
-    if len(unknown := file.votes.loc[~ids.isin(page_of.index), "item"].unique()):
+    is_unknown = ~ids.isin(page_of.index)
+    if len(unknown := file.votes.loc[is_unknown, "item"].unique()):
+        require_no_earlier_items(study, unknown.tolist(), ids[is_unknown])
         raise Unclear(
             f"{study} does not ask about {len(unknown):,} of the file's items, such as {unknown[0][:80]!r}, "
             "so either another column names them or the file needs a study of its own",

@@ -1,10 +1,10 @@
 """Which of a dataset's items a round may ask about."""
 
-import json
 import random
 from collections import Counter
 from collections.abc import Collection
 
+import msgspec
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -66,7 +66,7 @@ def repeats_of(study: Study) -> dict[str, int]:
 
 
 def items_on(pages: QuerySet[Page]) -> set[int]:
-    return {id_ for (ids,) in sql.plain_values(pages, "item_ids") for id_ in json.loads(ids)}
+    return {id_ for (ids,) in sql.plain_values(pages, "item_ids") for id_ in msgspec.json.decode(ids)}
 
 
 def empty_items(study: Study) -> set[int]:

@@ -12,6 +12,7 @@ from annotation.studies.fitting import fitted
 from annotation.studies.fixed_settings import PAGE_SETTINGS, SEAT_SETTINGS, changed_settings, locked_fields
 from annotation.studies.instructions import set_instructions
 from annotation.studies.layout import add_pages, clear_pages, lay_out, require_none_held
+from annotation.studies.lessons import with_untaught_gold
 from annotation.studies.locking import locked
 from annotation.studies.media_fitting import require_files
 from annotation.studies.pooling import require_pool_to_hold
@@ -74,6 +75,8 @@ def redesign(study: Study, design: Design, take_pages_back: bool = False) -> boo
             require_none_held(study)
         if not changed:
             return False
+        if changed & PAGE_SETTINGS:
+            design = with_untaught_gold(study, design)
         set_instructions(study, design.instructions)
         for name, value in study_fields(design).items():
             setattr(study, name, value)

@@ -8,8 +8,8 @@ import msgspec
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotation.models import Assignment, Item, Page, Round, Study
-from annotation.sql import insert_rows
+from annotation import sql
+from annotation.models import Assignment, Item, Page, Round, Share, Study
 from annotation.studies.design import Design
 from annotation.studies.draws import first_draw, further_draw, latest_round, repeats_of
 from annotation.studies.quotas import quota_at
@@ -84,7 +84,10 @@ def clear_pages(pages: QuerySet[Page]) -> None:
     own_items = [
         i for ids in pages.exclude(purpose=Page.Purpose.WORK).values_list("item_ids", flat=True) for i in ids
     ]
-    pages.delete()
+    for kind in (Assignment, Share):
+        kind._default_manager.filter(page__in=pages).delete()
+    # Django would load every page to delete it, which holds the lock several times as long.
+    sql.execute_many("DELETE FROM annotation_page WHERE id = %s", sql.plain_values(pages, "id"))
     Item.objects.filter(id__in=own_items).delete()
 
 
@@ -120,7 +123,7 @@ def _store(study: Study, purpose: str, pages: list[list[int]]) -> None:
             zip(pages, wanted, strict=True), seats.PAGES.last_ticket(study.id) + 1
         )
     ]
-    insert_rows(Page, [*shared, "item_ids", "ticket", "votes_wanted", "free_seats"], rows)
+    sql.insert_rows(Page, [*shared, "item_ids", "ticket", "votes_wanted", "free_seats"], rows)
     study.save(update_fields=["item_count", "page_count", "check_page_count"])
 
 

@@ -9,7 +9,7 @@ from annotation.plurals import counted
 from annotation.studies import audit
 from annotation.studies.draws import items_on, latest_round, voted_items
 from annotation.studies.locking import locked
-from annotation.studies.scopes import task_of
+from annotation.studies.scopes import rounds_numbered, task_of
 from errors import UserError
 
 
@@ -101,7 +101,4 @@ def in_words(numbers: Collection[int]) -> str:
 
 def _named(study: Study, numbers: Collection[int], seen: str | None) -> list[Round]:
     require_as_seen(study, seen)
-    rounds = {each.number: each for each in study.rounds.all()}
-    if unknown := set(numbers) - set(rounds):
-        raise UserError(f"{study} has no round {min(unknown)}: its latest is {study.round}.")
-    return [rounds[number] for number in numbers]
+    return rounds_numbered(study, numbers)

@@ -112,6 +112,7 @@ def undo_round(study: Study, seen: int | None = None, take_pages_back: bool = Fa
         if not take_pages_back:
             require_none_held(study)
         clear_pages(study.round_pages)
+        study.rulings.delete()
         study.rounds.filter(number=study.round).delete()
         study.lessons.filter(round=study.round).update(round=None)
         audit.record(study, f"Undid round {study.round}")

@@ -6,7 +6,7 @@ are those rounds' alone. Whatever takes a study then works on it unchanged. Such
 
 import copy
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from annotation.models import Round, Study
 from annotation.questions.base import Question
@@ -31,9 +31,7 @@ def within(study: Study, numbers: Iterable[int]) -> Study:
     study, scope = stored(study), tuple(sorted(set(numbers)))
     if scope == (study.round,):
         return study
-    rounds = list(study.rounds.filter(number__in=scope))
-    if unknown := set(scope) - {each.number for each in rounds}:
-        raise UserError(f"{study} has no round {min(unknown)}: its latest is {study.round}.")
+    rounds = rounds_numbered(study, scope)
     view = copy.copy(study)
     vars(view).update(rounds[-1].settings, scope=scope, round=scope[-1], _stored=study)
     if view.round < study.round:
@@ -45,6 +43,13 @@ def within(study: Study, numbers: Iterable[int]) -> Study:
         view.page_count = sum(each.settings.get("page_count", study.page_count) for each in rounds)
         view.stop_early = any(each.settings.get("stop_early", study.stop_early) for each in rounds)
     return view
+
+
+def rounds_numbered(study: Study, numbers: Collection[int]) -> list[Round]:
+    """These rounds, in order. It refuses a number that the study does not have."""
+    if unknown := [number for number in numbers if not 1 <= number <= study.round]:
+        raise UserError(f"{study} has no round {min(unknown)}: its latest is {study.round}.")
+    return list(study.rounds.filter(number__in=numbers))
 
 
 def _repeats(round_: Round, scope: tuple[int, ...]) -> int:

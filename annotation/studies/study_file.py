@@ -13,6 +13,7 @@ from annotation.datasets.recipe import IMPORTERS, Recipe, recipe_of
 from annotation.models import Dataset, Study
 from annotation.questions.task import SURVEYS
 from annotation.studies.design import Design, checked, design_of, with_settings, written
+from annotation.studies.fixed_settings import OF_A_ROUND
 from annotation.validation import BadDesign, convert
 from errors import UserError
 
@@ -90,19 +91,33 @@ def _as_keys(settings: dict[str, Any]) -> str:
 
 
 def read_study_file(text: str, name: str, start: Design | None = None) -> StudyFile:
-    """Parse and check a study file. An error names its line. With a `start`, the file only gives changes to that."""
+    """Parse and check a study file. An error names its line.
+
+    With a `start`, the file gives changes to that. Turnout leaves defaults out of the files that it writes,
+    so in one of those, a round's setting that is left out stands for its default.
+    """
     try:
         fields = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise UserError(f"{name} is not valid TOML: {error}.") from None
+    if start and {"fingerprint", "questions"} <= fields.keys():
+        start = _without_round_settings(start)
     dataset, fingerprint = (str(fields.pop(key, "")) for key in ("dataset", "fingerprint"))
     try:
         reading = _recipe(fields.pop("reading")) if "reading" in fields else None
-        return StudyFile(
-            with_settings(start, fields) if start else checked(fields), dataset, fingerprint, reading
-        )
+        design = with_settings(start, fields) if start else checked(fields)
+        return StudyFile(design, dataset, fingerprint, reading)
     except BadDesign as bad:
         raise located(bad, text, name) from None
+
+
+def _without_round_settings(design: Design) -> Design:
+    """The design with what a round may change at its default, but for the number of items."""
+    plain, names = (
+        Design(title=design.title, questions=design.questions),
+        {*OF_A_ROUND, "instructions"} - {"items"},
+    )
+    return msgspec.structs.replace(design, **{name: getattr(plain, name) for name in names})
 
 
 def _recipe(table: Any) -> Recipe:

@@ -9,9 +9,11 @@ from annotation.models import Study
 from annotation.studies import pooling
 from annotation.studies.design import changed, checked, design_of
 from annotation.studies.editing import add_items, add_votes, redesign
+from annotation.studies.lessons import teach
 from annotation.studies.matching import match_labels
 from annotation.studies.references import asked_items, reference_columns
 from annotation.studies.rounds import undo_round
+from annotation.studies.rulings import adjudicate
 from annotation.studies.scopes import of_round, pools, within
 from errors import UserError
 from operations.invariants import broken_invariants
@@ -249,3 +251,46 @@ def test_a_studys_own_earlier_votes_are_not_imported_into_a_later_round(turnout,
     turnout("next_round", "study", "--same"), turnout("export", "study", "--out", tmp_path / "votes.csv")
     with pytest.raises(CommandError, match="votes of round 1"):
         turnout("import_votes", "study", tmp_path / "votes.csv")
+
+
+def test_a_file_that_came_in_an_earlier_round_does_not_count_again(turnout, bring):
+    rows = "item,text,worker,label\n1,One,ann,A\n1,One,bo,B\n2,Two,ann,A\n2,Two,bo,A\n"
+    bring("study", rows), turnout("next_round", "study", "--disputed")
+    with pytest.raises(CommandError, match="Round 2 does not ask about 1 of the file's items, such as '2'"):
+        bring("study", rows)
+    turnout("rounds", "study", "--undo", 2), turnout("next_round", "study", "--same")
+    with pytest.raises(CommandError, match="votes of round 1"):
+        bring("study", rows)
+    assert bring("study", rows.replace("bo,B", "bo,A"))["added"] == 4
+
+
+def test_a_ruling_does_not_outlive_the_round_that_is_undone():
+    study = next_round(text_study(4, design_items=2))
+    # As where the votes that it settled have been erased, or their upload removed.
+    study.all_rulings.create(item_id=min(items(2)), round=2, answer="IQ", by="ada")
+    undo_round(study)
+    assert not study.all_rulings.exists()
+
+
+def test_a_file_that_study_file_wrote_also_brings_back_the_defaults_that_it_leaves_out(turnout, tmp_path):
+    first, file = design_of(text_study(9, design_items=2, votes_per_item=3)), tmp_path / "first.toml"
+    next_round(now(), changed(first, votes_per_item=2, overlap=50, attention=1))
+    (
+        turnout("study_file", "study", "--round", 1, "--out", file),
+        turnout("next_round", "study", "--file", file),
+    )
+    assert design_of(now()) == first
+    for number in (0, 4, 10**30):
+        with pytest.raises(CommandError, match=f"no round {number}"):
+            turnout("study_file", "study", "--round", number)
+
+
+def test_gold_that_is_added_to_a_round_is_no_example_of_its_instructions():
+    study = text_study(4, design_items=1)
+    Visitor(study).finish()
+    taught = study.votes.get().item.key
+    adjudicate(study, taught, "IQ", "ada"), teach(study, taught, "example")
+    study = next_round(study)
+    for seed in range(4):
+        redesign(now(), changed(design_of(now()), gold=2, gold_ids=[], seed=seed))
+        assert not items(1) & set(now().rounds.get(number=2).given_away)

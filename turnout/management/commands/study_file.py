@@ -17,7 +17,7 @@ class Command(TurnoutCommand):
 
     def run(self, study: str, out: Path | None, **options: Any) -> Result:
         found = find_study(study)
-        text = write_study_file(of_round(found, options["round"] or found.round))
+        text = write_study_file(found if options["round"] is None else of_round(found, options["round"]))
         if out:
             out.write_text(text, encoding="utf-8")
         return {"toml": text, "out": out and str(out)}
