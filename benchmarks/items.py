@@ -101,8 +101,8 @@ def seconds_for(client: httpx.Client, path: str) -> float:
 
 
 def measure(client: httpx.Client, study: Any) -> None:
-    from annotation.studies.scopes import final_scope
-    from reports.items.disputes import disputes_of
+    from annotation.studies.sharing import Role
+    from reports.items.table import Table
 
     start, pages = f"/studies/{study.name}/", study.dataset.item_count // 50 + 1
     started = time.perf_counter()
@@ -114,7 +114,8 @@ def measure(client: httpx.Client, study: Any) -> None:
     print("median   worst")
     values = {"last": pages, "middle": pages // 5 + 1, "worker": study.workers.first().pseudonym}
     paths = [f"items/?{each.format(**values)}" for each in FILTERS]
-    ids = disputes_of(*final_scope(study, "label")).item_ids
+    table = Table(study, Role.OWNER)
+    ids = table.disputes(table.source("label"))["id"]
     item, ruled = ids[len(ids) // 2], study.all_rulings.first().item_id
     paths += [
         f"items/{item}/?sort=-disagreement",

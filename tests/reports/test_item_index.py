@@ -16,14 +16,14 @@ from annotation.studies.frames import counted_answers
 from annotation.studies.references import asked_items
 from annotation.studies.rounds import next_round
 from annotation.studies.rulings import adjudicate
-from annotation.studies.scopes import final_scope, of_round, within
+from annotation.studies.scopes import within
 from annotation.studies.sharing import Role
 from jobs.models import Job
 from operations.erasure import erase
 from operations.lifecycle import delete_study
+from operations.rounds import disputed_items
 from reports.items import building, index
 from reports.items.answers import as_column
-from reports.items.disputes import disputes_of
 from reports.items.filtering import chosen_ids
 from reports.items.table import Table
 from reports.models import IndexPart, ItemIndex
@@ -35,10 +35,12 @@ from tests.support.studies import Visitor, study_of, text_study
 pytestmark = pytest.mark.django_db
 
 
-def disputed(study, key=None):
+def disputed(study, number=None, key=None):
     """The keys of the ties, and of the other disputes."""
-    found = disputes_of(*final_scope(study, key))
-    return keys_of(found.item_ids[: found.ties]), keys_of(found.item_ids[found.ties :])
+    table = Table(study, Role.OWNER, number)
+    found = table.disputes(table.source(key or next(iter(table.sources))))
+    assert found["is_tie"].is_sorted(descending=True)
+    return tuple(keys_of(found.filter(is_tie=is_tie)["id"].to_list()) for is_tie in (True, False))
 
 
 def one_question(question, *items):
@@ -103,7 +105,9 @@ def test_spans_are_disputed_unless_they_are_the_same():
 def test_a_follow_up_is_disputed_where_people_split_on_its_condition():
     asked, passed_by = {"fluency": "0", "faults": ["Untrue"]}, {"fluency": "2"}
     study = cast(every_type_study(), [asked, asked], [asked, asked, passed_by], [passed_by, passed_by])
-    assert disputed(study, "faults") == ([], ["t1"])
+    assert disputed(study, key="faults") == ([], ["t1"])
+    adjudicate(study, "t1", "2", "ada", question_key="fluency")
+    assert disputed_items(study) == []
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -142,13 +146,12 @@ def test_each_round_has_its_own_disputes_and_a_changed_question_starts_afresh():
     study = cast(text_study(2, questions=questions("x", "y")), [x, y], [x, y])
     study = cast(next_round(study, among=asked_items(study)), [x, x], [])
     assert disputed(study) == (["t1"], [])
-    assert disputes_of(study, study.task.only).item_ids == []
+    assert disputed(study, 2) == ([], [])
     study = next_round(
         study, changed(design_of(study), questions=questions("x", "z")), among=asked_items(study)
     )
     assert disputed(cast(study, [x, z, z], [])) == ([], ["t0"])
-    for view, keys in ((of_round(study, 1), ["t0", "t1"]), (within(study, [1, 2]), ["t1"])):
-        assert keys_of(disputes_of(view, view.task.only).item_ids) == keys
+    assert disputed(study, 1) == (["t0", "t1"], [])
 
 
 def test_a_vote_has_the_index_remade_and_a_ruling_or_a_comment_does_not():
@@ -165,6 +168,9 @@ def test_a_vote_has_the_index_remade_and_a_ruling_or_a_comment_does_not():
 
 
 def test_a_large_study_is_indexed_in_a_job_and_its_last_index_serves_meanwhile(staff, monkeypatch):
+    def ties_and_freshness():
+        return len(disputed(study)[0]), Table(study, Role.OWNER).is_fresh
+
     def run_the_job():
         job = Job.objects.get(state="waiting")
         index.index_job(**job.arguments, progress=lambda *_: None)
@@ -173,20 +179,20 @@ def test_a_large_study_is_indexed_in_a_job_and_its_last_index_serves_meanwhile(s
     monkeypatch.setattr(index, "ON_THE_SPOT", 1)
     study = text_study(2)
     first, second = Visitor(study).vote("RQ"), Visitor(study).vote("IQ")
-    assert disputes_of(study, study.task.only) == ([], 0, False)
+    assert not Table(study, Role.OWNER).is_ready
     for page in ("items", "adjudicate"):
         assert "turnout worker quick" in staff.get(f"/studies/study/{page}/").text
     assert "so far" in staff.get(f"/studies/study/adjudicate/{Vote.objects.first().item_id}/").text
     assert "Discussion" in staff.get(f"/studies/study/items/{Vote.objects.first().item_id}/").text
     run_the_job()
     first.vote("RQ"), second.vote("IQ")
-    assert disputes_of(study, study.task.only)[1:] == (1, False)
+    assert ties_and_freshness() == (1, False)
     assert "as they stood" in staff.get("/studies/study/items/").text
     assert not Job.objects.filter(state="waiting").exists()
     monkeypatch.setattr(index, "REST", timedelta())
-    assert disputes_of(study, study.task.only)[1:] == (1, False)
+    assert ties_and_freshness() == (1, False)
     run_the_job()
-    assert disputes_of(study, study.task.only)[1:] == (2, True)
+    assert ties_and_freshness() == (2, True)
     Visitor(study).finish("RQ")
     assert chosen_ids(study, QueryDict("only=tie"), Role.OWNER) == []
 
