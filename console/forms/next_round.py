@@ -21,3 +21,9 @@ class NextRoundForm(SettingsForm):
 
     def fixed_settings(self) -> set[str]:
         return locked_for_good(self.study)
+
+    def edited(self) -> list[str]:
+        """The round's size counts as asked for even where it was left as shown, and the last round has grown."""
+        given = {name: value for name, value in self.cleaned_data.items() if name in self.SHOWN_APART}
+        sizes = [name for name, value in given.items() if self._digest(name, value) != self.now[name]]
+        return list(dict.fromkeys([*super().edited(), *(name for name in sizes if name in self.seen)]))

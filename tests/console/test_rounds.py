@@ -3,6 +3,7 @@
 import pytest
 
 from annotation.models import Study
+from annotation.studies.editing import add_items
 from annotation.studies.instructions import edit_instructions
 from annotation.studies.scopes import pools
 from tests.console.test_leaks import api
@@ -97,3 +98,12 @@ def test_a_program_runs_the_rounds(researcher):
     assert [vote["round"] for vote in client.get("/api/studies/study/votes").json()["results"]] == [1] * 3
     assert len(client.delete("/api/studies/study/rounds/2").json()) == 1
     assert client.post("/api/studies/study/rounds", {"ids": ["t0", "t1"]}, json).json()["items"] == 2
+
+
+def test_a_round_is_no_larger_than_the_page_that_began_it_said(staff):
+    study = text_study(9, design_items=2)
+    old = Tab(staff, NEXT)
+    add_items(study, 3)
+    asked = old.press("Begin")
+    assert "Someone has changed this" in asked.text and now().round == 1
+    assert "with 2 items" in asked.press("Begin").text
