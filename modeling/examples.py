@@ -11,18 +11,13 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from agreement import Votes
 from annotation.models import Dataset, Study
 from annotation.questions.base import Question
 from annotation.questions.compare import SIDES, TIE, is_mirrored
 from annotation.questions.known import KnownReader
 from annotation.questions.showing import Showing
-from annotation.studies.frames import (
-    counted_answers,
-    crowd_labels,
-    final_labels,
-    frame_of,
-)
+from annotation.studies.final import final_answers
+from annotation.studies.frames import counted_answers, frame_of, study_item_ids
 from annotation.studies.references import known_answers
 from annotation.studies.scopes import final_scopes
 from annotation.studies.sharing import Role, studies_of
@@ -157,8 +152,8 @@ def _linked(pairs: pd.DataFrame, options: pd.Series) -> pd.Series:
 
 
 def _final_labels(study: Study, question: Question) -> pd.Series:
-    answers = counted_answers(study)
-    return final_labels(answers, question, crowd_labels(study, question, Votes.of(answers.counted(question))))
+    """By item id, for those that have one."""
+    return final_answers(counted_answers(study), question, pd.Index(study_item_ids(study)))[""].dropna()
 
 
 def _simulated(study: Study) -> str:

@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from annotation.datasets.columns import Columns
-from annotation.models import Study
+from annotation.models import Dataset, Study
 from annotation.questions.base import Question
 from annotation.questions.checking import check_task
 from annotation.questions.options import MAX_OPTIONS, Option
@@ -36,6 +36,8 @@ class ExportedDesign(msgspec.Struct, omit_defaults=True, kw_only=True):
     headings: dict[str, str] = {}
     # The heading of the column that holds `Item.mirrored`.
     mirrored: str = ""
+    # The one of `columns` that gives `Item.split`.
+    split: str = ""
 
 
 def design_cells(
@@ -56,6 +58,7 @@ def design_cells(
         "truth_name": dataset.truth_name,
         "headings": {name: heading for name, heading in headings.items() if name != heading},
         "mirrored": mirrored,
+        "split": _split_column(dataset, columns.names),
     }
     text = msgspec.json.encode({name: value for name, value in design.items() if value}).decode()
     if len(text) <= CELL_LENGTH:
@@ -64,6 +67,14 @@ def design_cells(
     text = text.replace(" ", "\\u0020")
     starts = range(0, len(text), CELL_LENGTH)
     return [f"{n}/{len(starts)} {text[start : start + CELL_LENGTH]}" for n, start in enumerate(starts, 1)]
+
+
+def _split_column(dataset: Dataset, names: list[str]) -> str:
+    """Which of these columns the items' splits came from, if any. It is told by one item's cells."""
+    if not (item := dataset.items.exclude(split="").first()):
+        return ""
+    alike = [name for name in names if item.fields.get(name, "").strip().lower() == item.split]
+    return "split" if "split" in alike else next(iter(alike), "")
 
 
 def design_in(cells: Iterable[str]) -> ExportedDesign | None:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from annotation.datasets.columns import Columns
 from annotation.datasets.drafts import ItemDraft
+from annotation.datasets.from_table import MAX_SPLIT_LENGTH
 from annotation.imports.exported_design import COLUMN, ExportedDesign, design_in
 from annotation.imports.inferring import inferred_plan
 from annotation.imports.plan import Plan
@@ -108,16 +109,18 @@ def _items(design: ExportedDesign, table: Table) -> list[ItemDraft]:
         return tidied(table, role, pd.Series([row[place] for row in rows], keys.index, object)).tolist()
 
     fields = {name: cells(heading) for name, heading in headings.items()}
-    about = cells("thread"), cells("truth"), cells(column_name(design.mirrored) or "\0", "mirrored")
+    splits = [cell.strip().lower()[:MAX_SPLIT_LENGTH] for cell in fields.get(design.split, [""] * len(rows))]
+    about = cells("thread"), cells("truth"), splits, cells(column_name(design.mirrored) or "\0", "mirrored")
     return [
         ItemDraft(
             key,
             {name: each[n] for name, each in fields.items() if each[n]},
             thread,
             truth,
+            split,
             mirrored=flag == "true",
         )
-        for n, (key, thread, truth, flag) in enumerate(zip(keys.tolist(), *about, strict=True))
+        for n, (key, thread, truth, split, flag) in enumerate(zip(keys.tolist(), *about, strict=True))
     ]
 
 

@@ -13,7 +13,6 @@ from annotation import sql
 from annotation.models import Study, Vote
 from annotation.questions.base import Question
 from annotation.studies.counting import Recoding, recoded, recoding_of, undone
-from annotation.studies.rulings import ruled_out
 
 
 def frame_of(rows: QuerySet[Any], **columns: str) -> pd.DataFrame:
@@ -119,14 +118,3 @@ def crowd_labels(study: Study, question: Question, votes: Votes) -> Inference:
 def rulings_of(study: Study, question: Question) -> dict[int, Any]:
     """By item id, the answer that an adjudicator gave. None where they ruled that there is none."""
     return dict(study.rulings.filter(question=question.key).values_list("item_id", "answer"))
-
-
-def final_labels(answers: Answers, question: Question, crowd: Inference) -> pd.Series:
-    """By item id: the adjudicator's label, else the crowd's, as stored.
-
-    Ties and discarded items have none, and nor has a follow-up where a ruling does not lead to it.
-    """
-    rulings = pd.Series(rulings_of(answers.study, question), dtype=object)
-    labels = crowd.labels["label"].dropna().drop(rulings.index, errors="ignore").astype(object)
-    final = pd.concat([answers.as_stored(question, labels), rulings.dropna()])
-    return final.drop(list(ruled_out(answers.study, question)), errors="ignore")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from annotation.models import Study
 from annotation.studies.design import changed
 from annotation.studies.pooling import count_in_final_labels, pool
 from annotation.studies.rounds import next_design, next_round, undo_round
@@ -10,6 +11,7 @@ from modeling.examples import examples_of_question
 from modeling.llm import backends
 from modeling.models import Run
 from reports.figures.report import build_report
+from tests.reports.votes import cast
 from tests.support.studies import Visitor, study_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -77,3 +79,23 @@ def test_a_model_learns_the_final_labels_of_every_round_that_counts(study):
     assert learnt() == [*"xxxxyyyy"]
     count_in_final_labels(study, 1, False)
     assert learnt() == [*"yyyy"]
+
+
+def test_a_follow_up_is_learnt_only_where_the_final_answer_leads_to_it():
+    follow_up = choice("p", "q") | {"key": "more", "when": {"label": ["x"]}}
+    study = study_of([{"text": "One"}, {"text": "Two"}], choice("x", "y"), follow_up, show=["text"])
+    x, y = {"label": "x", "more": "p"}, {"label": "y"}
+    cast(study, [(0, "a", x), (0, "b", x), (0, "c", y), (1, "a", x), (1, "b", y), (1, "c", y)])
+    assert examples_of_question(*final_scope(study, "more")).frame["label"].tolist() == ["p", ""]
+
+
+def test_a_study_remade_from_its_votes_keeps_the_splits(turnout, tmp_path):
+    (tmp_path / "items.csv").write_text("id,text,fold\na,One?,Train\nb,Two?,test\n")
+    turnout("import_items", "folded", tmp_path / "items.csv", "--split", "fold")
+    turnout("create_study", "first", "--dataset", "folded", "--preset", "tweets")
+    voted(Study.objects.get(), "RQ")
+    for source, name in (("first", "second"), ("second", "third")):
+        turnout("export", source, "--out", tmp_path / f"{source}.csv")
+        turnout("import_votes", name, tmp_path / f"{source}.csv")
+        items = Study.objects.get(name=name).dataset.items
+        assert dict(items.values_list("key", "split")) == {"a": "train", "b": "test"}
