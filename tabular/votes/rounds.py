@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from itertools import pairwise
 from typing import Any
 
 from errors import UserError
@@ -37,11 +38,13 @@ def of_rounds(tables: list[Table], reading: VoteReading) -> list[Table]:
 
 def _round_cells(table: Table) -> list[str]:
     """Each row's round. Empty where the table has none."""
-    if is_own_export(table):
-        for place in range(table.header.index("status"), len(table.header)):
-            if OURS.fullmatch(" ".join(table.header[place : place + 2])):
-                return [row[place].strip().removesuffix(".0") for row in table.rows]
-    return []
+    if not is_own_export(table):
+        return []
+    after = table.header[table.header.index("status") :]
+    found = (name for name, beside in pairwise(after) if OURS.fullmatch(f"{name} {beside}"))
+    # A script may have moved the columns, or dropped the versions.
+    name = next(found, "round")
+    return [cell.strip().removesuffix(".0") for cell in table.column(name)] if name in table.header else []
 
 
 def _only(table: Table, rounds: list[str], wanted: set[str]) -> Table:

@@ -100,6 +100,11 @@ def test_a_file_of_several_rounds_is_read_a_round_at_a_time(suffix, tmp_path, ca
 def test_rounds_on_different_items_are_read_as_one_when_the_user_says_so(tmp_path, capsys):
     run(capsys, "export", two_rounds(), "--out", file := tmp_path / "votes.jsonl")
     assert run(capsys, "agreement", file, "--round", "1,2")["observed_agreement"]["value"] == 0.5
+    records = map(json.loads, file.read_text().splitlines())
+    file.write_text("\n".join(json.dumps(record, sort_keys=True) for record in records))
+    with pytest.raises(CommandError, match="give --round"):
+        run(capsys, "agreement", file)
+    assert run(capsys, "agreement", file, "--round", "2")["observed_agreement"]["value"] == 1
 
 
 def test_the_console_asks_which_round_is_meant(staff):
