@@ -25,7 +25,7 @@ ON_THE_SPOT, ROUND_COST = 20_000, 400
 # A page that only shows the coefficient waits for studies of so many votes, and for so many seconds in all.
 AT_A_GLANCE, PATIENCE = 2_000, 1.5
 # Raise this when the report changes shape.
-REPORT_VERSION = 5
+REPORT_VERSION = 6
 
 
 def with_stamps(studies: QuerySet[Study]) -> QuerySet[Any]:
@@ -113,6 +113,13 @@ def stored(
         if job:  # The round or the pool may be newer than the summary.
             return None, job
         raise
+
+
+def fresh_report(study: Study) -> Any:
+    """The stored report if it is up to date, and otherwise None."""
+    return (
+        stored(study, "report")[0] if is_fresh(with_stamps(Study.objects.filter(id=study.id)).get()) else None
+    )
 
 
 def remake(study: Any) -> Summary:

@@ -9,6 +9,7 @@ from annotation.studies.sharing import Role, role_in
 from annotation.work.names import known_names
 from annotation.work.workers import admit, work_path
 from console.access import page_of
+from console.experts import curtain
 from jobs.queueing import is_served
 from modeling.removing import removable
 from modeling.runs import runs_in
@@ -24,6 +25,8 @@ TEXTS_TO_A_PAGE = 50
 
 @page_of(Study)
 def report_page(request: HttpRequest, study: Study) -> HttpResponse:
+    if warning := curtain(request, study):
+        return warning
     if "texts" in request.GET:
         return _texts_page(request, study)
     report, job = stored(study, "report", rounds=request.GET.get("round"))

@@ -1,6 +1,7 @@
 """How many of each question's items have a final answer, and how they came by it."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 import msgspec
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from annotation.models import Study
 from annotation.questions.base import Question
 from annotation.studies.final import final_answers, labelled_scopes
-from annotation.studies.frames import counted_answers, study_item_ids
+from annotation.studies.frames import Answers, counted_answers, study_item_ids
 from annotation.studies.outcomes import ADJUDICATED, AGREED, DISCARDED, NO_VOTES, NOT_ASKED, TIE
 
 
@@ -30,11 +31,14 @@ class FinalCounts(msgspec.Struct):
     rounds: list[int]
 
 
-def final_counts(study: Study) -> dict[str, FinalCounts]:
-    """By question key, across the rounds of the final labels."""
+def final_counts(
+    study: Study, read: Mapping[tuple[int, ...], Answers] | None = None
+) -> dict[str, FinalCounts]:
+    """By question key, across the rounds of the final labels. `read` has some rounds' counted votes already."""
     counts: dict[str, FinalCounts] = {}
     for view, questions in labelled_scopes(study):
-        answers, items = counted_answers(view), pd.Index(study_item_ids(view))
+        answers = (read or {}).get(view.round_numbers) or counted_answers(view)
+        items = pd.Index(study_item_ids(view))
         counts |= {q.key: counts_of(view, q, final_answers(answers, q, items)) for q in questions}
     return counts
 

@@ -1,15 +1,17 @@
 """A study's report, for the page, the command and the files."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
 
 from annotation.models import Study
+from annotation.studies.frames import Answers
 from annotation.studies.scopes import final_scopes, stored, within
 from reports.exports.final import final_counts
 from reports.figures.evidence import Evidence, StudyEvidence
 from reports.figures.facts import study_facts
-from reports.figures.rounds import by_round, chosen_report, main_scope, reported_scopes
+from reports.figures.rounds import Numbers, by_round, chosen_report, gist, main_scope, reported_scopes
 from reports.figures.surveys import survey_figures
 from reports.figures.unmatched import unmatched_figures
 from reports.questions import figures_class, sections_of
@@ -32,8 +34,13 @@ def build_report(study: Study, rounds: str | int | None = None) -> Report:
 def build_reports(study: Study) -> list[Report]:
     """The report of each round, and of each pool of several. The one that stands for the study is first."""
     study = stored(study)
-    reports = {numbers: _figures(within(study, numbers)) for numbers in reported_scopes(study)}
-    overview: Report = by_round(study, reports) | {"final_labels": _final_labels(study)}
+    reports, gists, read = {}, {}, {}
+    for numbers in reported_scopes(study):
+        facts, whole = _evidence(within(study, numbers))
+        report = reports[numbers] = _figures(facts, whole)
+        gists[numbers] = gist(facts, {section.key: section.lead() for section in sections_of(report)})
+        read[numbers] = whole.answers
+    overview: Report = by_round(study, gists) | {"final_labels": _final_labels(study, read)}
     for row in [*overview["rounds"], *overview["pools"]]:
         report = reports[tuple(row["rounds"])]
         report |= overview | {"selection": row["selection"]}
@@ -42,12 +49,28 @@ def build_reports(study: Study) -> list[Report]:
     return [reports.pop(main_scope(overview)), *reports.values()]
 
 
-def _final_labels(study: Study) -> Report | None:
-    """By question, the counts. None for one round without a ruling, whose final labels are just the crowd's."""
-    if study.round == 1 and not study.all_rulings.exists():
-        return None
+def agreement_by_round(study: Study) -> Report:
+    """Just a report's `rounds`, `pools` and `unit`, for less work."""
+    study, gists = stored(study), {}
+    for numbers in reported_scopes(study):
+        facts, whole = _evidence(within(study, numbers))
+        leads = {
+            question.key: figures_class(question.FIGURES).lead_of(Evidence(whole, question, facts["unit"]))
+            for question in whole.study.task.questions
+        }
+        gists[numbers] = gist(facts, leads)
+    return by_round(study, gists) | {"unit": facts["unit"]}
+
+
+def _evidence(study: Study) -> tuple[Report, StudyEvidence]:
+    facts = study_facts(study)
+    return facts, StudyEvidence(study, facts["simulated_votes"] > 0)
+
+
+def _final_labels(study: Study, read: Mapping[Numbers, Answers]) -> Report:
+    """By question, the counts. `read` has the votes of some rounds, which need not be read again."""
     asked = {question.key: question for _, questions in final_scopes(study) for question in questions}
-    found = final_counts(study)
+    found = final_counts(study, read)
     # Remarks are no labels, unless they are all that was asked, or an adjudicator chose among them.
     labelled = {
         key: counts for key, counts in found.items() if counts.adjudicated or not asked[key].is_written()
@@ -57,10 +80,9 @@ def _final_labels(study: Study) -> Report | None:
     }
 
 
-def _figures(study: Study) -> Report:
-    """All that rests on the rounds which this instance stands for, and on no other."""
-    facts = study_facts(study)
-    whole = StudyEvidence(study, facts["simulated_votes"] > 0)
+def _figures(facts: Report, whole: StudyEvidence) -> Report:
+    """All that rests on one round or pool, and on no other."""
+    study = whole.study
     sections = [
         _section(Evidence(whole, question, facts["unit"]), facts) for question in study.task.questions
     ]

@@ -7,7 +7,7 @@ from annotation.models import Round, Study
 from annotation.studies.pooling import in_words
 from annotation.studies.scopes import pools
 from errors import UserError
-from reports.questions import sections_of
+from reports.questions.base import Measure
 
 Numbers = tuple[int, ...]
 Row = dict[str, Any]
@@ -36,14 +36,14 @@ def selected_rounds(rounds: Sequence[Round]) -> dict[int, str]:
     return found
 
 
-def by_round(study: Study, reports: Mapping[Numbers, Row]) -> Row:
-    """The keys `rounds` and `pools`, from the report of each of `reported_scopes`."""
+def by_round(study: Study, gists: Mapping[Numbers, Row]) -> Row:
+    """The keys `rounds` and `pools`, from the `gist` of each of `reported_scopes`."""
     rounds = list(study.rounds.all())
     selected = selected_rounds(rounds)
 
     def row(numbers: Numbers) -> Row:
         selection = next((selected[number] for number in numbers if number in selected), "")
-        return {"rounds": list(numbers), "selection": selection, **_gist(reports[numbers])}
+        return {"rounds": list(numbers), "selection": selection, **gists[numbers]}
 
     return {
         "rounds": [
@@ -51,17 +51,17 @@ def by_round(study: Study, reports: Mapping[Numbers, Row]) -> Row:
             | row((r.number,))
             for r in rounds
         ],
-        "pools": [row(numbers) for numbers in reports if len(numbers) > 1],
+        "pools": [row(numbers) for numbers in gists if len(numbers) > 1],
     }
 
 
-def _gist(report: Row) -> Row:
-    leads = {section.key: section.lead() for section in sections_of(report)}
+def gist(facts: Row, leads: Mapping[str, Measure | None]) -> Row:
+    """What the table of rounds says of a round or pool. `leads` has each question's coefficient."""
     counts = ("items", "votes", "simulated_votes", "workers", "quotas", "instructions_versions")
     return {
-        "name": in_words(report["shown_rounds"]).capitalize(),
-        "key": rounds_key(report["shown_rounds"]),
-        **{name: report[name] for name in counts},
+        "name": in_words(facts["shown_rounds"]).capitalize(),
+        "key": rounds_key(facts["shown_rounds"]),
+        **{name: facts[name] for name in counts},
         "agreement": {
             key: {"name": lead.name, "form": lead.form, **lead.figure} for key, lead in leads.items() if lead
         },

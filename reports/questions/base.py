@@ -100,6 +100,11 @@ class Section(msgspec.Struct, kw_only=True):
         raise NotImplementedError
 
     @classmethod
+    def lead_of(cls, evidence: Evidence) -> Measure | None:
+        """Just `lead`. A type may spare itself its other figures."""
+        return cls.of(evidence).lead()
+
+    @classmethod
     def spread(cls, question: Question, answers: pd.Series) -> list[Bin]:
         """How a survey's answers are distributed."""
         return []

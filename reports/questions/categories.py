@@ -1,7 +1,8 @@
 """Figures for a question whose answer is one of several labels."""
 
 from collections.abc import Iterator
-from typing import Any, Self
+from dataclasses import asdict
+from typing import Any, Self, cast
 
 import pandas as pd
 from msgspec import UNSET, UnsetType
@@ -73,6 +74,13 @@ class Figures(Section, kw_only=True):
             }
             figures.label_kappa = {label: k for label, k in figures.label_kappa.items() if label not in moved}
         return figures
+
+    @classmethod
+    def lead_of(cls, evidence: Evidence) -> Measure | None:
+        if cls.lead is not Figures.lead:  # A scale or a comparison has a lead of its own.
+            return super().lead_of(evidence)
+        kappa = agreement.fleiss_kappa(Votes.of(evidence.sample, evidence.threads))
+        return Measure("Fleiss' κ", cast(Figure, asdict(kappa)))
 
     @classmethod
     def spread(cls, question: Question, answers: pd.Series) -> list[distributions.Bin]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from annotation.studies.pooling import in_words
 from reports.questions import sections_of
-from reports.render.final_labels import final_rows
+from reports.render.final_labels import are_the_crowds, final_rows
 from reports.render.rounds import compared, selection_note, versions_sentence
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ def chart_context(report: dict[str, Any]) -> dict[str, Any]:
         "selection_note": selection_note(report),
         "revised": versions_sentence(report),
         "final_rows": final_rows(report),
+        "shows_final_tally": not are_the_crowds(report),
     }
 
 

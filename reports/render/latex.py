@@ -44,10 +44,10 @@ def _across_rounds(report: dict[str, Any]) -> Iterator[str]:
         of = f" ({measures.pop()[1]})"
         header, *rows = ([*row[:3], row[-1]] for row in [header, *rows])
     yield from floats(f"Agreement by round{of}, with 95% intervals.", header, rows, notes)
-    for key, counts in (report["final_labels"] or {}).items():
+    for key, counts in report["final_labels"].items():
         rows = [[counts["names"][label], f"{items:,}"] for label, items in counts["labels"].items()]
         others = [f"{counts[name]:,} {words}" for name, words in OUTCOMES.items() if counts[name]]
-        about = f" for {key}" if len(report["final_labels"]) > 1 else ""
+        about = f" for “{key}”" if len(report["final_labels"]) > 1 else ""
         caption = f"The final labels{about}: {', '.join(others)}."
         yield from floats(caption, ["Label", f"{report['unit'].title()}s"], rows, simulated)
 

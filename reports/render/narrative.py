@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from annotation.media.kinds import NOUNS
 from annotation.plurals import counted
 from crowds.money import written
-from reports.render.final_labels import final_sentences
+from reports.render.final_labels import are_the_crowds, final_sentences
 from reports.render.numbers import listed
 from reports.render.rounds import rounds_in_methods, versions_sentence
 
@@ -50,7 +50,9 @@ def methods(facts: Report, sections: "Sequence[Section]") -> str:
         sentences.append(section.methods.replace(f"; {shared}", "") if shared else section.methods)
     if shared:
         sentences.append(f"All {shared}.")
-    return " ".join(filter(None, [*sentences, *final_sentences(facts)]))
+    if not are_the_crowds(facts):
+        sentences += final_sentences(facts)
+    return " ".join(filter(None, sentences))
 
 
 def collection(facts: Report) -> str:
@@ -104,15 +106,15 @@ def collection(facts: Report) -> str:
 
 def _aim(facts: Report) -> str:
     """Say how many votes each item was to get."""
-    quotas = facts["quotas"] or [{"votes": facts["votes_per_item"]}]
-    each = (
-        listed([f"{row['votes']} for {row['items']:,} of them" for row in quotas])
-        if quotas[1:]
-        else f"{quotas[0]['votes']} for each"
-    )
+    first, *others = facts["quotas"] or [{"votes": facts["votes_per_item"]}]
+    each = f"{first['votes']} for each"
+    if others:
+        parts = [f"{row['votes']} on {row['items']:,}" for row in others[:-1]]
+        rest = f"{others[-1]['votes']} on the other {others[-1]['items']:,}"
+        each = listed([f"{first['votes']} votes on {counted(first['items'], facts['unit'])}", *parts, rest])
     if facts["stop_early"]:
-        return f"up to {each}, stopping once {'a' if quotas[1:] else 'its'} label was settled"
-    return f"{'most often' if facts['imported'] else 'aiming for'} {each}"
+        return f"up to {each}, stopping once {'a' if others else 'its'} label was settled"
+    return f"{'most often' if facts['imported'] and not others else 'aiming for'} {each}"
 
 
 def _pay(facts: Report) -> Iterator[str]:

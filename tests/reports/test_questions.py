@@ -117,7 +117,9 @@ def test_a_scale_has_a_mean_and_no_ties_and_is_set_against_a_known_mean(turnout,
     assert truth["mean_absolute_difference"]["value"] == pytest.approx(0.1)
     assert model["spearman"]["value"] == pytest.approx(spearmanr([0.5, 1.5, 1, 2], [0, 1, 2, 1])[0])
     page = staff.get(PAGE).text.replace("Adjudicate every tie and dispute", "")
-    assert not re.search(r"\btie[ds]?\b", page + as_text(report), re.IGNORECASE)
+    # Only its final labels, which are points of the scale, can be tied.
+    figures = page.split('id="final"')[0] + as_text(report).split("The final labels")[0] + report["methods"]
+    assert not re.search(r"\btie[ds]?\b", figures, re.IGNORECASE)
 
 
 def test_the_point_that_discards_an_item_is_in_no_mean(turnout):

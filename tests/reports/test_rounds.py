@@ -22,7 +22,7 @@ from errors import UserError
 from reports import summaries
 from reports.figures.progress import forecast, pace
 from reports.figures.quality import worker_quality
-from reports.figures.report import build_report
+from reports.figures.report import agreement_by_round, build_report
 from tests.reports.votes import predict
 from tests.support.browser import PHONE, assert_accessible
 from tests.support.studies import Visitor, expert, text_study
@@ -103,6 +103,8 @@ def test_each_round_and_pool_has_the_figures_of_its_own_exported_votes(project, 
         kappa = cohen_kappa_score(table[pair["first"]], table[pair["second"]])
         assert pair["kappa"]["value"] == pytest.approx(kappa)
     assert build_report(project)["shown_rounds"] == [1, 2]
+    overview = agreement_by_round(project)
+    assert overview == {key: build_report(project)[key] for key in overview}
 
 
 def test_the_disputed_ones_never_stand_for_the_study_and_say_so(project, staff):
@@ -150,7 +152,9 @@ def test_with_an_overlap_each_item_wants_its_own_pages_votes(turnout, tmp_path):
     (_, alpha), table = by_libraries(exported(turnout, tmp_path))
     kappa = CAC(table, digits=12).fleiss()["est"]["coefficient_value"]
     assert ours(report) == pytest.approx([kappa, alpha])
-    assert "aiming for 2 for 20 of them and 1 for 30 of them" in report["methods"]
+    assert "aiming for 2 votes on 20 items and 1 on the other 30" in report["methods"]
+    counts = report["final_labels"]["label"]
+    assert (counts["agreed"] + counts["tied"], counts["one_vote"]) == (50, 30)
 
 
 def test_votes_are_counted_by_the_version_of_the_instructions():
