@@ -6,7 +6,7 @@ from django import forms
 
 from annotation.models import Dataset, Study
 from errors import UserError
-from reports.release.choices import LICENCES, SPLITS, Choices, hidden_columns, own_splits, read_shares
+from reports.release.choices import LICENCES, OWN, SPLITS, Choices, hidden_columns, own_splits, read_shares
 from reports.render.numbers import listed
 
 
@@ -23,6 +23,7 @@ class ReleaseForm(forms.Form):
     splits = forms.CharField(
         label="Train, validation and test",
         required=False,
+        initial="80,10,10",
         max_length=40,
         help_text="In percent. They are stratified, and keep each thread together",
     )
@@ -43,13 +44,8 @@ class ReleaseForm(forms.Form):
         else:
             text.help_text = "Ids only also leaves out written answers and quoted examples"
         if own := own_splits(study.dataset):
-            splits.widget.attrs["placeholder"] = "The data's own"
-            splits.help_text = (
-                f"Leave it empty to keep the data's own {listed([SPLITS[place] for place in own])}"
-            )
-            splits.help_text += ", or give percentages such as 80,10,10"
-        else:
-            splits.initial = "80,10,10"
+            names = listed([SPLITS[place] for place in own])
+            splits.help_text += f". Type “{OWN}” to keep the data's own {names}"
         if hidden := hidden_columns(study):
             self.fields["columns"].choices = [(column, column) for column in hidden]  # type: ignore[attr-defined]
         else:

@@ -5,7 +5,6 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
@@ -47,29 +46,24 @@ def _release(study: Study, form: ReleaseForm) -> HttpResponseBase:
 
 
 def _shown(request: HttpRequest, study: Study, form: ReleaseForm) -> HttpResponse:
-    counts, token = _counts(study), request.GET.get("ready", "")
-    caveats = caveats_of(study, counts)
+    report, job = stored(study, "report")
+    # While a job remakes a large study's figures, the stored ones may lack a tie.
+    counts, token = {} if job else report["final_labels"], request.GET.get("ready", "")
+    caveats = [
+        each._replace(fact=re.sub(r"`(\w+)`", r"“\1”", each.fact)) for each in caveats_of(study, counts)
+    ]
     final = study.rounds.filter(in_final_labels=True).values("number")
     context = {
         "study": study,
         "form": form,
         "has_votes": study.all_votes.filter(round__in=final, status="counted").exists(),
         "is_counted": bool(counts),
-        "to_do": [each._replace(fact=each.fact.replace("`", "")) for each in caveats if each.remedy],
-        "to_know": [each.fact.replace("`", "") for each in caveats if not each.remedy],
+        "to_do": [each for each in caveats if each.remedy],
+        "to_know": [each.fact for each in caveats if not each.remedy],
         "token": token,
         "is_ready": bool(_archive(study, token)),
     }
     return render(request, "console/release.html", context, status=400 if form.errors else 200)
-
-
-def _counts(study: Study) -> dict[str, Any]:
-    """Those of the final labels. A large study has them only if its stored report does."""
-    if not is_small(study):
-        return (stored(study, "report")[0] or {}).get("final_labels") or {}
-    from reports.exports.final import final_counts
-
-    return msgspec.to_builtins(final_counts(study))
 
 
 def _archive(study: Study, token: str) -> Path | None:

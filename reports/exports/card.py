@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from annotation.datasets.recipe import recipe_of
-from annotation.models import Dataset, Study
+from annotation.models import Dataset, Round, Study
 from annotation.plurals import counted
 from annotation.questions.base import Question
 from annotation.questions.known import KnownReader
@@ -16,6 +16,7 @@ from reports.exports.columns import column_of
 from reports.exports.rounds import are_bare, rounds_of, survey_questions
 from reports.figures.facts import study_facts
 from reports.render.narrative import collection
+from reports.render.rounds import DRAWS
 
 MATCHES_LISTED = 50
 COLUMNS = {
@@ -136,7 +137,10 @@ def question_lines(study: Study) -> list[str]:
 
 
 def collected_lines(study: Study) -> list[str]:
-    return [collection(study_facts(study)), f"Items were drawn with the seed {study.seed}."]
+    said, draw = collection(study_facts(study)), study.rounds.get(number=study.round).draw
+    if draw != Round.Draw.FRESH:
+        return [said, f"The round was on {DRAWS[draw].format('item')}."]
+    return [said] if study.imported else [said, f"Items were drawn with the seed {study.seed}."]
 
 
 def _instructions(study: Study) -> list[str]:

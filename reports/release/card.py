@@ -7,15 +7,16 @@ from collections.abc import Sequence
 from annotation.models import Dataset, Study
 from annotation.plurals import counted
 from reports.exports.card import USE, by_round, collected_lines, question_lines, source_lines, with_headings
+from reports.figures.report import agreement_by_round
 from reports.release.caveats import Caveat
 from reports.release.checklist import blank, checklist_lines
-from reports.release.choices import LICENCES, SPLITS, USUAL_SHARES, Choices
+from reports.release.choices import LICENCES, SPLITS, Choices
 from reports.release.contents import Contents
 from reports.release.quotations import LEFT_OUT
 from reports.release.wording import Wording
 from reports.render.numbers import FORMS, listed, with_interval
 from reports.render.rounds import compared, selection_note
-from reports.summaries import stored
+from reports.summaries import fresh_report
 
 LABELS_LISTED = 30
 
@@ -96,12 +97,14 @@ def _use(choices: Choices, contents: Contents) -> list[str]:
 
 
 def _labels(contents: Contents, caveats: Sequence[Caveat]) -> list[str]:
-    names = ("agreed", "adjudicated", "tied", "discarded", "not_asked", "no_votes")
+    names = ("agreed", "adjudicated", "tied", "discarded", "not_asked")
     header = ["Question", "From the votes", "Adjudicated", "Tied", "Discarded", "Not asked", "No answer"]
-    rows = [
-        [f"`{each.columns.question.key}`", *(f"{getattr(each.counts, name):,}" for name in names)]
-        for each in contents.labelled
-    ]
+    rows = []
+    for each in contents.labelled:
+        counts = [getattr(each.counts, name) for name in names]
+        # Of the rows, which are not all the study's items, and may be of rounds that did not ask the question.
+        counts.append(sum(contents.sizes.values()) - sum(counts))
+        rows.append([f"`{each.columns.question.key}`", *(f"{count:,}" for count in counts)])
     return [
         *_table(header, rows),
         "",
@@ -118,8 +121,8 @@ def splits_sentence(choices: Choices, contents: Contents) -> str:
     kept, divided, key = contents.dealt.kept, contents.dealt.divided, contents.stratified_by
     how = f"with the seed {choices.seed}" + (f", stratified by `{key}`" if key else "")
     how += ", keeping each thread, and items with the same text, together"
-    if not kept:
-        sizes = "/".join(f"{share:g}" for share in choices.shares or USUAL_SHARES)
+    if choices.shares:
+        sizes = "/".join(f"{share:g}" for share in choices.shares)
         return f"The splits were drawn, aiming for {sizes}, {how}."
     said = f"The splits {listed(kept)} are the data's own."
     if "train" in kept and (drawn := [split for split in SPLITS if split not in kept]):
@@ -149,18 +152,12 @@ def _splits(choices: Choices, contents: Contents) -> list[str]:
 
 
 def _agreement(study: Study) -> list[str]:
-    report, _ = stored(study, "report", exact=True)
-    rows = [
-        [
-            "; ".join([row["name"], *row["notes"]]),
-            *(f"{row[name]:,}" for name in ("items", "votes")),
-            f"`{key}`",
-            figure["name"],
-            with_interval(figure, FORMS[figure["form"]]),
-        ]
-        for row in compared(report)
-        for key, figure in row["agreement"].items()
-    ]
+    report, rows = fresh_report(study) or agreement_by_round(study), []
+    for row in compared(report):
+        about = ["; ".join([row["name"], *row["notes"]]), f"{row['items']:,}", f"{row['votes']:,}"]
+        for key, figure in row["agreement"].items() if row["votes"] else ():
+            rows.append([*about, f"`{key}`", figure["name"], with_interval(figure, FORMS[figure["form"]])])
+            about = [""] * len(about)
     if not rows:
         return []
     note = f"Agreement is among the annotators, before any adjudication. {selection_note(report)}".strip()

@@ -17,6 +17,8 @@ class Caveat(NamedTuple):
     # What would mend it, and the name of the page for that. Empty where nothing needs mending.
     remedy: str = ""
     page: str = ""
+    # The key of the question that it is about, if any.
+    question: str = ""
 
 
 def caveats_of(study: Study, counts: Counts) -> list[Caveat]:
@@ -29,10 +31,11 @@ def caveats_of(study: Study, counts: Counts) -> list[Caveat]:
         name = f"Round {study.round}" if study.round > 1 else "The study"
         found.append(Caveat(f"{name} is not closed, so its labels may yet change.", "Close it", "study"))
     for key, each in counts.items():
-        found += _of_question(f" for `{key}`" if len(counts) > 1 else "", each)
+        which = f" for `{key}`" if len(counts) > 1 else ""
+        found += [caveat._replace(question=key) for caveat in _of_question(which, each)]
     simulated = study.all_votes.filter(round__in=final, status=Vote.Status.COUNTED, worker__simulated=True)
     if study.workers.filter(simulated=True).exists() and (votes := simulated.count()):
-        fact = f"The labels rest on {counted(votes, 'simulated vote')}, which no person cast."
+        fact = f"The release holds {counted(votes, 'simulated vote')}, which no person cast."
         found.append(Caveat(fact, "Exclude the simulated workers", "review"))
     return [*found, *_of_rounds(study, counts)]
 

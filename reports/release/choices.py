@@ -13,6 +13,8 @@ from tabular.table import column_name
 
 SPLITS = ("train", "validation", "test")
 USUAL_SHARES = (80.0, 10.0, 10.0)
+# What a user gives in place of sizes, to keep the data's own splits.
+OWN = "own"
 # By the name that a dataset's own split may have, its place in SPLITS.
 PLACES = {"train": 0, "training": 0, "test": 2, "testing": 2} | dict.fromkeys(
     ["validation", "valid", "val", "dev"], 1
@@ -32,8 +34,8 @@ LONGEST_LICENCE = 100
 
 
 class Choices(msgspec.Struct, kw_only=True):
-    # The sizes of SPLITS. None keeps the data's own splits, if it has any.
-    shares: tuple[float, ...] | None = None
+    # The sizes of SPLITS. None keeps the data's own splits.
+    shares: tuple[float, ...] | None = USUAL_SHARES
     seed: int = 0
     licence: str = ""
     # Whether the items' texts and files are released. None is yes, except for posts.
@@ -43,8 +45,10 @@ class Choices(msgspec.Struct, kw_only=True):
 
 
 def read_shares(given: str) -> tuple[float, ...] | None:
-    """Sizes such as "80,10,10" or "0.8/0.1/0.1". None if nothing is given."""
+    """Sizes such as "80,10,10" or "0.8/0.1/0.1", or the usual ones if none are given. None for OWN."""
     if not given.strip():
+        return USUAL_SHARES
+    if given.strip().lower() == OWN:
         return None
     parts = re.split(r"\s*[,/]\s*", given.strip().replace("%", ""))
     shares = tuple(float(part) for part in parts if re.fullmatch(r"[0-9]{1,3}|[0-9]{0,3}\.[0-9]{1,6}", part))
@@ -57,6 +61,11 @@ def settled(study: Study, choices: Choices) -> Choices:
     """The choices with their defaults filled in, or UserError."""
     text = study.dataset.source != Dataset.Source.POSTS if choices.text is None else choices.text
     columns, offered = list(dict.fromkeys(map(column_name, choices.columns))), hidden_columns(study)
+    if not choices.shares and not own_splits(study.dataset):
+        raise UserError(
+            f"The dataset {study.dataset} has no splits of its own to keep: that takes two of train, "
+            "validation and test, with every item in one. Give percentages, such as 80,10,10."
+        )
     if columns and not text:
         raise UserError("A release of ids takes no further column, since any might hold a post's text.")
     for column in (column for column in columns if column not in offered):

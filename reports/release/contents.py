@@ -54,9 +54,9 @@ def contents_of(study: Study, choices: Choices, progress: Progress) -> Contents:
     if ids.is_empty():
         raise UserError(f"There is nothing to release yet: the final labels of {study} rest on no vote.")
     rounds = [of_round(study, n) for n in sorted({n for each in labelled for n in each.counts.rounds})]
-    items, names = [stored[id_] for id_ in ids], Names([each.columns.question for each in labelled])
-    headings = [each.headings(names) for each in labelled]
-    ours = {name: names.own(name) for name in ("item", "thread", "simulated", "votes")}
+    items = [stored[id_] for id_ in ids]
+    names = Names([each.columns.question for each in labelled], ["item", "thread", "simulated"])
+    headings, of_votes = [each.headings(names) for each in labelled], names.own("votes")
     table, meanings, files = fields_of(rounds, items, choices, names)
     labels = [each.of_items(ids) for each in labelled]
     for each, rows, named in zip(labelled, labels, headings, strict=True):
@@ -67,10 +67,10 @@ def contents_of(study: Study, choices: Choices, progress: Progress) -> Contents:
     votes = votes_of(study, labelled, ids, last_vote)
     cast = ids.to_frame("id").join(votes.table, "id", "left", maintain_order="left")
     if votes.simulated:
-        table = table.with_columns(cast["simulated"].fill_null(False).alias(ours["simulated"]))
-        meanings[ours["simulated"]] = "Whether any of its votes is simulated, and not a person's"
-    table = table.with_columns(cast["votes"].fill_null([]).alias(ours["votes"]))
-    meanings[ours["votes"]] = VOTES
+        table = table.with_columns(cast["simulated"].fill_null(False))
+        meanings["simulated"] = "Whether any of its votes is simulated, and not a person's"
+    table = table.with_columns(cast["votes"].fill_null([]).alias(of_votes))
+    meanings[of_votes] = VOTES
 
     progress(0.5, "Making the splits")
     key, strata = _strata(labelled, labels)

@@ -7,11 +7,13 @@ from typing import NamedTuple
 import msgspec
 import polars as pl
 
+from annotation.imports.long_keys import stored_key
 from annotation.models import Dataset, Study
 from annotation.sql import plain_values
 from errors import UserError
 from reports.exports.columns import Names
 from reports.release.choices import PLACES, SPLITS, USUAL_SHARES, Choices, own_splits, shown_columns
+from reports.release.quotations import RUN
 from reports.release.splitting import deal, groups_of
 
 MEDIA = "media"
@@ -54,11 +56,15 @@ def stored_items(dataset: Dataset) -> dict[int, Stored]:
 def fields_of(rounds: list[Study], items: Sequence[Stored], choices: Choices, names: Names) -> Fields:
     """The items' ids and, unless only those are released, what workers saw and the columns that were chosen."""
     dataset, files = rounds[0].dataset, set[str]()
-    if not choices.text and any(" " in item.key and item.key in item.fields.values() for item in items):
+    shown = shown_columns(rounds)
+    if not choices.text and any(_is_named_by_text(item, shown) for item in items):
         raise UserError(f"The items of {dataset} are named by their texts, so they have no ids to release.")
-    cells = {names.own("item"): ("The item's id in its source", [item.key for item in items])}
+    cells = {"item": ("The item's id in its source", [item.key for item in items])}
     if any(item.thread for item in items):
-        cells[names.own("thread")] = "The id of its conversation", [item.thread for item in items]
+        threads = [item.thread for item in items] if choices.text else _thread_ids(items)
+        cells["thread"] = "The id of its conversation", threads
+    if any(item.split for item in items):
+        cells[names.own("source_split")] = "The split that came with the data", [item.split for item in items]
     if choices.text and any(each.task.has_thread for each in rounds):
         for part in ("title", "intro"):
             texts = dict(dataset.threads.values_list("key", part))
@@ -66,7 +72,7 @@ def fields_of(rounds: list[Study], items: Sequence[Stored], choices: Choices, na
             cells[names.own(f"thread_{part}")] = f"The {part} of that, which annotators saw", column
     meanings = dict.fromkeys(dataset.columns.ids, "The id of one of the pair's texts")
     if choices.text:
-        meanings |= dict.fromkeys(shown_columns(rounds), "A field that annotators saw")
+        meanings |= dict.fromkeys(shown, "A field that annotators saw")
         meanings |= dict.fromkeys(choices.columns, "A field that annotators did not see")
     for name, meaning in meanings.items():
         if name in dataset.columns.media:
@@ -79,18 +85,38 @@ def fields_of(rounds: list[Study], items: Sequence[Stored], choices: Choices, na
     return Fields(table, {name: meaning for name, (meaning, _) in cells.items()}, files)
 
 
+def _may_be_text(name: str) -> bool:
+    return " " in name or not name.isascii()
+
+
+def _is_named_by_text(item: Stored, shown: Collection[str]) -> bool:
+    """Whether its id is a text that workers saw, or as long as a quotation."""
+    return _may_be_text(item.key) and (
+        len(item.key.split()) >= RUN or any(stored_key(item.fields.get(c, "")) == item.key for c in shown)
+    )
+
+
+def _thread_ids(items: Sequence[Stored]) -> list[str]:
+    """Each item's thread. One that a table names by its title goes by its first item's id."""
+    first: dict[str, str] = {}
+    return [
+        first.setdefault(item.thread, item.key) if _may_be_text(item.thread) else item.thread
+        for item in items
+    ]
+
+
 def splits_of(
     rounds: list[Study], items: Sequence[Stored], strata: Sequence[Hashable], choices: Choices
 ) -> Dealt:
-    """Deal the items out. The data's own splits stand, and any that it lacks are taken from its training set."""
+    """Deal the items out. Where the data's own splits are kept, one that it lacks comes from its training set."""
     dataset, shown = rounds[0].dataset, shown_columns(rounds)
     roles, keys = dataset.columns, [item.key for item in items]
     judged = [column for column in roles.pair or [roles.text] if column in shown] or shown
     texts = [_content(item, judged, is_pair=judged == roles.pair) for item in items]
     groups = groups_of([item.thread for item in items], texts)
-    if choices.shares or not (own := own_splits(dataset)):
-        return Dealt(deal(keys, groups, strata, choices.shares or USUAL_SHARES, choices.seed), [], 0)
-    places = [PLACES[item.split] for item in items]
+    if choices.shares:
+        return Dealt(deal(keys, groups, strata, choices.shares, choices.seed), [], 0)
+    own, places = own_splits(dataset), [PLACES[item.split] for item in items]
     train = [n for n, place in enumerate(places) if place == 0]
     shares = [0 if place and place in own else share for place, share in enumerate(USUAL_SHARES)]
     dealt = deal(

@@ -11,7 +11,7 @@ from annotation.questions.base import Question
 from annotation.questions.showing import Showing
 from annotation.studies.final import final_answers
 from annotation.studies.frames import Answers, study_item_ids
-from annotation.studies.outcomes import ADJUDICATED, NO_VOTES
+from annotation.studies.outcomes import ADJUDICATED, AGREED, NO_VOTES
 from reports.exports.columns import Names
 from reports.exports.final import FinalCounts, counts_of
 from reports.release.answers import Written, columns_for
@@ -79,8 +79,10 @@ def _labelled(answers: Answers, columns: Written, ids: pd.Index) -> Labelled:
             "answer": columns.of_votes(frame["label"].tolist(), frame["item"].tolist()),
         }
     )
+    # Tied ticks or spans have the part that is not tied, which a reader would take for the whole label.
+    settled = final[""].astype(object).where(final["_outcome"].isin([*AGREED, ADJUDICATED]), None)
     table = pl.DataFrame(
-        {"id": ids.to_numpy("int64"), "final": columns.of_final(final[""].tolist(), ids.tolist())}
+        {"id": ids.to_numpy("int64"), "final": columns.of_final(settled.tolist(), ids.tolist())}
     )
     if (soft := columns.soft(votes.drop("round"))) is not None:
         table = table.join(soft, "id", "left", maintain_order="left")

@@ -26,6 +26,8 @@ def survey_lines(questions: Sequence[Question], sent: Sequence[dict[str, Any]]) 
 def _summary(question: Question, given: list[Any]) -> str:
     if question.is_written():
         return "The answers are not released."
+    if question.when:
+        return "Withheld, as the number who were asked it would give away their other answers."
     if len(given) < FEWEST_PEOPLE:
         return f"Withheld, as fewer than {FEWEST_PEOPLE} people answered."
     bins = figures_class(question.FIGURES).spread(question, pd.Series(given, dtype=object))

@@ -14,7 +14,7 @@ from jobs.progress import Progress, silent
 from reports.release.card import data_path, release_card, splits_sentence
 from reports.release.caveats import caveats_of
 from reports.release.checklist import BLANK
-from reports.release.choices import Choices, settled
+from reports.release.choices import OWN, Choices, own_splits, settled
 from reports.release.contents import Contents, contents_of
 from reports.release.folder import replacing
 from reports.release.items import MEDIA
@@ -42,7 +42,7 @@ def write_release(study: Study, out: Path, choices: Choices, progress: Progress 
     notes = [
         splits_sentence(choices, contents),
         *(each.fact for each in caveats),
-        *_advice(choices, contents),
+        *_advice(study, choices, contents),
     ]
     return {
         "out": str(out),
@@ -56,11 +56,13 @@ def write_release(study: Study, out: Path, choices: Choices, progress: Progress 
     }
 
 
-def _advice(choices: Choices, contents: Contents) -> list[str]:
+def _advice(study: Study, choices: Choices, contents: Contents) -> list[str]:
     said = []
     asked = zip(contents.sizes.items(), choices.shares or [1] * len(contents.sizes), strict=True)
     if empty := [split for (split, size), share in asked if share and not size]:
         said.append(f"There were too few items or threads to fill {' or '.join(empty)}.")
+    if choices.shares and own_splits(study.dataset):
+        said.append(f"The data came with other splits, which each row names. `--splits {OWN}` keeps those.")
     if not choices.text:
         said.append("It has ids and no text. Read the instructions for any example that is in other words.")
     if any(each.columns.question.is_written() for each in contents.labelled):

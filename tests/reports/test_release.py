@@ -11,7 +11,8 @@ import yaml
 from django.conf import settings
 from django.core.management import CommandError
 
-from annotation.models import Comment, Dataset, Remark, Study
+from annotation.imports.long_keys import stored_key
+from annotation.models import Comment, Dataset, Item, Remark, Study
 from annotation.studies.design import changed, checked, design_of
 from annotation.studies.instructions import edit_instructions
 from annotation.studies.references import asked_items
@@ -197,6 +198,19 @@ def test_ties_discards_experts_and_simulated_votes_are_marked(release):
         assert said in made["card"]
 
 
+def test_tied_ticks_and_spans_are_null_and_every_row_has_item(release):
+    ticks = {"key": "Item", "type": "multi", "prompt": "Which?", "options": ["x", "y"]}
+    study = study_of(rows(1), ticks, SPANS, QUESTIONS[-1], show=["article"], votes_per_item=2)
+    for ticked, marked in ((["x"], MARKED), (["x", "y"], [])):
+        answer_all(Visitor(study), {"Item": ticked, "names": marked, "why": None})
+    row = release(study)["rows"]["t0"]
+    assert [(row[key], row[f"{key}_outcome"]) for key in ("Item", "names", "why")] == [
+        (None, "tie"),
+        (None, "tie"),
+        (None, "no votes"),
+    ]
+
+
 def test_a_later_round_gives_the_label_and_a_pilot_can_be_left_out(release):
     study = text_study(6, design_items=3, votes_per_item=1, items_per_page=3)
     worker = Visitor(study).finish("RQ")
@@ -211,6 +225,7 @@ def test_a_later_round_gives_the_label_and_a_pilot_can_be_left_out(release):
         (1, 1, "RQ"),
         (2, 2, "IQ"),
     ]
+    assert made["card"].count("drawn with the seed") == 1
     assert (made["folder"] / "instructions/version-2.md").read_text() == "Look twice."
     study.rounds.filter(number=1).update(in_final_labels=False)
     made = release(study)
@@ -242,9 +257,14 @@ def test_posts_are_released_as_ids_unless_the_researcher_says_otherwise(release)
     kept = (made["folder"] / "instructions/version-1.md").read_text().split("\n\n")
     assert kept == ["Mark the things.", LEFT_OUT, f"{LEFT_OUT}\n{LEFT_OUT}", LEFT_OUT, "Be quick."]
     assert release(study, "--with-text")["rows"]["t0"]["article"] == post.format(0)
-    study.dataset.items.filter(key="t0").update(key=post.format(0))
-    with pytest.raises(CommandError, match="named by their texts"):
-        release(study)
+    study.dataset.items.exclude(key="t2").update(thread="Zebras, a thread")
+    assert [row["thread"] for _, row in sorted(release(study)["rows"].items())] == ["t0", "t0", ""]
+    for text in (post.format(0), "斑马从不排队", post * 50):
+        Item.objects.filter(id=study.dataset.items.earliest("id").id).update(
+            key=stored_key(text), fields={"article": text}
+        )
+        with pytest.raises(CommandError, match="named by their texts"):
+            release(study)
 
 
 def test_a_pair_keeps_its_posts_ids_and_a_thread_stays_whole(release):
@@ -255,13 +275,20 @@ def test_a_pair_keeps_its_posts_ids_and_a_thread_stays_whole(release):
     assert release(study)["rows"]["p0"]["thread_title"] == "I keep bees. AMA"
 
 
-def test_the_datas_own_splits_stand_unless_sizes_are_given(release):
+def test_splits_are_drawn_unless_the_datas_own_are_asked_for(release):
     study = voted(24, ["RQ"])
+    with pytest.raises(CommandError, match="no splits of its own"):
+        release(study, "--splits", "own")
     items = study.dataset.items
     items.update(split="train")
     items.filter(key__in=(own := {f"t{n}" for n in range(6)})).update(split="test")
     items.filter(key="t23").update(fields={"text": "question  22?"})
     made = release(study)
+    assert made["splits"] == {"train": 19, "validation": 3, "test": 2} and "--splits own" in str(
+        made["notes"]
+    )
+    assert {key for key, row in made["rows"].items() if row["source_split"] == "test"} == own
+    made = release(study, "--splits", "own")
     assert made["splits"] == {"train": 16, "validation": 2, "test": 6} and "the data's own" in made["card"]
     assert {key for key, row in made["rows"].items() if row["split"] == "test"} == own
     for seed in range(3):
@@ -289,15 +316,18 @@ def test_no_small_group_shows_or_follows_by_subtraction(counts, people, shown):
 
 def test_the_survey_of_three_is_withheld_and_that_of_twelve_is_counted(release, turnout):
     survey = [QUESTIONS[0] | {"key": "likes", "options": ["Knitting", "Chess"]}, QUESTIONS[-1]]
+    # How many answer a follow-up would give away a count that is withheld.
+    survey.append(survey[0] | {"key": "more", "prompt": "More?", "when": {"likes": ["Knitting", "Chess"]}})
     study = study_of(rows(1), QUESTIONS[0], show=["article"], survey_after=survey)
     for people, said in ((3, "Withheld, as fewer than 10"), (12, "Of 12 answers: Knitting: 6; Chess: 6.")):
         turnout("import_votes", study, votes_file(study, *(f"t0,p{n},Food" for n in range(people))))
         study.all_votes.update(status="counted")
         for n, worker in enumerate(study.workers.all()):
-            answers = {"likes": ["Knitting", "Chess"][n % 2], "why": "I live on Elm Street"}
+            answers = {"likes": ["Knitting", "Chess"][n % 2], "more": "Chess", "why": "I live on Elm Street"}
             worker.surveys = {"survey_after": {"answers": answers, "traces": {}}}
             worker.save()
         made = release(study)
+        assert "**More?** Withheld" in made["card"]
         assert said in made["card"] and "Elm" not in everything_in(made["folder"])
 
 
@@ -346,7 +376,7 @@ def test_a_folder_is_replaced_whole_and_only_if_it_is_an_untouched_release(relea
 def test_the_page_says_what_is_left_and_gives_a_zip(staff, researcher, monkeypatch):
     study = voted(3, ("RQ", "IQ"), votes_per_item=2)
     address, form = f"/studies/{study}/release/", {"text": "yes", "licence": "mit", "splits": "80,10,10"}
-    assert "3 items are tied" in staff.get(address).text
+    assert all(said in staff.get(address).text for said in ("3 items are tied", "?question=label"))
     assert "add up to 100" in staff.post(address, form | {"splits": "1,2"}).text
 
     def card(reply):

@@ -19,7 +19,7 @@ class Command(TurnoutCommand):
             "--splits",
             default="",
             metavar="80,10,10",
-            help="percent for train, validation and test; default: the data's own splits, or else 80,10,10",
+            help="percent for train, validation and test; default: 80,10,10; `own` keeps the data's own",
         )
         parser.add_argument("--seed", type=int, default=0, help="for the splits; default: 0")
         parser.add_argument(
