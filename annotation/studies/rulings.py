@@ -164,17 +164,6 @@ def record(case: Case, what: str) -> None:
     audit.record(case.study, what)
 
 
-def ruled_out(study: Study, question: Question) -> set[int]:
-    """The ids of the items where a ruling on an earlier question does not lead to this one."""
-    found: set[int] = set()
-    for key, values in question.when.items():
-        condition = study.task.by_key[key]
-        rulings = study.rulings.filter(question=key).values_list("item_id", "answer")
-        found |= {item for item, answer in rulings if not condition.meets(answer, values)}
-        found |= ruled_out(study, condition)
-    return found
-
-
 def _ruling(study: Study, item: Item, key: str, since: int) -> Ruling | None:
     """The item's latest ruling in the study's rounds. One from before the round `since` has given way."""
     rulings = study.all_rulings.filter(item=item, question=key, round__in=study.round_numbers)
