@@ -101,7 +101,9 @@ class Prolific(Crowd):
             notes.append(
                 "It is the same study on Prolific, so those who took part in an earlier round cannot again."
             )
-        summary = f"{counted(places, 'participant')} for {counted(options['pages'], 'page')} each"
+        if (pages := terms.pages_each(study, options["pages"])) < options["pages"]:
+            notes.append(f"The reward was set for {options['pages']:,} pages, and stays the same for fewer.")
+        summary = f"{counted(places, 'participant')} for {counted(pages, 'page')} each"
         further = terms.further_places(study, options["pages"])
         return Quote(places, reward, fee, balance.get("available_balance") or 0, summary, notes, further)
 

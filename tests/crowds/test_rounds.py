@@ -84,3 +84,12 @@ def test_places_that_a_closed_round_leaves_unfilled_are_not_the_next_ones_to_spe
     turnout("sync", "study"), add_items(study, 1), add_votes(study, 1)
     [crowd] = turnout("sync", "study")["crowds"]
     assert (crowd["budget"], crowd["cost"], crowd["open_places"]) == (40, 40, 3)
+
+
+def test_the_quote_for_a_smaller_round_on_prolific_says_how_little_the_reward_buys(prolific, turnout):
+    study = text_study(9, design_items=4, votes_per_item=1)
+    turnout(*PROLIFIC)
+    study = next_round(study, changed(design_of(study), items=1))
+    turnout("sync", "study")
+    _, quote = propose(study, "prolific")
+    assert quote.summary.endswith("for 1 page each") and "was set for 4 pages" in " ".join(quote.notes)
