@@ -48,6 +48,8 @@ class Model:
     surveys: dict = field(default_factory=dict)
     # By crowd, the most that the researcher has agreed to spend on rewards and their fees.
     confirmed: dict = field(default_factory=lambda: {"mturk": 0, "prolific": 0})
+    # The rounds for which they have agreed to pay for HITs.
+    rounds_on_hits: set = field(default_factory=set)
     # Whether nothing has happened since the last sync, so that the crowds and Turnout must agree.
     synced: bool = True
 

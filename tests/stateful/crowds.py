@@ -31,6 +31,8 @@ class Crowds(Install):
         if (result := self.press(tab, way, "Publish for")) and result.path.endswith("/crowds/"):
             dollars, cents = re.search(r"Publish for[^$]*\$(\d+)\.(\d\d)", tab.text).groups()
             self.model.confirmed[crowd] += int(dollars + cents)
+            if crowd == "mturk":
+                self.model.rounds_on_hits.add(tab.seen.round)
         if then_sync:
             self.sync()
 

@@ -57,7 +57,10 @@ class Invariants(Install):
     def no_item_is_over_its_quota_and_no_vote_is_late_beside_a_free_seat(self):
         study = self.study
         assert max(self.counted().values(), default=0) <= self.model.quota
-        waiting = study.votes.filter(status="late").exclude(assignment__withdrawn="late")
+        # A file's late vote stays late when its worker is excluded, and waits for no seat.
+        waiting = study.votes.filter(status="late", worker__excluded=False).exclude(
+            assignment__withdrawn="late"
+        )
         has_room = {item for page in study.work_pages.filter(free_seats__gt=0) for item in page.item_ids}
         assert not has_room & set(waiting.values_list("item_id", flat=True))
 
