@@ -1,13 +1,15 @@
 """A study's rounds side by side, and which of them a report's full figures are of."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from annotation.models import Round, Study
 from annotation.studies.pooling import in_words
 from annotation.studies.scopes import pools
 from errors import UserError
-from reports.questions.base import Measure
+
+if TYPE_CHECKING:
+    from reports.questions.base import Measure
 
 Numbers = tuple[int, ...]
 Row = dict[str, Any]
@@ -55,7 +57,7 @@ def by_round(study: Study, gists: Mapping[Numbers, Row]) -> Row:
     }
 
 
-def gist(facts: Row, leads: Mapping[str, Measure | None]) -> Row:
+def gist(facts: Row, leads: "Mapping[str, Measure | None]") -> Row:
     """What the table of rounds says of a round or pool. `leads` has each question's coefficient."""
     counts = ("items", "votes", "simulated_votes", "workers", "quotas", "instructions_versions")
     return {

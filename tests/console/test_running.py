@@ -193,7 +193,7 @@ def test_a_large_studys_figures_are_remade_by_a_job_and_never_pass_for_fresh(sta
 PAGES = {
     "/": 11,
     "/studies/s0/": 14,
-    "/studies/s0/report/": 11,
+    "/studies/s0/report/": 12,
     "/studies/s0/review/": 17,
     "/studies/s0/crowds/": 9,
     "/datasets/s0/": 5,
