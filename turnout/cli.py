@@ -1,5 +1,6 @@
 """The `turnout` command."""
 
+import io
 import os
 import sys
 
@@ -68,6 +69,9 @@ def main() -> None:
 
         print(version("turnout"))
         return
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows, or an ASCII locale, has no κ.
+        sys.stdout.reconfigure(errors="backslashreplace")
     # What Turnout writes holds workers' data and keys.
     os.umask(0o077)
     os.environ["DJANGO_SETTINGS_MODULE"] = "turnout.settings"

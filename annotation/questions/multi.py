@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from annotation.questions.base import BadAnswer, Sent
+from annotation.questions.base import BadAnswer, Question, Sent
 from annotation.questions.listed import Listed
 from annotation.questions.options import lettered, listed_by_letter
 from annotation.questions.showing import Showing
@@ -37,6 +37,10 @@ class Multi(Listed, kw_only=True):
         super().check()
         if self.min > (self.max or self.min) or (self.min > len(self.options) and not self.options_from):
             raise BadDesign("min", "it is more than can be ticked")
+
+    def takes_answers_of(self, earlier: Question) -> bool:
+        """No option may have been added either, since earlier votes would count as not ticking it."""
+        return super().takes_answers_of(earlier) and self.labels().keys() == earlier.labels().keys()
 
     def is_categorical(self) -> bool:
         return False

@@ -197,4 +197,4 @@ def test_a_file_for_a_model_is_asked_for_its_text(staff, turnout, tmp_path):
         "Label it", file=files(("new.csv", "who,review\nAl,good thing\n"))
     )
     tab = tab.press("review")
-    assert "1 text" in words(tab) and "It labelled 1 texts" in words(store(tab, "Label it"))
+    assert "1 text" in words(tab) and "It labelled 1 text," in words(store(tab, "Label it"))

@@ -32,3 +32,10 @@ def test_the_migrations_match_the_models(db):
     from django.core.management import call_command
 
     assert not call_command("makemigrations", "--check", "--dry-run", verbosity=0)
+
+
+def test_a_terminal_without_greek_letters_still_gets_the_figures(tmp_path):
+    (tmp_path / "v.csv").write_text("item,worker,label\n1,a,x\n1,b,x\n2,a,y\n2,b,y\n")
+    env = {**os.environ, "TURNOUT_HOME": str(tmp_path), "DATABASE_URL": "", "PYTHONIOENCODING": "ascii"}
+    printed = subprocess.check_output([*TURNOUT, "agreement", tmp_path / "v.csv"], env=env, text=True)
+    assert "Fleiss' \\u03ba" in printed

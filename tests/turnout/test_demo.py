@@ -39,7 +39,16 @@ def test_from_the_demo_to_a_report(demo, browser):
         assert_accessible(page)
         page.get_by_role("link", name="Turnout").click()
 
-    for link in demo["links"].values():
+    *papers, team = demo["links"].values()
+    member = browser(viewport=PHONE)
+    member.goto(team)
+    member.get_by_role("button", name="Start").click()
+    expect(member.locator(".question")).to_have_count(3)
+    page.goto(demo["url"] + "/studies/demo-team/report/")
+    for words in ("Round 1", "Round 2", "Simulated A"):
+        expect(page.locator("main")).to_contain_text(words)
+
+    for link in papers:
         visitor = browser(viewport=PHONE)
         visitor.goto(link)
         visitor.get_by_role("button", name="Start").click()
