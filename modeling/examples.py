@@ -11,12 +11,12 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from annotation.adjudication.final import final_answers
 from annotation.models import Dataset, Study
 from annotation.questions.base import Question
 from annotation.questions.compare import SIDES, TIE, is_mirrored
 from annotation.questions.known import KnownReader
 from annotation.questions.showing import Showing
-from annotation.studies.final import final_answers
 from annotation.studies.frames import counted_answers, frame_of, study_item_ids
 from annotation.studies.references import known_answers
 from annotation.studies.scopes import final_scopes

@@ -36,11 +36,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Lesson',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('question', models.TextField()),
+                ('kind', models.CharField(choices=[('practice', 'practice item'), ('example', 'example in the instructions')], max_length=10)),
+                ('round', models.PositiveSmallIntegerField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Round',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('number', models.PositiveSmallIntegerField()),
-                ('draw', models.CharField(choices=[('fresh', 'Fresh'), ('same', 'Same'), ('disputed', 'Disputed'), ('chosen', 'Chosen')], default='fresh', max_length=10)),
+                ('draw', models.CharField(choices=[('fresh', 'Fresh'), ('same', 'Same'), ('disputed', 'Disputed'), ('chosen', 'Chosen'), ('all', 'All')], default='fresh', max_length=10)),
+                ('among', models.JSONField(null=True)),
+                ('given_away', models.JSONField(default=list)),
+                ('repeats', models.JSONField(default=dict)),
                 ('started_at', models.DateTimeField(auto_now_add=True)),
                 ('pool', models.PositiveSmallIntegerField()),
                 ('in_final_labels', models.BooleanField(default=True)),
@@ -54,6 +66,14 @@ class Migration(migrations.Migration):
             name='Share',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('moved', models.BooleanField(db_default=False, default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Team',
+            fields=[
+                ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='annotation.study')),
+                ('shares_equally', models.BooleanField()),
             ],
         ),
         migrations.RemoveConstraint(
@@ -63,6 +83,15 @@ class Migration(migrations.Migration):
         migrations.RemoveConstraint(
             model_name='vote',
             name='one_vote_per_item',
+        ),
+        migrations.RemoveIndex(
+            model_name='page',
+            name='open_pages',
+        ),
+        migrations.AddField(
+            model_name='assignment',
+            name='saw_others',
+            field=models.BooleanField(db_default=False, default=False),
         ),
         migrations.AddField(
             model_name='edit',
@@ -83,6 +112,11 @@ class Migration(migrations.Migration):
             model_name='ruling',
             name='reason',
             field=models.TextField(blank=True),
+        ),
+        migrations.AddField(
+            model_name='ruling',
+            name='replaced',
+            field=models.JSONField(default=list),
         ),
         migrations.AddField(
             model_name='ruling',
@@ -121,6 +155,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name='worker',
+            name='has_left',
+            field=models.BooleanField(db_default=False, default=False),
+        ),
+        migrations.AddField(
+            model_name='worker',
             name='instructions_version',
             field=models.PositiveIntegerField(null=True),
         ),
@@ -128,6 +167,16 @@ class Migration(migrations.Migration):
             model_name='worker',
             name='pages_before',
             field=models.PositiveIntegerField(db_default=0, default=0),
+        ),
+        migrations.AddField(
+            model_name='worker',
+            name='revoked',
+            field=models.BooleanField(db_default=False, default=False),
+        ),
+        migrations.AddField(
+            model_name='worker',
+            name='share_size',
+            field=models.PositiveIntegerField(null=True),
         ),
         migrations.AlterField(
             model_name='ruling',
@@ -143,6 +192,14 @@ class Migration(migrations.Migration):
             model_name='vote',
             name='study',
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='all_votes', related_query_name='votes', to='annotation.study'),
+        ),
+        migrations.AddIndex(
+            model_name='assignment',
+            index=models.Index(condition=models.Q(('was_skipped', True)), fields=['study'], name='skips'),
+        ),
+        migrations.AddIndex(
+            model_name='page',
+            index=models.Index(condition=models.Q(('free_seats__gt', 0)), fields=['study', 'round', 'ticket'], name='open_pages'),
         ),
         migrations.AddConstraint(
             model_name='ruling',
@@ -173,6 +230,16 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='instructions_versions', to='annotation.study'),
         ),
         migrations.AddField(
+            model_name='lesson',
+            name='item',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='lessons', to='annotation.item'),
+        ),
+        migrations.AddField(
+            model_name='lesson',
+            name='study',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='lessons', to='annotation.study'),
+        ),
+        migrations.AddField(
             model_name='round',
             name='study',
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='rounds', to='annotation.study'),
@@ -194,6 +261,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='instructionsversion',
             constraint=models.UniqueConstraint(fields=('study', 'number'), name='instructions_version_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='lesson',
+            constraint=models.UniqueConstraint(fields=('study', 'item', 'question', 'kind'), name='lesson_once'),
         ),
         migrations.AddConstraint(
             model_name='round',

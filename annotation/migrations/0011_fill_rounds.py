@@ -15,6 +15,9 @@ def fill_rounds(apps: Any, editor: Any) -> None:
         # Instructions could not change after the first vote.
         study.all_votes.exclude(assignment=None).update(instructions_version=1)
         study.workers.exclude(crowd="import").exclude(stage="instructions").update(instructions_version=1)
+        if study.workers.exists():
+            # It is under way, and goes on handing its pages to whoever comes first.
+            apps.get_model("annotation", "Team").objects.create(study=study, shares_equally=False)
     apps.get_model("annotation", "Edit").objects.update(instructions_version=1)
     for ruling in apps.get_model("annotation", "Ruling").objects.all():
         ruling.answer = ruling.label

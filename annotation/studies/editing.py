@@ -2,6 +2,7 @@
 
 from django.db import IntegrityError, transaction
 
+from annotation.adjudication.lessons import with_untaught_gold
 from annotation.datasets.storing import check_name, costliest_filter
 from annotation.models import Dataset, Study
 from annotation.plurals import counted
@@ -12,7 +13,6 @@ from annotation.studies.fitting import fitted
 from annotation.studies.fixed_settings import PAGE_SETTINGS, SEAT_SETTINGS, changed_settings, locked_fields
 from annotation.studies.instructions import set_instructions
 from annotation.studies.layout import add_pages, clear_pages, lay_out, require_none_held
-from annotation.studies.lessons import with_untaught_gold
 from annotation.studies.locking import locked
 from annotation.studies.media_fitting import require_files
 from annotation.studies.pooling import require_pool_to_hold

@@ -6,6 +6,7 @@ import msgspec
 from django.db.models import Count, F, OuterRef, Subquery
 from django.db.models.functions import Coalesce, Greatest
 
+from annotation.adjudication.lessons import with_held_lessons
 from annotation.models import Assignment, Page, Round, Study, Worker
 from annotation.plurals import counted
 from annotation.questions.task import SURVEYS, Task
@@ -15,7 +16,6 @@ from annotation.studies.fitting import fitted
 from annotation.studies.fixed_settings import TERMS, changed_settings, is_under_way, locked_for_good
 from annotation.studies.instructions import keep_version, set_instructions
 from annotation.studies.layout import clear_pages, lay_out, note_given_away, require_none_held
-from annotation.studies.lessons import with_held_lessons
 from annotation.studies.locking import locked
 from annotation.studies.media_fitting import require_files
 from annotation.studies.references import asked_items

@@ -5,10 +5,10 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 
+from annotation.adjudication import discussion
 from annotation.models import Item, Study, Worker
 from annotation.questions.showing import Showing
 from annotation.sql import read_integer
-from annotation.studies import discussion
 from annotation.studies.scopes import of_round
 from annotation.studies.states import ENDED
 from annotation.views import screens

@@ -6,15 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from annotation.adjudication.discussion import comments_on
+from annotation.adjudication.lessons import in_words
+from annotation.adjudication.one_question import MISFITS, answer_in_words, asking_only, blind_showing
+from annotation.adjudication.rulings import Case, ChangedMeanwhile, digest
 from annotation.media.addresses import for_researchers
 from annotation.media.kinds import AUDIO
 from annotation.models import Vote, Worker
 from annotation.models.rulings import Lesson
 from annotation.questions.base import BadAnswer
-from annotation.studies.discussion import comments_on
-from annotation.studies.lessons import in_words
-from annotation.studies.one_question import MISFITS, answer_in_words, asking_only, blind_showing
-from annotation.studies.rulings import Case, ChangedMeanwhile, digest
 from annotation.work import display
 from annotation.work.answering import BadAnswers, Form, as_form, item_field, sent_in
 from annotation.work.framing import frame_context

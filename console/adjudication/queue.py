@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
-from annotation.studies.outcomes import NOT_ASKED, TIE
+from annotation.adjudication.outcomes import NOT_ASKED, TIE
 
 if TYPE_CHECKING:
     from reports.items.table import Table

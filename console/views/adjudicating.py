@@ -7,14 +7,14 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from annotation.adjudication import lessons, rulings
+from annotation.adjudication.rulings import Case, ChangedMeanwhile, case_of
+from annotation.adjudication.sources import sources_of
 from annotation.models import Study
 from annotation.questions.base import Question
 from annotation.sql import read_integer
-from annotation.studies import lessons, rulings
-from annotation.studies.rulings import Case, ChangedMeanwhile, case_of
 from annotation.studies.scopes import final_scope, stored
 from annotation.studies.sharing import Role
-from annotation.studies.sources import sources_of
 from annotation.studies.states import ENDED
 from annotation.work.answering import BadAnswers, is_asked
 from annotation.work.display import Entered

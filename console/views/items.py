@@ -9,10 +9,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from annotation.adjudication.discussion import MAX_LENGTH, add_comment, comments_on, delete_comment
 from annotation.media.addresses import file_of
 from annotation.models import Item, Study
 from annotation.sql import read_integer
-from annotation.studies.discussion import MAX_LENGTH, add_comment, comments_on, delete_comment
 from annotation.studies.references import reference_columns
 from annotation.studies.sharing import Role
 from annotation.work.display import thread_of
@@ -70,7 +70,7 @@ def _tidied(request: HttpRequest) -> HttpResponse | None:
 @page_of(Study)
 def export(request: HttpRequest, study: Study, suffix: str) -> HttpResponse:
     """The rows of the labels export that the filters match."""
-    from annotation.studies.final import round_alone
+    from annotation.adjudication.final import round_alone
     from reports.exports.card import data_card
     from reports.exports.labels import labels_table
 

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 import msgspec
 import pandas as pd
 
+from annotation.adjudication.final import final_answers, labelled_scopes
+from annotation.adjudication.outcomes import ADJUDICATED, AGREED, DISCARDED, NO_VOTES, NOT_ASKED, TIE
 from annotation.models import Study
 from annotation.questions.base import Question
-from annotation.studies.final import final_answers, labelled_scopes
 from annotation.studies.frames import Answers, counted_answers, study_item_ids
-from annotation.studies.outcomes import ADJUDICATED, AGREED, DISCARDED, NO_VOTES, NOT_ASKED, TIE
 
 
 class FinalCounts(msgspec.Struct):

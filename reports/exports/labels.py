@@ -6,13 +6,13 @@ from typing import Any
 import pandas as pd
 from django.db.models import Max
 
+from annotation.adjudication.final import final_answers, labelled_scopes, round_alone
 from annotation.models import Page, Study, Vote
 from annotation.questions.base import Question
 from annotation.questions.compare import SIDES
 from annotation.questions.showing import Showing
 from annotation.questions.task import LABEL
 from annotation.studies.counting import showings
-from annotation.studies.final import final_answers, labelled_scopes, round_alone
 from annotation.studies.frames import Answers, counted_answers, frame_of, study_item_ids
 from annotation.studies.references import matched_truths
 from errors import UserError

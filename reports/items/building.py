@@ -16,13 +16,13 @@ from typing import Any
 import pandas as pd
 import polars as pl
 
+from annotation.adjudication.final import crowd_answers
+from annotation.adjudication.outcomes import ADJUDICATED, AGREED, DISCARDED, NO_VOTES, NOT_ASKED, TIE
+from annotation.adjudication.sources import Source
 from annotation.models import Study, Vote
-from annotation.studies.final import crowd_answers
 from annotation.studies.frames import Answers, counted_answers, study_item_ids
-from annotation.studies.outcomes import ADJUDICATED, AGREED, DISCARDED, NO_VOTES, NOT_ASKED, TIE
 from annotation.studies.references import known_answers
 from annotation.studies.scopes import of_round
-from annotation.studies.sources import Source
 from reports.figures.predicted import predictions_of
 from reports.items.answers import PASSED_BY, as_column, decoded, differs_from, disagreement, sort_key
 

@@ -11,11 +11,11 @@ from django.db.models import Count, Max
 from django.utils import timezone
 
 from annotation import sql
+from annotation.adjudication.sources import Source, with_conditions
 from annotation.models import Study, Upload
 from annotation.studies.locking import locked_for_voting
 from annotation.studies.references import reference_columns
 from annotation.studies.scopes import stored, within
-from annotation.studies.sources import Source, with_conditions
 from jobs.models import Job
 from jobs.progress import Progress, silent
 from jobs.queueing import enqueue

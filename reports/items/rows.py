@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from annotation.adjudication.sources import Source
 from annotation.models import Item
-from annotation.studies.sources import Source
 from annotation.work.items import showing
 from reports.items import marks
 from reports.items.answers import decoded

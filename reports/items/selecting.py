@@ -5,10 +5,10 @@ from operator import and_, or_
 
 import polars as pl
 
+from annotation.adjudication.outcomes import NO_VOTES, TIE
+from annotation.adjudication.sources import Source
 from annotation.models import Worker
-from annotation.studies.outcomes import NO_VOTES, TIE
 from annotation.studies.sharing import Role
-from annotation.studies.sources import Source
 from errors import UserError
 from reports.items import marks
 from reports.items.answers import sort_key

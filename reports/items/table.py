@@ -6,11 +6,11 @@ from functools import cached_property
 import polars as pl
 
 from annotation import sql
+from annotation.adjudication.outcomes import ADJUDICATED, DECIDED, NOT_ASKED
+from annotation.adjudication.sources import Source, sources_of
 from annotation.models import Study, Worker
-from annotation.studies.outcomes import ADJUDICATED, DECIDED, NOT_ASKED
 from annotation.studies.references import reference_columns
 from annotation.studies.sharing import Role
-from annotation.studies.sources import Source, sources_of
 from annotation.work.names import known_names
 from errors import UserError
 from jobs.queueing import is_served

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import pandas as pd
 import polars as pl
 
+from annotation.adjudication.final import final_answers
+from annotation.adjudication.outcomes import ADJUDICATED, AGREED, NO_VOTES
 from annotation.models import Study, Vote
 from annotation.questions.base import Question
 from annotation.questions.showing import Showing
-from annotation.studies.final import final_answers
 from annotation.studies.frames import Answers, study_item_ids
-from annotation.studies.outcomes import ADJUDICATED, AGREED, NO_VOTES
 from reports.exports.columns import Names
 from reports.exports.final import FinalCounts, counts_of
 from reports.release.answers import Written, columns_for

@@ -5,12 +5,12 @@ from html import escape
 
 import pytest
 
+from annotation.adjudication.lessons import teach, withdraw
+from annotation.adjudication.rulings import adjudicate, undo
 from annotation.models import Item, Page, Study
 from annotation.studies.design import changed, design_of
-from annotation.studies.lessons import teach, withdraw
 from annotation.studies.references import asked_items
 from annotation.studies.rounds import next_round, undo_round
-from annotation.studies.rulings import adjudicate, undo
 from annotation.work.framing import markdown
 from errors import UserError
 from tests.support.every_type import ANSWERS, answer, every_type_study

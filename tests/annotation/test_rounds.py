@@ -5,15 +5,15 @@ import random
 import pytest
 from django.core.management import CommandError
 
+from annotation.adjudication.lessons import teach
+from annotation.adjudication.rulings import adjudicate
 from annotation.models import Study
 from annotation.studies import pooling
 from annotation.studies.design import changed, checked, design_of
 from annotation.studies.editing import add_items, add_votes, redesign
-from annotation.studies.lessons import teach
 from annotation.studies.matching import match_labels
 from annotation.studies.references import asked_items, reference_columns
 from annotation.studies.rounds import undo_round
-from annotation.studies.rulings import adjudicate
 from annotation.studies.scopes import of_round, pools, within
 from errors import UserError
 from operations.invariants import broken_invariants

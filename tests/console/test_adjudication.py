@@ -6,12 +6,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from annotation.adjudication.discussion import add_comment
+from annotation.adjudication.rulings import adjudicate
 from annotation.models import Remark, Study
 from annotation.studies.design import changed, design_of
-from annotation.studies.discussion import add_comment
 from annotation.studies.references import asked_items
 from annotation.studies.rounds import next_round
-from annotation.studies.rulings import adjudicate
 from errors import UserError
 from tests.support.every_type import ANSWERS, answer, every_type_study
 from tests.support.forms import Tab

@@ -9,11 +9,11 @@ import pytest
 from django.http import QueryDict
 from django.utils.html import strip_tags
 
+from annotation.adjudication.discussion import MAX_LENGTH, add_comment
+from annotation.adjudication.rulings import adjudicate
 from annotation.models import Comment, Edit, Item, Remark, Study
-from annotation.studies.discussion import MAX_LENGTH, add_comment
 from annotation.studies.references import asked_items
 from annotation.studies.rounds import next_round
-from annotation.studies.rulings import adjudicate
 from annotation.studies.sharing import Role
 from reports.items.filtering import chosen_ids
 from reports.render.items import item_texts

@@ -6,8 +6,8 @@ import sys
 import polars as pl
 import pytest
 
+from annotation.adjudication.rulings import adjudicate
 from annotation.models import Edit, Item
-from annotation.studies.rulings import adjudicate
 from reports.exports.rounds import WHEN
 from reports.exports.tables import TABLES
 from tabular import read_table

@@ -4,12 +4,12 @@ import msgspec
 import polars as pl
 import pytest
 
+from annotation.adjudication.final import round_alone
+from annotation.adjudication.rulings import adjudicate
 from annotation.models import Item, Study
 from annotation.studies.design import changed, design_of
-from annotation.studies.final import round_alone
 from annotation.studies.references import asked_items
 from annotation.studies.rounds import next_round
-from annotation.studies.rulings import adjudicate
 from annotation.studies.sharing import Role
 from reports.exports.final import final_counts
 from reports.exports.labels import labels_table

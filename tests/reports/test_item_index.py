@@ -8,14 +8,14 @@ import pytest
 from django.db import connection
 from django.http import QueryDict
 
+from annotation.adjudication.discussion import add_comment
+from annotation.adjudication.final import final_answers
+from annotation.adjudication.rulings import adjudicate
 from annotation.models import Study, Vote
 from annotation.studies.design import changed, design_of
-from annotation.studies.discussion import add_comment
-from annotation.studies.final import final_answers
 from annotation.studies.frames import counted_answers
 from annotation.studies.references import asked_items
 from annotation.studies.rounds import next_round
-from annotation.studies.rulings import adjudicate
 from annotation.studies.scopes import within
 from annotation.studies.sharing import Role
 from jobs.models import Job

@@ -11,11 +11,11 @@ import msgspec
 from django.db.models import F
 from django.utils import timezone
 
+from annotation.adjudication.one_question import blind_showing, form_of
 from annotation.models import Item, Ruling, Study, Vote
 from annotation.questions.base import Question
 from annotation.studies import audit
 from annotation.studies.locking import locked
-from annotation.studies.one_question import blind_showing, form_of
 from annotation.studies.scopes import final_scope
 from errors import UserError
 

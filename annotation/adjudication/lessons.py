@@ -9,6 +9,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from annotation.adjudication.examples import example_of
+from annotation.adjudication.rulings import Case, case_of, open_case, record, require_unchanged
 from annotation.models import Item, Page, Study, Worker
 from annotation.models.rulings import Lesson
 from annotation.questions.base import Question
@@ -17,9 +19,7 @@ from annotation.questions.showing import Showing
 from annotation.studies import audit
 from annotation.studies.design import Check, Design, design_of, study_fields
 from annotation.studies.draws import in_hand, items_on, latest_round
-from annotation.studies.examples import example_of
 from annotation.studies.instructions import edit_instructions
-from annotation.studies.rulings import Case, case_of, open_case, record, require_unchanged
 from annotation.studies.scopes import final_scope, stored
 from annotation.work import seats, worker_states
 from annotation.work.checks import make_checks

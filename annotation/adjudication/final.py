@@ -11,14 +11,14 @@ import pandas as pd
 
 import agreement
 from agreement.spans import Spans
+from annotation.adjudication.outcomes import ADJUDICATED, DECIDED, NO_VOTES, NOT_ASKED
+from annotation.adjudication.sources import Source, sources_of
 from annotation.models import Study
 from annotation.questions.base import Question
 from annotation.questions.span_scheme import SpanScheme
 from annotation.studies.counting import showings
 from annotation.studies.frames import Answers, counted_answers, crowd_labels, rulings_of, study_item_ids
-from annotation.studies.outcomes import ADJUDICATED, DECIDED, NO_VOTES, NOT_ASKED
 from annotation.studies.scopes import final_scopes, of_round, stored
-from annotation.studies.sources import Source, sources_of
 
 
 def round_alone(study: Study, number: int) -> Study:

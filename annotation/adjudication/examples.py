@@ -2,10 +2,10 @@
 
 import re
 
+from annotation.adjudication.one_question import answer_in_words, asking_only, blind_showing
+from annotation.adjudication.rulings import Case
 from annotation.models import Study
 from annotation.questions.shown import Shown
-from annotation.studies.one_question import answer_in_words, asking_only, blind_showing
-from annotation.studies.rulings import Case
 from annotation.work.display import thread_of
 from annotation.work.wording import fields_in_words
 from errors import UserError
