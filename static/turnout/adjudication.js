@@ -31,12 +31,26 @@
     if (isWhole && defaultPrevented && /^\d$/.test(key)) form.querySelector(".actions .primary")?.click();
   });
 
+  // Takes a span from another's answer, in place of those that it overlaps and that answer lacks.
+  function take(tools, { start, end, label, follow_up = "" }, theirs) {
+    const isTheirs = (span) => theirs.some((each) => ["start", "end", "label"].every((part) => each[part] === span[part]));
+    const touched = tools.answer.touching(start, end);
+    const here = touched.filter((span) => span.start === start && span.end === end);
+    // One in the same place is relabelled, so that it keeps its links.
+    const same = here.find((span) => span.label === label) || here.find((span) => !isTheirs(span));
+    tools.text.box.focus({ preventScroll: true });
+    if (tools.isFixed && !same) return;
+    if (!tools.isFixed) touched.forEach((span) => span === same || isTheirs(span) || tools.answer.remove(span));
+    const span = Object.assign(same || tools.answer.add(start, end, label), { label, follow_up });
+    tools.commit({}, tools.inWords(span));
+  }
+
   const spanOf = (bar) => JSON.parse(bar.dataset.span);
   for (const bar of document.querySelectorAll("[data-span]")) {
     bar.style.setProperty("--hue", bar.dataset.hue);
     bar.addEventListener("click", () => {
       const theirs = [...document.querySelectorAll(`[data-letter=${bar.dataset.letter}]`)].map(spanOf);
-      question?.dispatchEvent(new CustomEvent("turnout:span", { bubbles: true, detail: { span: spanOf(bar), theirs } }));
+      question?.dispatchEvent(new CustomEvent("turnout:tools", { bubbles: true, detail: (tools) => take(tools, spanOf(bar), theirs) }));
     });
   }
 

@@ -174,10 +174,8 @@
     if (place) tools.reveal(place);
   }, true);
 
-  document.addEventListener("turnout:span", ({ target, detail }) => {
-    toolsAt(target)?.take(detail.span, detail.theirs);
-    toolsAt(target)?.text.box.focus({ preventScroll: true });
-  });
+  // Lends a question's tools to another script, such as the adjudicator's.
+  document.addEventListener("turnout:tools", ({ target, detail: use }) => toolsAt(target) && use(toolsAt(target)));
   document.addEventListener("turnout:page", begin);
   begin();
 })();

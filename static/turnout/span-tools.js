@@ -92,19 +92,6 @@ class SpanTools {
     this.commit(part === "label" && this.options.follow_up.length ? { picked: span, wasLabelled: true } : {}, this.inWords(span));
   }
 
-  // Takes a span from another's answer, in place of those that it overlaps and that answer lacks.
-  take({ start, end, label, follow_up = "" }, theirs) {
-    const isTheirs = (span) => theirs.some((each) => ["start", "end", "label"].every((part) => each[part] === span[part]));
-    const touched = this.answer.touching(start, end);
-    const here = touched.filter((span) => span.start === start && span.end === end);
-    // One in the same place is relabelled, so that it keeps its links.
-    const same = here.find((span) => span.label === label) || here.find((span) => !isTheirs(span));
-    if (this.isFixed && !same) return;
-    if (!this.isFixed) touched.forEach((span) => span === same || isTheirs(span) || this.answer.remove(span));
-    const span = Object.assign(same || this.answer.add(start, end, label), { label, follow_up });
-    this.commit({}, this.inWords(span));
-  }
-
   startTie(kind) { if (this.picked) this.set({ picked: this.picked, tie: { kind } }); }
 
   // Ends a tie that has both of its spans, where there is no relation to choose.
