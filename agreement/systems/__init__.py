@@ -1,0 +1,1 @@
+"""Rankings of systems, with intervals that count prompts and workers as sampled."""
