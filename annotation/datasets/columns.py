@@ -24,11 +24,18 @@ class Columns(msgspec.Struct, omit_defaults=True):
     label: str = ""
     # By each column whose cells name files, "image" or "audio".
     media: dict[str, str] = {}
+    # Only for systems' outputs. By each column of outputs, the column that names its system, and the prompt's id.
+    systems: dict[str, str] = {}
+    prompt: str = ""
+    # What its items were made for: a name in `annotation.datasets.outputs.DESIGNS`.
+    made_for: str = ""
 
     def __post_init__(self) -> None:
         if self.media:
             # PostgreSQL does not keep the order of an object's keys.
             self.media = {name: self.media[name] for name in self.names if name in self.media}
+        if self.systems:
+            self.systems = {name: self.systems[name] for name in self.names if name in self.systems}
 
     @property
     def pair(self) -> list[str]:
