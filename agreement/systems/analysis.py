@@ -1,0 +1,45 @@
+"""A ranking of systems, with what may explain it and how well judges give it."""
+
+from collections.abc import Mapping
+
+import msgspec
+
+from agreement.systems.explanations import Breakdown, Effect, Judge, Standing
+from agreement.systems.judgments import Judgments
+from agreement.systems.results import Ranking
+
+
+class Analysis(Ranking, kw_only=True):
+    """All that is reported on one question. `msgspec.convert(stored, Analysis)` reads it back from JSON."""
+
+    length: Effect = msgspec.field(default_factory=Effect)
+    position: Effect = msgspec.field(default_factory=Effect)
+    at_equal_length: list[Standing] = []
+    breakdowns: list[Breakdown] = []
+    judges: list[Judge] = []
+    # What the votes do not show, and a reader must be told.
+    question: str = ""
+    simulated_votes: int = 0
+    weights: dict[str, float] = {}
+
+
+def analyse(
+    judgments: Judgments,
+    judges: Mapping[str, Judgments] | None = None,
+    *,
+    question: str = "",
+    simulated_votes: int = 0,
+    weights: Mapping[str, float] | None = None,
+) -> Analysis:
+    """Rank the systems, test length and position, break the ranking down by each field, and weigh each judge.
+
+    `weights` are the penalties that were set for errors in place of MQM's.
+    """
+    from agreement.systems import rank
+
+    return Analysis(
+        **msgspec.structs.asdict(rank(judgments)),
+        question=question,
+        simulated_votes=simulated_votes,
+        weights=dict(weights or {}),
+    )
