@@ -41,7 +41,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker("browser")
-        if item.nodeid.removeprefix("tests/").startswith(ON_BOTH):
+        has_database = {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker(
+            "django_db"
+        )
+        if has_database and item.nodeid.removeprefix("tests/").startswith(ON_BOTH):
             item.add_marker("both")
 
 

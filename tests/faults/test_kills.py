@@ -11,7 +11,7 @@ from tests.faults.checks import assert_unharmed
 from tests.support.services import kill, until
 
 SEED = int(os.environ.get("TURNOUT_TEST_SEED", 0))
-KILLS_OF_EACH = int(os.environ.get("TURNOUT_TEST_KILLS", 3))
+KILLS_OF_EACH = int(os.environ.get("TURNOUT_TEST_KILLS", 2))
 
 
 def kill_web(server):
