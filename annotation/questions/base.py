@@ -12,6 +12,7 @@ from annotation.datasets.columns import Columns
 from annotation.questions.panes import Panes
 from annotation.questions.showing import Showing
 from annotation.questions.shown import Shown, written_show
+from annotation.questions.systems import Judging
 from annotation.validation import BadDesign
 from tabular.table import column_name
 
@@ -239,6 +240,14 @@ class Question(
     def recoding(self, item: Showing) -> dict[str, str]:
         """By answer, the one that the figures count it as on this item."""
         return {}
+
+    def judging(self, outputs: Collection[str]) -> Judging | None:
+        """What its answers say about the systems that wrote these outputs. None if they give no ranking."""
+        return None
+
+    def places(self, trace: str) -> list[str]:
+        """The outputs that it sets against each other, as they stood on the screen. Empty if that is not known."""
+        return []
 
     def spellings(self, item: Showing) -> list[tuple[str, str]]:
         """Each way that a file may name an option, and its value."""

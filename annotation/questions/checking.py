@@ -7,6 +7,7 @@ from annotation.questions.base import Question
 from annotation.questions.compare import SIDES, TIE
 from annotation.questions.options import as_text, spell_options
 from annotation.questions.shown import spell_show
+from annotation.questions.systems import spell_systems
 from annotation.questions.task import KINDS, LABEL, SURVEYS, Task
 from annotation.validation import BadDesign
 from annotation.words import ENGLISH
@@ -36,7 +37,7 @@ def spelled_out(settings: dict[str, Any]) -> dict[str, Any]:
             settings[part] = [_question(each, f"{part}[{n}]") for n, each in enumerate(settings[part])]
     if isinstance(settings.get("stop_early"), str):
         settings |= {"stop_early": True, "stop_on": settings["stop_early"]}
-    return spell_show(settings)
+    return spell_systems(spell_show(settings))
 
 
 def as_short_form(bad: BadDesign) -> BadDesign:

@@ -6,7 +6,7 @@ The answer is A for the first column, B for the second, or a tie. Each stronger 
 import hashlib
 import random
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Annotated, Any, Self
 
 import msgspec
@@ -20,6 +20,7 @@ from annotation.questions.options import Offer, WithOptions, lettered
 from annotation.questions.panes import Format, Panes
 from annotation.questions.showing import Showing
 from annotation.questions.spelling import as_columns, is_gap, unlisted
+from annotation.questions.systems import Judging
 from annotation.validation import BadDesign
 from tabular.table import column_name
 
@@ -152,6 +153,14 @@ class Compare(WithOptions, kw_only=True):
 
     def recoding(self, item: Showing) -> dict[str, str]:
         return MIRROR if is_mirrored(item.key, list(self.shuffled(item).values())) else {}
+
+    def judging(self, outputs: Collection[str]) -> Judging:
+        scores = {label: {"A": 1, "B": 0, TIE: 0.5}[self.coarse(label)] for label in self.labels()}
+        note = "A preference counts as one win, however strong." if self.grades else ""
+        return Judging("comparisons", tuple(self.fields), scores, note)
+
+    def places(self, trace: str) -> list[str]:
+        return [self.fields[SIDES.index(side)] for side in trace] if sorted(trace) == list(SIDES) else []
 
     def spellings(self, item: Showing) -> list[tuple[str, str]]:
         """Numbers are not among them, since some files count from 0 and some from 1."""

@@ -3,6 +3,7 @@
 import math
 import random
 import re
+from collections.abc import Collection
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -10,6 +11,7 @@ from msgspec import Meta
 from annotation.questions.base import BadAnswer, Question, Sent
 from annotation.questions.showing import Showing
 from annotation.questions.spelling import unlisted
+from annotation.questions.systems import Judging
 from annotation.validation import BadDesign
 from tabular.labels import as_number
 
@@ -72,6 +74,9 @@ class Number(Question, kw_only=True):
             return self._checked(as_number(text := unlisted(given)) or text, on_step=False)
         except BadAnswer:
             raise ValueError(self._wanted()) from None
+
+    def judging(self, outputs: Collection[str]) -> Judging:
+        return Judging("ratings")
 
     def is_right(self, answer: Any, reference: Any) -> bool:
         return bool(abs(answer - reference) <= self.tolerance + 1e-9)

@@ -1,6 +1,7 @@
 """Put several fields or options in order. The answer lists their columns or values, the best first."""
 
 import random
+from collections.abc import Collection
 from typing import Annotated, Any
 
 import msgspec
@@ -22,6 +23,7 @@ from annotation.questions.options import (
 from annotation.questions.panes import Format, Panes
 from annotation.questions.showing import Showing
 from annotation.questions.spelling import as_columns
+from annotation.questions.systems import Judging
 from annotation.validation import BadDesign
 
 MAX_RANKED = 26
@@ -126,6 +128,12 @@ class Rank(WithOptions, kw_only=True):
 
     def labels(self) -> dict[str, str]:
         return {column: column for column in self.fields} | {o.value: o.name for o in self.options}
+
+    def judging(self, outputs: Collection[str]) -> Judging | None:
+        return Judging("rankings", tuple(self.fields)) if self.fields else None
+
+    def places(self, trace: str) -> list[str]:
+        return [column for column in trace.split("|") if column in self.fields]
 
     def parse(self, given: Any, item: Showing) -> Any:
         return self.joined([self.option(label, item) for label in self.labels_in(given, item)], item)

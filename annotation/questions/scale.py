@@ -1,6 +1,7 @@
 """Rate on an ordered scale. The answer is the point's number, as the researcher typed it."""
 
 import re
+from collections.abc import Collection
 from itertools import pairwise
 from typing import Annotated, Any
 
@@ -9,6 +10,7 @@ from msgspec import Meta
 from annotation.questions.number import plain_number
 from annotation.questions.options import Offer, Option, WithOptions, as_text, check_options, spell_options
 from annotation.questions.showing import Showing
+from annotation.questions.systems import Judging
 from annotation.validation import BadDesign
 from tabular.labels import as_number
 
@@ -76,6 +78,9 @@ class Scale(WithOptions, kw_only=True):
     def answer_space(self) -> object:
         """The order of the points is part of what they mean."""
         return list(self.labels())
+
+    def judging(self, outputs: Collection[str]) -> Judging:
+        return Judging("ratings", scores={point: float(point) for point in self.labels()})
 
     def spellings(self, item: Showing) -> list[tuple[str, str]]:
         return [*super().spellings(item), *((f"{o.value} - {o.name}", o.value) for o in self.options)]

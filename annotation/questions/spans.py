@@ -13,6 +13,7 @@ from annotation.questions.showing import Showing
 from annotation.questions.span_grading import keeps, likeness
 from annotation.questions.span_quotes import located
 from annotation.questions.span_scheme import LISTS, SpanScheme, value_among
+from annotation.questions.systems import Judging
 from annotation.validation import BadDesign
 from tabular.spans.record import Span, as_answer, relabelled, spans_in
 
@@ -85,6 +86,10 @@ class Spans(SpanScheme, kw_only=True):
 
     def matched(self, cell: str, values: list[tuple[str, Any]], item: Showing) -> Any:
         return as_answer(self.spelled(relabelled(self.spans_in(cell, item), dict(values))))
+
+    def judging(self, outputs: Collection[str]) -> Judging | None:
+        """A span is an error: its label is the category, and its follow-up the severity."""
+        return None if self.is_linking else Judging("errors", (self.field,))
 
     def is_right(self, answer: Any, reference: Any) -> bool:
         return likeness(spans_in(answer), spans_in(reference), self.is_linking) >= self.min_f1

@@ -12,6 +12,7 @@ from annotation.questions.base import Question
 from annotation.questions.panes import Panes
 from annotation.questions.showing import Showing
 from annotation.questions.shown import RICH_FORMATS, Shown
+from annotation.questions.systems import Systems
 from annotation.words import ENGLISH, Words
 from errors import UserError
 
@@ -41,6 +42,8 @@ class Task(msgspec.Struct, forbid_unknown_fields=True, kw_only=True, omit_defaul
     stop_on: str = ""
     language: Annotated[str, Meta(pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*\Z")] = "en"
     words: dict[str, str] = {}
+    # Only where systems are ranked. The latest round's holds for all: see `annotation.studies.scopes.systems_of`.
+    systems: Systems | None = None
 
     @cached_property
     def by_key(self) -> dict[str, Question]:

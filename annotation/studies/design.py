@@ -10,6 +10,7 @@ from annotation.models import Study
 from annotation.questions.checking import SHORT_FORM, as_short_form, check_task, spelled_out
 from annotation.questions.shown import written_show
 from annotation.questions.task import SURVEYS, Task
+from annotation.studies.scopes import systems_of
 from annotation.validation import BadDesign, convert
 from errors import UserError
 
@@ -126,7 +127,11 @@ def with_settings(design: Design, settings: dict[str, Any]) -> Design:
 def design_of(study: Study) -> Design:
     """The design that a stored study now has."""
     own = set(Design.__struct_fields__) - {*DRAWING, *Task.__struct_fields__}
-    settings = {name: getattr(study, name) for name in own} | study.drawing
+    settings = (
+        {name: getattr(study, name) for name in own}
+        | study.drawing
+        | {"systems": msgspec.to_builtins(systems_of(study))}
+    )
     return convert(msgspec.to_builtins(study.task) | settings, Design)
 
 

@@ -15,7 +15,7 @@ from annotation.questions.panes import Panes
 from annotation.questions.showing import Showing
 from annotation.questions.shown import RICH_FORMATS, Shown
 from annotation.questions.spelling import unlisted
-from annotation.studies import media_fitting
+from annotation.studies import media_fitting, system_fitting
 from annotation.studies.design import Design
 from annotation.validation import BadDesign
 from tabular.labels import label_key
@@ -38,7 +38,11 @@ def fitted(design: Design, dataset: Dataset, first: int | None = None) -> Design
             questions.append(question.fitted(columns, _items(dataset, design, first)))
         except BadDesign as bad:
             raise bad.within(f"questions[{number}]") from None
-    show = _usual_show(dataset, questions) if design.show is None else design.show
+    design = msgspec.structs.replace(design, systems=system_fitting.filled(design.systems, columns))
+    naming = system_fitting.naming_columns(design.systems, columns)
+    show = design.show
+    if show is None:
+        show = [field for field in _usual_show(dataset, questions) if field.column not in naming]
     show, questions = _keep_blind(show, questions)
     _require(
         columns,
@@ -60,6 +64,9 @@ def fitted(design: Design, dataset: Dataset, first: int | None = None) -> Design
         design, questions=[_with_reference(q, design, dataset) for q in questions]
     )
     _check_leaks(design)
+    if design.systems:
+        system_fitting.require_columns(design.systems, [design], columns)
+        system_fitting.require_blind(design, columns)
     for number, question in enumerate(design.questions):
         for problem in impossible_matches(question).values():
             raise BadDesign(f"questions[{number}].match", problem)

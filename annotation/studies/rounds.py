@@ -166,12 +166,12 @@ def require_room_for_another(study: Study, seen: int | None) -> None:
 
 
 def _restore(study: Study, round_: Round) -> None:
-    """Put an earlier round's settings back in the study's row. The surveys stay, as they are the whole study's."""
-    settings, surveys = round_.settings, {part: getattr(study.task, part) for part in SURVEYS}
+    """Put an earlier round's settings back in the study's row. What is the whole study's stays."""
+    settings, kept = round_.settings, {part: getattr(study.task, part) for part in (*SURVEYS, "systems")}
     set_instructions(study, settings.pop("instructions"), keep_last=True)
     del settings["instructions_version"]
     vars(study).update(settings, round=round_.number)
-    study.task_json = msgspec.json.encode(msgspec.structs.replace(study.task, **surveys)).decode()
+    study.task_json = msgspec.json.encode(msgspec.structs.replace(study.task, **kept)).decode()
     study.save()
     study.rounds.filter(id=round_.id).update(settings={})
     sent = Assignment.objects.filter(

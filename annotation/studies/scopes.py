@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable
 
 from annotation.models import Round, Study
 from annotation.questions.base import Question
+from annotation.questions.systems import Systems
 from annotation.questions.task import Task, read_task
 from errors import UserError
 
@@ -60,6 +61,11 @@ def _repeats(round_: Round, scope: tuple[int, ...]) -> int:
 def stored(study: Study) -> Study:
     """The study as its row has it, of which this may be a copy."""
     return vars(study).get("_stored", study)
+
+
+def systems_of(study: Study) -> Systems | None:
+    """How its systems are ranked, which is the same for all of its rounds. It costs no query."""
+    return stored(study).task.systems
 
 
 def pools(study: Study) -> list[tuple[int, ...]]:

@@ -14,6 +14,7 @@ from annotation.models import Dataset, Study
 from annotation.questions.task import SURVEYS
 from annotation.studies.design import Design, checked, design_of, with_settings, written
 from annotation.studies.fixed_settings import OF_A_ROUND
+from annotation.studies.system_fitting import require_directions
 from annotation.validation import BadDesign, convert
 from errors import UserError
 
@@ -59,6 +60,11 @@ def write_study_file(study: Study) -> str:
         for part, questions in parts.items()
         for question in questions
     ]
+    if (systems := design.pop("systems", None)) is not None:
+        # It may name a question that only another round asks.
+        known = {*study.task.by_key, *systems.get("metrics", ())}
+        lower = [key for key in systems.pop("lower_is_better", ()) if key in known]
+        tables.append(f"[systems]\n{_as_keys(systems | ({'lower_is_better': lower} if lower else {}))}")
     if recipe := recipe_of(study.dataset):
         reading = recipe.parts()
         first = {part: reading[part] for part in ("importer", "files") if part in reading}
@@ -106,6 +112,8 @@ def read_study_file(text: str, name: str, start: Design | None = None) -> StudyF
     try:
         reading = _recipe(fields.pop("reading")) if "reading" in fields else None
         design = with_settings(start, fields) if start else checked(fields)
+        if "systems" in fields:
+            require_directions(design.systems, {*design.by_key, *(start.by_key if start else ())})
         return StudyFile(design, dataset, fingerprint, reading)
     except BadDesign as bad:
         raise located(bad, text, name) from None
@@ -140,9 +148,10 @@ def _line_of(field: str, text: str, fields: dict[str, Any]) -> str:
     key, index = re.match(r"([^\[.]*)(?:\[(\d+)\])?", field).groups()  # type: ignore[union-attr]
     # Multi-line texts are blanked, since they may hold lines that look like keys.
     plain = re.sub(r'(?s)""".*?"""|\'\'\'.*?\'\'\'', lambda found: "\n" * found[0].count("\n"), text)
-    name = re.escape(key)
+    name, part = re.escape(key), "" if index else r"(?:\.\w+)?"
     places = [
-        found.start(1) for found in re.finditer(rf"(?m)^[ \t]*(\[\[?\s*{name}\s*\]|\"?{name}\"?\s*=)", plain)
+        found.start(1)
+        for found in re.finditer(rf"(?m)^[ \t]*(\[\[?\s*{name}\s*{part}\]|\"?{name}\"?\s*=)", plain)
     ]
     if not (key and places):
         return ""
@@ -155,8 +164,8 @@ def _line_of(field: str, text: str, fields: dict[str, Any]) -> str:
     if (index and len(places) > 1) or plain.startswith("[", place):
         # Within its own table, the setting has a line too.
         setting = re.escape(re.sub(r"^[^.]*\.?|[.\[].*", "", field))
-        table = re.compile(r"(?m)^[ \t]*\[\[").search(plain, place + 2)
-        own = re.compile(rf"(?m)^[ \t]*({setting}\s*=)").search(
+        table = re.compile(rf"(?m)^[ \t]*\[(?:\[|(?!{name}\.)\w+\])").search(plain, place + 2)
+        own = re.compile(rf"(?m)^[ \t]*({setting}\s*=|\[{name}\.{setting}\])").search(
             plain, place, table.start() if table else len(plain)
         )
         place = own.start(1) if setting and own else place
