@@ -5,7 +5,6 @@ The answer is A for the first column, B for the second, or a tie. Each stronger 
 
 import hashlib
 import random
-import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import Annotated, Any, Self
 
@@ -19,22 +18,15 @@ from annotation.questions.base import Sent
 from annotation.questions.options import Offer, WithOptions, lettered
 from annotation.questions.panes import Format, Panes
 from annotation.questions.showing import Showing
-from annotation.questions.spelling import as_columns, is_gap, unlisted
+from annotation.questions.spelling import as_columns, unlisted
 from annotation.questions.systems import Judging
 from annotation.validation import BadDesign
-from tabular.table import column_name
+from tabular.winners import SIDES, TIE, side_named
 
-SIDES = "AB"
-TIE = "tie"
 MAX_GRADES = 5
 MIRROR = {
     a + "+" * n: b + "+" * n for a, b in zip(SIDES, reversed(SIDES), strict=True) for n in range(MAX_GRADES)
 }
-# As `column_name` spells them. Chatbot Arena has `tie (bothbad)`, and MT-Bench `tie (inconsistent)`.
-SAYS_TIE = re.compile(
-    r"tie(_?\(.*\))?|(tie_?)?(both|equally)_?(are_)?(bad|good)|equal|same|draw|tied|neither"
-)
-SAYS_SIDE = re.compile(r"(?:model_?)?([ab])")
 
 
 class Compare(WithOptions, kw_only=True):
@@ -231,19 +223,8 @@ class Compare(WithOptions, kw_only=True):
 
 
 def winner_named(label: str, columns: Sequence[str]) -> str | None:
-    """A, B or tie, for a label of the pair in these two columns. Empty for no label, and None for any other.
-
-    Numbers name no side, since some files count from 0 and some from 1.
-    """
-    text = unlisted(label)
-    name = column_name(text)
-    if name and name in columns and text not in list(SIDES):
-        return SIDES[columns.index(name)]
-    if side := SAYS_SIDE.fullmatch(name):
-        return side[1].upper()
-    if SAYS_TIE.fullmatch(name):
-        return TIE
-    return "" if is_gap(text) else None
+    """As `side_named`, also for a label in a list of one."""
+    return side_named(unlisted(label), columns)
 
 
 def is_mirrored(key: str, texts: Sequence[str]) -> bool:
