@@ -1,6 +1,7 @@
 """Makes a table of the rows of a sheet or of delimited text, by a reading."""
 
 from collections.abc import Collection, Sequence
+from operator import itemgetter
 
 from msgspec.structs import replace
 
@@ -87,6 +88,9 @@ def _fill_merged(name: str, rows: list[list[str]], merged: Sequence[Merged], sta
 
 def _add_rows(table: Table, rows: list[list[str]], start: int, first_headings: list[str] | None) -> None:
     size, short = len(table.header), []
+    if _are_whole(body := rows[start:], size) and first_headings not in body:
+        table.rows, table.row_numbers = body, list(range(start + 1, len(rows) + 1))
+        return
     for number, row in enumerate(rows[start:], start + 1):
         # The header comes again where files were joined end to end.
         if not "".join(row).strip() or (size > 1 and row == first_headings):
@@ -108,3 +112,8 @@ def _add_rows(table: Table, rows: list[list[str]], start: int, first_headings: l
             f"Rows of {table.name} with fewer cells than the header: {len(short):,}, from row {short[0]}. "
             "The missing cells were read as empty."
         )
+
+
+def _are_whole(rows: list[list[str]], size: int) -> bool:
+    """Whether every row is as wide as the header and starts with a filled cell, so that none needs a look."""
+    return set(map(len, rows)) == {size} and all(map(str.strip, map(itemgetter(0), rows)))
