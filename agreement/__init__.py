@@ -30,6 +30,7 @@ from agreement.summary import (
     summarise_sets,
     summarise_spans,
 )
+from agreement.systems import rank_comparisons, rank_errors, rank_orders, rank_ratings
 from agreement.truth import infer
 from agreement.votes import Votes
 
@@ -65,7 +66,11 @@ __all__ = [
     "option_figures",
     "ordinal_alpha",
     "paired_test",
+    "rank_comparisons",
     "rank_correlation",
+    "rank_errors",
+    "rank_orders",
+    "rank_ratings",
     "score",
     "set_alpha",
     "share",

@@ -1,0 +1,97 @@
+"""Sums of squares by prompt, by worker, and by the two together: the parts of a two-way clustered variance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from agreement.systems.coding import Coded, Linear, crossed
+
+# The most cells for which a table of clusters and columns is held in full.
+DENSE = 4_000_000
+# A cluster that holds nearly all of a system's votes leaves residuals too small to scale back up.
+LEAST_LEFT = 0.05
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """What one way of grouping the votes says about the estimates."""
+
+    # Their covariance, by the scatter of the clusters.
+    covariance: np.ndarray
+    # By estimate, the sums of the squares, cubes and fourth powers of the clusters' shares in it.
+    # With n equal clusters the first is 1 / n.
+    shares: np.ndarray
+
+
+def sampled_units(coded: Coded) -> dict[str, np.ndarray]:
+    """The prompts and workers, if any system has two of them. Failing both, the votes."""
+    varied = {name: units for name, units in coded.units.items() if coded.by_system(units).max() > 1}
+    return varied or {"votes": coded.vote}
+
+
+def clusterings(linear: Linear, units: list[np.ndarray]) -> list[Clustering]:
+    """One clustering for one kind of unit. For two there is a third, of their cells, which both others count.
+
+    The estimates lean towards each cluster, so residuals are too small. Each is scaled up by the share of its
+    system's votes that have neither its prompt nor its worker, which is unbiased in a balanced design.
+    """
+    if len(units) == 2:
+        units = [*units, crossed(*units)]
+    tables = [_Table(numbers, linear) for numbers in units]
+    left = 1 - tables[0].share_by_term()
+    if len(tables) == 3:
+        left += tables[2].share_by_term() - tables[1].share_by_term()
+    terms = linear.terms / np.sqrt(np.maximum(left, LEAST_LEFT))
+    found = []
+    for table in tables:
+        squares = table.squares(terms)
+        # An estimate's clusters are those of the columns that it rests on.
+        rests = linear.bread**2 * (np.diag(squares) + 1e-12 * table.totals)
+        shares = table.share_powers() @ rests.T / np.maximum(rests.sum(axis=1), 1e-300)
+        found.append(Clustering(linear.bread @ squares @ linear.bread.T, np.clip(shares, 1e-100, 1)))
+    return found
+
+
+def influence(linear: Linear, units: np.ndarray) -> np.ndarray:
+    """By cluster and estimate, about how far the estimate would fall without the cluster."""
+    table = _Table(units, linear)
+    return table.sums(linear.terms / np.maximum(1 - table.share_by_term(), LEAST_LEFT)) @ linear.bread.T
+
+
+class _Table:
+    """The places of a model's terms in a table of clusters and columns."""
+
+    def __init__(self, units: np.ndarray, linear: Linear) -> None:
+        self.shape = (int(units.max()) + 1, linear.bread.shape[1])
+        keys = (units[:, None] * self.shape[1] + linear.columns).ravel()
+        self.is_dense = self.shape[0] * self.shape[1] <= min(DENSE, 20 * len(keys))
+        places, cells = (keys, np.arange(np.prod(self.shape))) if self.is_dense else pd.factorize(keys)
+        self.places = places.reshape(linear.columns.shape)
+        self.rows, self.columns = np.divmod(cells, self.shape[1])
+        information = self._cells(linear.information)
+        self.totals = np.bincount(self.columns, information, self.shape[1])
+        self.shares = information / np.maximum(self.totals, 1e-300)[self.columns]
+
+    def share_by_term(self) -> np.ndarray:
+        return self.shares[self.places]
+
+    def share_powers(self) -> np.ndarray:
+        square = self.shares**2
+        return np.array(
+            [np.bincount(self.columns, p, self.shape[1]) for p in (square, square * self.shares, square**2)]
+        )
+
+    def sums(self, terms: np.ndarray) -> np.ndarray | sparse.csr_array:
+        if self.is_dense:
+            return self._cells(terms).reshape(self.shape)
+        return sparse.csr_array((self._cells(terms), (self.rows, self.columns)), shape=self.shape)
+
+    def squares(self, terms: np.ndarray) -> np.ndarray:
+        sums = self.sums(terms)
+        squares = sums.T @ sums
+        return squares if isinstance(squares, np.ndarray) else squares.toarray()
+
+    def _cells(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.places.ravel(), values.ravel(), len(self.rows))

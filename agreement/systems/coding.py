@@ -1,0 +1,106 @@
+"""Votes as arrays of numbers, and the linear form in which each model hands its estimates on."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from agreement.systems.judgments import Judgments
+from errors import UserError
+
+MAX_SYSTEMS = 500
+
+
+@dataclass(frozen=True)
+class Coded:
+    """Judgments with their systems, prompts and workers numbered from 0."""
+
+    names: list[str]
+    # A row for each vote, with its system or its two.
+    systems: np.ndarray
+    outcome: np.ndarray
+    # The number of each row's "prompts" and "workers", where they are known.
+    units: dict[str, np.ndarray]
+    prompt_names: pd.Index
+    # The vote that each row belongs to. A ranking has several rows.
+    vote: np.ndarray
+
+    @classmethod
+    def of(cls, judgments: Judgments) -> "Coded":
+        votes = judgments.votes
+        sides = ["a", "b"] if judgments.is_paired else ["system"]
+        codes, names = pd.factorize(pd.concat([votes[side] for side in sides]), sort=True)
+        if not len(names):
+            raise UserError("There are no votes to rank.")
+        if len(names) > MAX_SYSTEMS:
+            raise UserError(
+                f"There are {len(names):,} systems, and the most that can be ranked is {MAX_SYSTEMS}."
+            )
+        units = {f"{name}s": pd.factorize(votes[name]) for name in ("prompt", "worker") if name in votes}
+        return cls(
+            names=[str(name) for name in names],
+            systems=codes.reshape(len(sides), -1).T,
+            outcome=votes["won" if judgments.is_paired else "score"].to_numpy(float),
+            units={name: numbers for name, (numbers, _) in units.items()},
+            prompt_names=units["prompts"][1] if "prompts" in units else pd.Index([]),
+            vote=pd.factorize(votes["vote"])[0] if "vote" in votes else np.arange(len(votes)),
+        )
+
+    def count(self, unit: str) -> int:
+        """The number of prompts or workers, or 0 where they are unknown."""
+        return int(self.units[unit].max()) + 1 if unit in self.units else 0
+
+    def by_system(self, numbers: np.ndarray) -> np.ndarray:
+        """For each system, how many different `numbers` its rows have."""
+        size = len(self.names)
+        return np.bincount(pd.unique((numbers[:, None] * size + self.systems).ravel()) % size, minlength=size)
+
+
+@dataclass(frozen=True)
+class Linear:
+    """Estimates whose errors are close to `bread` times a sum over the votes, as in a sandwich estimator.
+
+    The estimates are the systems' scores, then the covariates' effects. Row i of the votes adds `terms[i]`
+    to the places `columns[i]` of that sum, and `information[i]` is how much it tells about each.
+    """
+
+    method: str
+    values: np.ndarray
+    bread: np.ndarray
+    columns: np.ndarray
+    terms: np.ndarray
+    information: np.ndarray
+    # The estimates' covariance if the votes were independent, up to a factor.
+    independent: np.ndarray
+    # How far a score would move if each of its votes moved by the least that a vote can.
+    step: float
+    # Scores can be compared only within a group.
+    groups: np.ndarray
+    notes: list[str] = field(default_factory=list)
+
+
+def crossed(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Number the combinations of two numberings."""
+    return pd.factorize(first * (int(second.max()) + 1) + second)[0]
+
+
+def by_row(columns: np.ndarray, values: np.ndarray, width: int) -> sparse.csr_array:
+    """A sparse matrix whose row i has `values[i]` at `columns[i]`."""
+    starts = np.arange(0, columns.size + 1, columns.shape[1])
+    return sparse.csr_array((values.ravel(), columns.ravel(), starts), shape=(len(columns), width), copy=True)
+
+
+def with_covariates(systems: np.ndarray, size: int, covariates: np.ndarray) -> np.ndarray:
+    """Each row's columns in a model: those of its systems, then one for each covariate."""
+    return np.hstack([systems, np.broadcast_to(size + np.arange(covariates.shape[1]), covariates.shape)])
+
+
+def invert(information: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A generalised inverse of an information matrix, and which of its estimates the votes cannot fix."""
+    scale = np.sqrt(np.maximum(np.diag(information), 0))
+    scale[scale <= 1e-7 * scale.max()] = np.inf
+    values, vectors = np.linalg.eigh(information / np.outer(scale, scale))
+    null = values < 1e-9
+    inverse = (vectors[:, ~null] / values[~null]) @ vectors[:, ~null].T / np.outer(scale, scale)
+    return inverse, (vectors[:, null] ** 2).sum(axis=1) > 1e-6

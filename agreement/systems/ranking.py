@@ -1,0 +1,75 @@
+"""From judgments to a ranking: scores, intervals, the pairs that differ, and ranges of ranks."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from agreement.systems.differences import TOO_FEW, differences, optional
+from agreement.systems.fitting import Fit, fit
+from agreement.systems.judgments import Judgments
+from agreement.systems.results import Ranking, System
+from agreement.systems.separation import Separation
+
+
+def rank(judgments: Judgments, covariates: pd.DataFrame | None = None) -> Ranking:
+    """Rank the systems, the best first. With `covariates`, their scores are net of those."""
+    found = fit(judgments, covariates)
+    coded, scores = found.coded, found.scores.to_numpy()
+    separation = Separation.of(found) if judgments.is_paired and not found.scored.all() else None
+    if separation:
+        order = separation.order()
+    else:
+        badness = scores if judgments.lower_is_better else -scores
+        order = np.argsort((badness / (np.abs(scores).max() or 1)).round(10), kind="stable")
+    pairs = differences(found, order, separation) if len(order) > 1 else []
+    better = Counter(pair.second for pair in pairs if pair.differ)
+    worse = Counter(pair.first for pair in pairs if pair.differ)
+    score, low, high = (optional(values) for values in (scores, *found.score_intervals()))
+    votes = coded.by_system(coded.vote)
+    prompts = coded.by_system(coded.units["prompts"]) if "prompts" in coded.units else 0 * votes
+
+    def reason(system: int) -> str | None:
+        if separation and score[system] is None:
+            return separation.reason(system)
+        return TOO_FEW if low[system] is None else None
+
+    systems = [
+        System(
+            name=coded.names[system],
+            score=score[system],
+            low=low[system],
+            high=high[system],
+            rank_low=1 + better[coded.names[system]],
+            rank_high=len(order) - worse[coded.names[system]],
+            votes=int(votes[system]),
+            prompts=int(prompts[system]),
+            reason=reason(system),
+        )
+        for system in order
+    ]
+    return Ranking(
+        kind=judgments.kind,
+        method=found.linear.method,
+        lower_is_better=judgments.lower_is_better,
+        systems=systems,
+        comparisons=pairs,
+        votes=int(coded.vote.max()) + 1,
+        prompts=coded.count("prompts"),
+        workers=coded.count("workers"),
+        sampled=list(found.sampled),
+        notes=[*(separation.notes() if separation else []), *found.linear.notes, *_unsampled(found)],
+    )
+
+
+def _unsampled(found: Fit) -> list[str]:
+    """Sentences on what the intervals could not count as sampled."""
+    notes = []
+    for unit in ("prompt", "worker"):
+        if f"{unit}s" in found.sampled:
+            continue
+        if found.coded.count(f"{unit}s"):
+            notes.append(f"Each system had only one {unit}, so the intervals say nothing of other {unit}s.")
+        else:
+            notes.append(f"The votes name no {unit}s, so the intervals cannot allow for how {unit}s differ.")
+    return notes
