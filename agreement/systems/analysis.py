@@ -4,8 +4,12 @@ from collections.abc import Mapping
 
 import msgspec
 
+from agreement.systems.breakdown import breakdowns
+from agreement.systems.effects import at_equal_length, length_effect, position_effect
 from agreement.systems.explanations import Breakdown, Effect, Judge, Standing
+from agreement.systems.judges import compare_judges
 from agreement.systems.judgments import Judgments
+from agreement.systems.ranking import rank
 from agreement.systems.results import Ranking
 
 
@@ -35,10 +39,14 @@ def analyse(
 
     `weights` are the penalties that were set for errors in place of MQM's.
     """
-    from agreement.systems import rank
-
+    ranking, length = rank(judgments), length_effect(judgments)
     return Analysis(
-        **msgspec.structs.asdict(rank(judgments)),
+        **msgspec.structs.asdict(ranking),
+        length=length,
+        position=position_effect(judgments),
+        at_equal_length=at_equal_length(judgments, ranking, length),
+        breakdowns=breakdowns(judgments),
+        judges=compare_judges(judgments, ranking, judges or {}),
         question=question,
         simulated_votes=simulated_votes,
         weights=dict(weights or {}),

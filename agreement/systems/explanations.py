@@ -60,7 +60,7 @@ class Judge(msgspec.Struct, kw_only=True):
     prompts: int
     kendall: Estimate
     spearman: Estimate
-    # The share of pairs of systems that both put in the same order. A tie in one of them counts as half.
+    # The share of pairs of systems that both put in the same order, or that both leave level.
     same_order: Estimate
     # The pairs that people tell apart, and how many of those it orders as they do, and the other way round.
     told_apart: int = 0

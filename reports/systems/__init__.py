@@ -1,0 +1,1 @@
+"""Rankings of systems in a study's report."""

@@ -1,0 +1,1 @@
+"""Writes rankings of systems as sentences, charts and files, from their analyses alone."""
