@@ -7,11 +7,12 @@ import sys
 from turnout.home import home_folder
 
 COMMANDS = {
-    "demo": "Load three studies with simulated votes, and serve them",
+    "demo": "Load four studies with simulated votes, and serve them",
     "serve": "Start the web server and the Celery workers",
     "import_reddit": "Build answered/unanswered question pairs from Reddit AMA files",
     "import_tweets": "Build question tweets, each with its prior tweet",
     "import_items": "Read items from a table",
+    "import_outputs": "Make blind, balanced items from a table of systems' outputs",
     "import_votes": "Read votes that were collected elsewhere into a study",
     "import_predictions": "Read a model's labels, to set them against a study's votes",
     "remove": "List a study's uploads of votes and its models' runs, or remove one",
@@ -36,6 +37,7 @@ COMMANDS = {
     "tables": "Train all of a paper's models, and write its tables",
     "report": "Agreement among workers, and between people and models",
     "agreement": "Agreement and labels from any file of votes; stores nothing",
+    "rank": "Rank systems by a study's votes, or by any file of votes",
     "export": "Write a study's votes or labels to a file",
     "release": "Write a study as a dataset to publish, with its splits and its card",
     "create_token": "Make a token for the JSON API",

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
@@ -12,6 +13,11 @@ from django.utils import timezone
 
 from annotation import sql
 from errors import UserError
+
+
+def has_database() -> bool:
+    """Whether there is one yet. To ask SQLite anything would make it."""
+    return connection.vendor != "sqlite" or Path(connection.settings_dict["NAME"]).exists()
 
 
 def prepare_database() -> None:

@@ -67,7 +67,7 @@ def add_vote_flags(parser: ArgumentParser, into_study: bool = True) -> None:
     flags.add_argument(
         "--match",
         metavar="LABEL=MEANING",
-        type=_match,
+        type=label_and_meaning,
         action="append",
         help="what a label stands for; NA= is no vote, and '*' is any label that the study lacks (repeatable)",
     )
@@ -87,7 +87,7 @@ def add_vote_flags(parser: ArgumentParser, into_study: bool = True) -> None:
     add_table_flags(parser)
 
 
-def _match(given: str) -> tuple[str, str]:
+def label_and_meaning(given: str) -> tuple[str, str]:
     if "=" not in given[1:]:
         raise ArgumentTypeError("write LABEL=MEANING, or LABEL= for no vote")
     # A label may itself hold the sign, as in >=3=high.

@@ -31,7 +31,7 @@ PAIR, PAIR_IDS = ["text_a", "text_b"], ["id_a", "id_b"]
 
 def plan_of_own(tables: list[Table], reading: VoteReading) -> Plan:
     """Where the user picks one of several questions, or other items, it is read as an export without a design."""
-    design = _design(tables)
+    design = design_of(tables)
     if design and column_name(reading.item) in ("", "item"):
         keys = column_name(",".join(design.task.by_key))
         if column_name(reading.label) in ("", keys):
@@ -52,7 +52,8 @@ def plan_of_own(tables: list[Table], reading: VoteReading) -> Plan:
     return _as_pairs(plan, file) if file.column("chosen_id") is not None else plan
 
 
-def _design(tables: Sequence[Table]) -> ExportedDesign | None:
+def design_of(tables: Sequence[Table]) -> ExportedDesign | None:
+    """The design that these exports carry, if any has all of it."""
     designs = []
     for table in tables:
         # Where a question has that name, ours ends in _2.

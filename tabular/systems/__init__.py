@@ -1,0 +1,1 @@
+"""Tables about systems: their outputs, and the votes that rank them."""

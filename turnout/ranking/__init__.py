@@ -1,0 +1,1 @@
+"""What `turnout rank` does with a file of votes, with Turnout's own export, and with a study."""
