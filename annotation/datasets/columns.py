@@ -27,8 +27,11 @@ class Columns(msgspec.Struct, omit_defaults=True):
     # Only for systems' outputs. By each column of outputs, the column that names its system, and the prompt's id.
     systems: dict[str, str] = {}
     prompt: str = ""
+    system_count: int = 0
     # What its items were made for: a name in `annotation.datasets.outputs.DESIGNS`.
     made_for: str = ""
+    # Its columns that say something short of an output, such as a metric's score or the system's size.
+    of_outputs: list[str] = []
 
     def __post_init__(self) -> None:
         if self.media:
@@ -40,6 +43,12 @@ class Columns(msgspec.Struct, omit_defaults=True):
     @property
     def pair(self) -> list[str]:
         return [self.text, self.other] if self.other else []
+
+    @property
+    def showable(self) -> list[str]:
+        """The columns that cannot tell a worker which system wrote an output."""
+        telling = {*self.systems.values(), *self.of_outputs}
+        return [name for name in self.names if name not in telling]
 
     def text_of(self, fields: Fields) -> str:
         """The text to judge. A pair has none."""

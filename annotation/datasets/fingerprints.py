@@ -38,6 +38,9 @@ def fingerprints(draft: DatasetDraft) -> tuple[str, str]:
         roles.get("thread") or "",
     )
     items = _digest((named, [(item.key, _however_saved(item)) for item in draft.items]))
+    if columns.made_for:
+        # The items to rate are also those to mark.
+        items = _digest((items, columns.made_for))
     if draft.sources:
         # No release has stored these files under `as_told`, which knows only their names.
         files = [

@@ -9,9 +9,13 @@ from annotation.models import Dataset
 from tabular.reading import NONE, Reading, as_flags, flag_of
 
 ITEMS, REDDIT, TWEETS = "import_items", "import_reddit", "import_tweets"
+OUTPUTS = "import_outputs"
 # By command, the path of its function from a recipe, files and a progress to a draft.
 # A package that imports a corpus adds its own.
-IMPORTERS = {ITEMS: "annotation.datasets.from_table.draft_by"}
+IMPORTERS = {
+    ITEMS: "annotation.datasets.from_table.draft_by",
+    OUTPUTS: "annotation.datasets.outputs.draft_by",
+}
 # Where `Dataset.columns_json` keeps it.
 STORED_AS = "recipe"
 MOST_FILES_NAMED = 20
@@ -25,7 +29,7 @@ class Recipe(Reading, omit_defaults=True, frozen=True, kw_only=True):
     # By role, its column. An empty one leaves the role unfilled, and one that is absent goes by its usual heading.
     roles: dict[str, str] = {}
     context: list[str] = []
-    # A corpus's filters, but for those that are off.
+    # A corpus's filters, but for those that are off, or how items were drawn from outputs.
     settings: dict[str, Any] = {}
     # What came of it, by which other data can be told what it lacks.
     item_count: int = 0

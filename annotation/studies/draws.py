@@ -94,6 +94,9 @@ def _topped_up(study: Study, count: int | None, allowed: set[int]) -> set[int]:
     drawn = sorted(allowed & items_on(study.pages.filter(round__lt=study.round)))
     never_drawn = allowed.difference(drawn)
     lacking = len(drawn) if count is None else min(max(count - len(never_drawn), 0), len(drawn))
+    if study.dataset.columns.made_for:
+        # Outputs are balanced in the order in which they are stored.
+        return never_drawn.union(drawn[:lacking])
     return never_drawn.union(random.Random(study.seed).sample(drawn, lacking))
 
 

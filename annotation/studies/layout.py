@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 
 import msgspec
 from django.db.models import QuerySet
@@ -96,7 +97,11 @@ def _add(study: Study, design: Design, count: int | None, among: set[int]) -> bo
     items = [
         item for item in study.dataset.items.order_by("id").values_list("id", "thread") if item[0] in among
     ]
-    pages = draw_pages(items, msgspec.structs.replace(design, items=count), study.dataset.has_threads)
+    sized = msgspec.structs.replace(design, items=count)
+    if study.dataset.columns.made_for:
+        pages = pages_in_order(items, sized, by_prompt=len(study.dataset.columns.systems) == 1)
+    else:
+        pages = draw_pages(items, sized, study.dataset.has_threads)
     _store(study, Page.Purpose.WORK.value, pages)
     if study.round > 1:
         study.rounds.filter(number=study.round).update(repeats=repeats_of(study))
@@ -149,3 +154,22 @@ def draw_pages(items: Sequence[tuple[int, str]], design: Design, by_thread: bool
             left -= len(page)
     draw.shuffle(pages)
     return pages
+
+
+def pages_in_order(items: Sequence[tuple[int, str]], design: Design, by_prompt: bool) -> list[list[int]]:
+    """The first of these (id, prompt) pairs, on pages. Outputs are stored in an order that is balanced as it stands.
+
+    With `by_prompt`, a prompt's items that fill a page get one of their own.
+    """
+    size, pages, spare = design.items_per_page, [], []
+    for _, run in groupby(items[: design.items], key=lambda item: by_prompt and item[1]):
+        ids = [item_id for item_id, _ in run]
+        whole = len(ids) - len(ids) % size
+        pages += [ids[start : start + size] for start in range(0, whole, size)]
+        spare += ids[whole:]
+        if len(spare) >= size:
+            pages.append(spare[:size])
+            del spare[:size]
+    # One shuffle for all pages, so that each system still takes each place equally often.
+    places = random.Random(design.seed).sample(range(size), size)
+    return [[page[place] for place in places if place < len(page)] for page in [*pages, spare] if page]

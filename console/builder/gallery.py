@@ -9,11 +9,14 @@ from typing import Any
 
 import msgspec
 
+from annotation.datasets.outputs import DESIGNS
+from annotation.fields.recognising import format_of
 from annotation.models import Dataset
 from annotation.questions.compare import TIE
 from annotation.questions.rank import MAX_RANKED
 from annotation.studies.design import PRESETS, Design, checked, preset
 from annotation.studies.fitting import fitted
+from annotation.studies.for_outputs import design_for
 from annotation.validation import BadDesign
 from console.builder import guessing
 from console.builder.media_gallery import media_starts
@@ -82,7 +85,7 @@ class Guess:
         return not self.known or any(label.casefold().startswith(TIE) for label in self.known)
 
     def format_of(self, *names: str) -> str:
-        return guessing.format_of([cell for name in names for cell in self.sample.get(name, [])])
+        return format_of([cell for name in names for cell in self.sample.get(name, [])])
 
     def lead_in(self, without: list[str]) -> list[dict[str, str]]:
         """The fields that come before these columns."""
@@ -113,6 +116,8 @@ def starts_for(dataset: Dataset, with_labels: bool = True) -> dict[str, Start]:
 
     Finding the known labels reads every item, which a form that has its own options can do without.
     """
+    if made_for := dataset.columns.made_for:
+        return {made_for: Start(DESIGNS[made_for].title, design_for(dataset), is_suggested=True)}
     guess, starts = Guess(dataset, with_labels), {}
     for name, settings in (_media_files if dataset.columns.media else _fitted_files)(guess):
         settings["mask_handles"] = dataset.source == Dataset.Source.POSTS

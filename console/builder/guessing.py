@@ -4,8 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from annotation.fields import chat
-
 # By column, its first cells.
 Sample = Mapping[str, Sequence[str]]
 ROWS_LOOKED_AT = 200
@@ -25,11 +23,6 @@ LEAD_IN = (
     r"prior|context|preceding|previous|parent|prompt|instruction|^input|^query|title|article|passage"
     r"|^document|conversation|history|^messages"
 )
-MARKDOWN = re.compile(
-    r"```|^#{1,6} \S|\*\*\S[^*\n]*\*\*|^\|.+\|\s*$|^(?:[-*]|\d+\.) .+\n+(?:[-*]|\d+\.) ", re.M
-)
-# So many of a column's cells must have Markdown's marks.
-MARKDOWN_SHARE = 0.1
 
 
 def showable(sample: Sample) -> list[str]:
@@ -91,15 +84,6 @@ def subject(sample: Sample, names: Sequence[str]) -> str:
     outputs = [name for name in free if re.search(OUTPUT, name) and "answer" not in name]
     texts = [name for name in free if re.search(TEXT, name)]
     return next(iter([name for name in texts if name == "text"] + outputs + texts + free + longest), "")
-
-
-def format_of(cells: Sequence[str]) -> str:
-    """ "chat" or "markdown" where the cells plainly are that, or else "text"."""
-    filled = [cell for cell in cells if cell.strip()]
-    if filled and all(cell.lstrip().startswith("[") and chat.read(cell) for cell in filled):
-        return "chat"
-    marked = sum(bool(MARKDOWN.search(cell[:5000])) for cell in filled)
-    return "markdown" if marked and marked >= MARKDOWN_SHARE * len(filled) else "text"
 
 
 def _stem(name: str) -> str:
