@@ -1,19 +1,23 @@
-from typing import Any
+from typing import Any, Literal
 
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
 from annotation.datasets.from_table import draft_from
+from annotation.datasets.outputs import draft_of, drawing_of
 from annotation.datasets.storing import store_dataset
 from annotation.models import Dataset, Study
 from annotation.studies.references import reference_columns
 from annotation.studies.sharing import Role, datasets_of, role_in
+from annotation.validation import convert
 from console.access import permitted
 from console.api.jobs import JobOut
 from console.api.paging import Paging, Results, page_of, page_of_rows
 from errors import UserError
 from modeling.runs import job_of, runs_of, start_run
+from tabular import Table
 from tabular.json_rows import DECODER, table_of_records
+from tabular.systems.outputs import OutputReading, outputs_in
 
 router = Router(tags=["datasets"])
 
@@ -33,6 +37,19 @@ class DatasetIn(Schema):
         {}, description="Their keys for id, text, other, prior, label, split and thread"
     )
     context: list[str] = []
+
+
+class OutputsIn(Schema):
+    name: str
+    outputs: list[dict[str, Any]] = Field(min_length=1, description="Rows, as in a table for import_outputs")
+    to: Literal["rate", "compare", "rank", "mark"]
+    size: int | None = Field(None, description="The most items to make, as a balanced sample")
+    set_size: int | None = Field(None, description="How many outputs are ranked at once")
+    seed: int = 0
+    reading: dict[str, str] = Field(
+        {},
+        description="As that command's flags: prompt, prompt_id, system, output, systems, samples, alike_names, empty",
+    )
 
 
 class ItemOut(Schema):
@@ -68,16 +85,29 @@ def list_datasets(request: HttpRequest, paging: Query[Paging]) -> Any:
 
 @router.post("/datasets", response={201: DatasetOut})
 def create_dataset(request: HttpRequest, given: DatasetIn) -> Any:
-    taken = Dataset.objects.filter(name=given.name.replace("\0", "")).first()
-    if taken and not role_in(taken, request.user):
-        raise UserError(f"The name {given.name} is taken.")
-    # It is read as a file of JSON would be, so that numbers stay as they were written.
-    records = DECODER.decode(request.body.decode("utf-8-sig", "replace"))["items"]
-    table = table_of_records("items", records)
-    table.rows = [[cell.replace("\0", "") for cell in row] for row in table.rows]
+    table = _table_sent(request, given.name, "items")
     return Status(
         201, store_dataset(given.name, draft_from(table, ["the API"], given.columns, given.context))
     )
+
+
+@router.post("/outputs", response={201: DatasetOut})
+def create_dataset_of_outputs(request: HttpRequest, given: OutputsIn) -> Any:
+    """Make a dataset of blind, balanced items from systems' outputs."""
+    outputs = outputs_in([_table_sent(request, given.name, "outputs")], convert(given.reading, OutputReading))
+    draft = draft_of(outputs, drawing_of(given.model_dump(exclude={"outputs"})), ["the API"])
+    return Status(201, store_dataset(given.name, draft))
+
+
+def _table_sent(request: HttpRequest, name: str, key: str) -> Table:
+    """The rows under a key of the body, for a dataset of this name."""
+    taken = Dataset.objects.filter(name=name.replace("\0", "")).first()
+    if taken and not role_in(taken, request.user):
+        raise UserError(f"The name {name} is taken.")
+    # It is read as a file of JSON would be, so that numbers stay as they were written.
+    table = table_of_records(key, DECODER.decode(request.body.decode("utf-8-sig", "replace"))[key])
+    table.rows = [[cell.replace("\0", "") for cell in row] for row in table.rows]
+    return table
 
 
 @router.get("/datasets/{name}", response=DatasetOut)

@@ -21,6 +21,8 @@ from console.builder.deriving import SHOW, types_for
 from console.builder.outline import LISTS, Outline
 
 FIELD_FORMATS = FORMATS | {"context": "Background"}
+# The settings whose columns reach no worker.
+NEVER_SHOWN = ("ids", "reference")
 
 
 def outline_context(outline: Outline, dataset: Dataset, editable: Collection[str]) -> dict[str, Any]:
@@ -91,7 +93,9 @@ def _control(
     control: Control, values: Values, prefix: str, outline: Outline, columns: Columns
 ) -> dict[str, Any]:
     context = control.context(values)
-    choices, names = _fitting(dict(control.choices), columns), columns.names
+    choices, names = _fitting(dict(control.choices), columns), columns.showable
+    if control.name in NEVER_SHOWN:
+        names = columns.names
     if not choices or control.default is None:
         choices = {"": "None"} | choices
     if isinstance(control, controls.Column):
@@ -109,7 +113,7 @@ def _control(
         "choices": choices,
         "columns": names,
         "formats": {name: words for name, words in FIELD_FORMATS.items() if name not in MEDIA_FORMATS},
-        "texts": [name for name in columns.names if name not in columns.media],
+        "texts": [name for name in columns.showable if name not in columns.media],
         "problem": outline.problems.get(prefix + control.name),
     }
 

@@ -95,6 +95,7 @@ class Controls(forms.Form):
     """A group of controls, which folds away unless one is in use or in doubt. `reading_sent` reads them."""
 
     prefix = "reading"
+    stays_open = False
 
     def __init__(self, title: str, state: State) -> None:
         super().__init__(use_required_attribute=False)
@@ -103,7 +104,7 @@ class Controls(forms.Form):
         self.parts: list[str] = []
 
     def is_open(self) -> bool:
-        return any(part == self.doubt.part or part in self.said for part in self.parts)
+        return self.stays_open or any(part == self.doubt.part or part in self.said for part in self.parts)
 
     def is_needed(self, part: str) -> bool:
         """Whether a control must be there, whatever the file is."""

@@ -45,6 +45,8 @@ class Preview:
     # The page's heading, and its button that stores.
     title = "Is this read rightly?"
     button = "Import"
+    # The template of what is to be chosen, above what was understood.
+    opening = ""
 
     def __init__(self, files: Sequence[Path], sent: QueryDict) -> None:
         self.files, self.sent = list(files), sent

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.module_loading import import_string
 
 from annotation.datasets.from_table import draft_from
+from annotation.datasets.outputs import drawing_of, import_outputs
 from annotation.datasets.storing import store_dataset
 from annotation.media.bundle import bundle_of
 from annotation.models import Dataset, Study
@@ -21,6 +22,7 @@ from jobs.progress import Progress
 from modeling.runs import find_run
 from pairs.settings import RedditSettings, TweetSettings
 from tabular.reading import Reading, VoteReading
+from tabular.systems.outputs import OutputReading
 from tabular.writing import Sheet, write_table
 
 PREDICTIONS = "predictions.csv"
@@ -58,6 +60,14 @@ def _items(
     table = table_of_items(bundle := bundle_of(files), Reading(**reading or {}), is_plain)
     draft = draft_from(table, [file.name for file in files], columns, context, bundle)
     return _on_to(store_dataset(name, draft, progress))
+
+
+def _outputs(
+    files: list[Path], progress: Progress, name: str, drawing: dict[str, Any], reading: dict[str, str]
+) -> dict[str, Any]:
+    """The task has been chosen, so the builder comes next."""
+    dataset = import_outputs(name, files, drawing_of(drawing), OutputReading(**reading), progress)
+    return {"next": reverse("design", args=[dataset.name, dataset.columns.made_for])}
 
 
 def _corpus(
@@ -126,6 +136,7 @@ def _predict(
 
 READERS: dict[str, Any] = {
     "import_items": _items,
+    "import_outputs": _outputs,
     **{importer: partial(_corpus, importer) for importer in CORPORA},
     "import_votes": _votes,
     "import_predictions": _predictions,

@@ -27,6 +27,13 @@ CONTROLS = {
     "repeats": "Repeated votes",
     "round": "Round",
     "match": "What the labels stand for",
+    "prompt": "The prompt",
+    "prompt_id": "The prompt's id",
+    "system": "What names the system",
+    "output": "The outputs",
+    "samples": "Several outputs for one prompt",
+    "alike_names": "Names that differ in capitals",
+    "empty": "An empty cell is",
 }
 QUESTIONS = {
     "sheet": "Which sheet is meant?",
@@ -46,6 +53,12 @@ QUESTIONS = {
     "repeats": "Which of the repeated votes counts?",
     "round": "Which round is meant?",
     "match": "What do these labels stand for?",
+    "prompt_id": "What tells the prompts apart?",
+    "system": "What names the system?",
+    "output": "Where are the outputs?",
+    "samples": "Which of a system's outputs for one prompt count?",
+    "alike_names": "Are these one system?",
+    "empty": "What does an empty cell mean?",
 }
 VALUES = {
     "sheet": {ALL: "All sheets"},
@@ -67,9 +80,24 @@ VALUES = {
     "leave_out": {NONE: "Leave nobody out"},
     "repeats": {"last": "Keep the later vote"},
     "id": {NONE: "Number the rows"},
+    "prompt_id": {NONE: "Their texts"},
+    "system": {BY_FILE: "Each file or sheet", NONE: "The columns' headings"},
+    "samples": {"all": "All of them", "first": "The first", "last": "The last"},
+    "alike_names": {"same": "One system", "apart": "Different systems"},
+    "empty": {"output": "An empty output", "missing": "No output"},
 }
 # The parts whose values are no columns.
-OF_THE_FILE = (*Reading.__struct_fields__, "rows_are", "offsets", "question", "repeats", "round")
+OF_THE_FILE = (
+    *Reading.__struct_fields__,
+    "rows_are",
+    "offsets",
+    "question",
+    "repeats",
+    "round",
+    "samples",
+    "alike_names",
+    "empty",
+)
 FLAG = re.compile(r"(?<![^\s(])--([a-z]+(?:-[a-z]+)*)")
 
 # What a model gives, and who gives it. A quoted label, or a part of a file's name, is none of these words.

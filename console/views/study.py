@@ -22,6 +22,7 @@ from errors import UserError
 from operations import lifecycle
 from reports import summaries
 from reports.figures import progress
+from reports.figures.plan import plan_of
 
 EVENTS_TO_A_PAGE = 50
 
@@ -31,7 +32,7 @@ def study_page(request: HttpRequest, study: Study) -> HttpResponse:
     quota = quota_in_words(study.votes_per_item, study.overlap, study.stop_early)
     if study.state == Study.State.DRAFT:
         draft = {"study": study, "quota": quota, "forecast": progress.forecast(study), "step": 4}
-        return render(request, "console/draft.html", draft)
+        return render(request, "console/draft.html", draft | {"plan": plan_of(study)})
     [study], _ = summaries.up_to_date(Study.objects.filter(id=study.id))
     votes, pace = summaries.votes_now(study), progress.pace(study)
     names = known_names(study, request.role) if pace["working"] else {}  # type: ignore[attr-defined]

@@ -22,6 +22,7 @@ from console.uploading.doubts import ACTION
 from console.uploading.grids import raw_file
 from console.uploading.items import ItemsPreview, LabellingPreview
 from console.uploading.opening import is_study_file, study_and_data
+from console.uploading.outputs import OutputsPreview
 from console.uploading.preview import Preview
 from console.uploading.remembered import Remembered, recall, remember
 from console.uploading.storing import PREDICTIONS
@@ -32,10 +33,11 @@ from modeling.models import Run
 from modeling.runs import find_run
 from pairs.formats import importer_for
 from tabular import Reading
+from tabular.systems.outputs_kind import are_outputs
 
 DATASETS_LISTED = 30
 # What new files can be read as, and what files for a study can hold, by the word in the address.
-READ_AS = {"items": "Items", "votes": "Votes", "reddit": "Reddit", "tweets": "Tweets"}
+READ_AS = {"items": "Items", "outputs": "Outputs", "votes": "Votes", "reddit": "Reddit", "tweets": "Tweets"}
 HOLDS = {"votes": "People's votes", "predictions": "A model's predictions"}
 # In an address, it says that the files are a plain table, whatever else they look like.
 PLAIN = "plain"
@@ -71,7 +73,10 @@ def _likely_reader(files: list[Path]) -> str:
     """It is guessed once, when the files come, since that may take a reading of them."""
     try:
         has_items = any(map(is_study_file, files)) or bundle_of(files).media
-        return "items" if has_items else importer_for(files).removeprefix("import_")
+        if has_items:
+            return "items"
+        reader = importer_for(files).removeprefix("import_")
+        return "outputs" if reader == "items" and are_outputs(files) else reader
     except UserError:
         # The preview says what is wrong.
         return "items"
@@ -89,6 +94,7 @@ def read_page(request: HttpRequest, token: str, reader: str) -> HttpResponse:
         return _previewed(request, token, StudyFilePreview, {})
     kinds: dict[str, Callable[[list[Path], QueryDict], Preview]] = {
         "items": partial(ItemsPreview, is_plain=PLAIN in request.GET),
+        "outputs": OutputsPreview,
         "votes": VotesPreview,
         "reddit": partial(CorpusPreview, importer="import_reddit"),
         "tweets": partial(CorpusPreview, importer="import_tweets"),

@@ -20,11 +20,9 @@ SIMULATED_ITEMS, MOST_LABELS = 2000, 50
 
 def forecast(study: Study) -> dict[str, Any]:
     """The work, cost and precision to expect of a draft."""
-    pages = pages_wanted(study)
+    pages = pages_to_pay(study)
     # Agreement rests on the items that several people do.
     shared = sum(items for quota, items in items_by_quota(study).items() if quota > 1)
-    if study.check_page_count:
-        pages += pages // (study.check_every - 1)
     page_seconds = study.items_per_page * study.seconds_per_item
     # The fewer the labels, the wider the interval. Numbers, sets and rankings are given that of two labels.
     sizes = [
@@ -42,6 +40,12 @@ def forecast(study: Study) -> dict[str, Any]:
         "kappa_margin": spread and spread / math.sqrt(shared),
         "share_margin": 0.98 / math.sqrt(study.item_count),
     }
+
+
+def pages_to_pay(study: Study) -> int:
+    """How many pages workers are to send, with the checks among them."""
+    pages = pages_wanted(study)
+    return pages + (pages // (study.check_every - 1) if study.check_page_count else 0)
 
 
 @lru_cache

@@ -25,6 +25,11 @@ VALUES = {"name": "hidden", "table": "votes", "suffix": "csv", "crowd": "mturk",
 # Bodies that are valid, so that the API gets as far as asking who is calling.
 BODIES = {
     "/api/datasets": {"name": "new", "items": [{"text": "Why?"}]},
+    "/api/outputs": {
+        "name": "two",
+        "to": "rate",
+        "outputs": [{"prompt": "Why?", "gpt": "So.", "llama": "No."}],
+    },
     "/api/datasets/hidden/runs": {"model": "svm"},
     "/api/studies": {"name": "new", "dataset": "hidden", "preset": "tweets"},
     "/api/studies/hidden/state": {"action": "resume"},
@@ -32,7 +37,7 @@ BODIES = {
 }
 # The least role that gets past the check, for GET and for POST. Unlisted addresses of a study need a collaborator.
 NEEDS = {
-    r"/(new/.*|datasets/|account/.*|api/(datasets|jobs))?": ("stranger", "stranger"),
+    r"/(new/.*|datasets/|account/.*|api/(datasets|outputs|jobs))?": ("stranger", "stranger"),
     r"/api/studies": ("stranger", "collaborator"),
     r"/admin/(password_change/.*|logout/|jsi18n/)?": ("stranger", "stranger"),
     r"/(people/.*|marketplace/.*|admin/.*)": ("superuser", "superuser"),
@@ -40,7 +45,7 @@ NEEDS = {
     r".*/people/": ("collaborator", "owner"),
     r"/api/studies/hidden/(instructions|rounds)": ("viewer", "collaborator"),
     r".*/(preview|try)/": ("viewer", "viewer"),
-    r"/(api/)?\w+/hidden/?(items(/.*)?|models/|runs|report.*|export/.*|votes|predictions)?": (
+    r"/(api/)?\w+/hidden/?(items(/.*)?|models/|runs|report.*|ranking.*|export/.*|votes|predictions)?": (
         "viewer",
         "collaborator",
     ),

@@ -23,6 +23,7 @@ from tests.stateful.crowds import Crowds
 from tests.stateful.invariants import Invariants
 from tests.stateful.items import Items
 from tests.stateful.matching import Matching
+from tests.stateful.outputs import Outputs
 from tests.stateful.releasing import Releasing
 from tests.stateful.researcher import Researcher
 from tests.stateful.rounds import Rounds
@@ -64,7 +65,17 @@ def show_an_image(study):
 
 
 class Turnout(
-    Researcher, Rounds, TeamWork, Adjudicating, Items, Releasing, Matching, Workers, Crowds, Invariants
+    Researcher,
+    Rounds,
+    TeamWork,
+    Adjudicating,
+    Items,
+    Releasing,
+    Matching,
+    Outputs,
+    Workers,
+    Crowds,
+    Invariants,
 ):
     @initialize(
         crowd=st.sampled_from(["mturk", "prolific", None, "draft"]),

@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from django.core.management.base import CommandParser
 from django.db import transaction
 
@@ -9,20 +10,24 @@ from annotation.datasets.drafts import DatasetDraft
 from annotation.datasets.recipe import ITEMS
 from annotation.datasets.storing import find_dataset
 from annotation.media.cleaning import with_clean_files
+from annotation.models import Study
 from annotation.plurals import counted
 from annotation.studies.design import METHODS, PRESETS, changed, preset_names
 from annotation.studies.editing import create_study, shortfall
+from annotation.studies.for_outputs import design_for
 from annotation.studies.from_files import draft_for, store_for
 from annotation.studies.quotas import quota_in_words
 from annotation.studies.study_file import StudyFile, located, read_study_file
 from annotation.validation import BadDesign
 from annotation.work.checks import SETTINGS, read_checks
 from errors import UserError
+from reports.figures.plan import Plan, plan_of
 from tabular import read_table
 from tabular.files import read_text
 from tabular.reading import UNSAID, Reading, Unclear
 from turnout.command import Result, TurnoutCommand
 from turnout.management.importing import reading_of
+from turnout.management.planning import plan_lines
 from turnout.reading_flags import add_table_flags, reading_lines, table_reading
 
 CHANGES = {
@@ -47,6 +52,14 @@ TEXTS = {
 FILES = {"instructions": "Markdown", "consent": "Markdown, which workers must agree to"}
 
 
+def _sample_note(study: Study) -> list[str]:
+    """A study of outputs may take fewer than all of them unasked."""
+    total = study.dataset.item_count
+    if not study.dataset.columns.made_for or study.item_count == total:
+        return []
+    return [f"They are a balanced sample of the dataset's {total:,} items; --items sets how many."]
+
+
 class Command(TurnoutCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
@@ -57,8 +70,8 @@ class Command(TurnoutCommand):
             metavar="FILE",
             help="import these tables and any media as the dataset, as the study file says",
         )
-        source = parser.add_mutually_exclusive_group(required=True)
-        source.add_argument("--preset", choices=preset_names())
+        source = parser.add_mutually_exclusive_group()
+        source.add_argument("--preset", choices=preset_names(), help="outputs need neither this nor a file")
         source.add_argument("--file", type=Path, help="a study file, as `study_file` writes")
         parser.add_argument("--check", action="store_true", help="only say what it would make")
         for name, meaning in CHANGES.items():
@@ -108,9 +121,15 @@ class Command(TurnoutCommand):
         if reading != UNSAID and not (checks or data):
             raise UserError("The flags for reading a table need one: give --checks or --data.")
         changes["checks"] = checks and read_checks(checks, reading)
-        path = options["file"] or PRESETS / f"{options['preset']}.toml"
-        text = read_text(path)
-        source = read_study_file(text, path.name)
+        path = options["file"] or (options["preset"] and PRESETS / f"{options['preset']}.toml")
+        if path:
+            text, file_name = read_text(path), path.name
+            source = read_study_file(text, file_name)
+        elif dataset and not data:
+            text, file_name = "", f"The study of {dataset}"
+            source = StudyFile(design_for(find_dataset(dataset)), dataset, "")
+        else:
+            raise UserError("Give --file or --preset, or a --dataset that import_outputs made.")
         name = dataset or source.dataset or (study if data else "")
         if not name:
             raise UserError("Name the dataset, with --dataset.")
@@ -133,7 +152,8 @@ class Command(TurnoutCommand):
             try:
                 made = create_study(study, found, design)
             except BadDesign as bad:
-                raise located(bad, text, path.name) from None
+                raise located(bad, text, file_name) from None
+            plan = plan_of(made)
             transaction.set_rollback(options["check"])
         return {
             "study": made.name,
@@ -145,9 +165,9 @@ class Command(TurnoutCommand):
             "stop_early": made.stop_early,
             "method": made.method,
             "path": None if options["check"] else made.path,
-            "notes": [*(draft.notes if draft else []), *shortfall(made, design)],
+            "notes": [*(draft.notes if draft else []), *shortfall(made, design), *_sample_note(made)],
             "reading": used,
-        }
+        } | ({"plan": msgspec.to_builtins(plan)} if plan else {})
 
     def read_data(self, source: StudyFile, paths: list[str], reading: Reading | None) -> DatasetDraft:
         """Read the study's data. With no `reading` the flags are another table's, and can answer nothing."""
@@ -164,6 +184,8 @@ class Command(TurnoutCommand):
         size = f"{counted(result['items'], 'item')} on {counted(result['pages'], 'page')}"
         made = f"{result['study']} is open: {size}, {votes}."
         notes = [*reading_lines(result), *result["notes"]]
+        if "plan" in result:
+            notes += ["", *plan_lines(msgspec.convert(result["plan"], Plan)), ""]
         if not result["path"]:
             return "\n".join([made.replace(" is open:", " would have"), *notes])
         try:

@@ -1,0 +1,132 @@
+"""What difference between systems a round's planned votes can detect, at what cost, and what more work would give."""
+
+import math
+
+import msgspec
+
+from annotation import sql
+from annotation.models import Study
+from annotation.questions.systems import Judging
+from annotation.studies.draws import askable_items, items_on
+from annotation.studies.quotas import pages_wanted
+from reports.figures.progress import pages_to_pay
+from tabular.labels import as_number
+
+SHARES = {0.5: "Half", 1: "As planned", 2: "Twice", 4: "Four times"}
+# Where no pay is set, the cost is for so many cents or pence an hour.
+USUAL_WAGE = 1200
+# A number's scale is not known, so its difference is given in percent of that.
+PERCENT = (0, 100)
+
+
+class Size(msgspec.Struct, kw_only=True):
+    """An amount of work, and what it detects. `cost` is in cents or pence, before a crowd's fees."""
+
+    name: str
+    items: int
+    votes_per_item: int
+    prompts: int
+    votes: int
+    hours: float
+    cost: int
+    # In the units of the ranking's scores. None where nothing can be detected.
+    difference: float | None
+    detects: str
+
+
+class Plan(msgspec.Struct, kw_only=True):
+    question: str
+    kind: str
+    systems: int
+    currency: str
+    planned: Size
+    sizes: list[Size]
+    assumptions: str
+    # What would help most, where that is not more votes.
+    advice: str
+
+    def sentence(self) -> str:
+        if self.planned.difference is None:
+            return "These votes are too few to tell any two systems apart."
+        between = "the two systems" if self.systems == 2 else f"any two of the {self.systems:,} systems"
+        return f"These votes can detect {self.planned.detects} between {between}."
+
+
+def plan_of(study: Study) -> Plan | None:
+    """The plan for the first question that ranks systems. Only a dataset of outputs is known to be balanced."""
+    columns = study.dataset.columns
+    judged = ((q, q.judging(list(columns.systems))) for q in study.task.questions if columns.made_for)
+    question, judging = next(((q, judging) for q, judging in judged if judging), (None, None))
+    if not (question and judging):
+        return None
+    systems, prompts = columns.system_count, _prompts_in_order(study)
+    # A scale's labels are its points.
+    points = judging.scores.values() if judging.scores else map(as_number, question.labels())
+    numbers = [float(point) for point in points if point is not None]
+    scale = (min(numbers), max(numbers)) if len(set(numbers)) > 1 else PERCENT
+    sized = [_size(study, judging, scale, prompts, share) for share in SHARES]
+    planned, assumptions = sized[list(SHARES).index(1)]
+    pay = (
+        "the pay that is set"
+        if study.reward
+        else f"{USUAL_WAGE // 100} {study.currency} an hour, as no pay is set"
+    )
+    has_every_prompt = planned.prompts == len(set(prompts)) and planned.prompts < 100
+    return Plan(
+        question=question.prompt,
+        kind=judging.kind,
+        systems=systems,
+        currency=study.currency,
+        planned=planned,
+        sizes=[size for size, _ in sized],
+        assumptions=f"{assumptions} Each worker is taken to do about an hour. Costs are at {pay}, before fees.",
+        advice=f"There are only {planned.prompts} prompts. More of them would help more than more votes on these."
+        if has_every_prompt
+        else "",
+    )
+
+
+def _size(
+    study: Study, judging: Judging, scale: tuple[float, float], prompts: list[str], share: float
+) -> tuple[Size, str]:
+    """So many times the work, and its assumptions. It goes on further items, and then on more votes for each."""
+    from agreement.systems import detectable_difference
+
+    items = min(max(round(study.item_count * share), 1), len(prompts))
+    quota = max(round(study.votes_per_item * study.item_count * share / items), study.votes_per_item)
+    # Pages outside the overlap keep one vote.
+    each = pages_wanted(study) / study.page_count
+    votes = round(items * (each + (quota - study.votes_per_item) * study.overlap / 100))
+    pages = pages_to_pay(study) * votes / round(study.item_count * each)
+    hours = pages * study.items_per_page * study.seconds_per_item / 3600
+    found = detectable_difference(
+        judging.kind,
+        systems=study.dataset.columns.system_count,
+        prompts=len(set(prompts[:items])),
+        items=items,
+        votes_per_item=votes / items,
+        workers=max(quota, math.ceil(hours)),
+        scale=scale,
+        shown=len(judging.outputs),
+    )
+    detects = found.text
+    if found.difference is not None and judging.kind == "ratings" and scale is PERCENT:
+        detects = f"{found.difference:.0f}% of the scale"
+    size = Size(
+        name=SHARES[share],
+        items=items,
+        votes_per_item=quota,
+        prompts=len(set(prompts[:items])),
+        votes=votes,
+        hours=hours,
+        cost=round(pages * study.reward if study.reward else hours * USUAL_WAGE),
+        difference=found.difference,
+        detects=detects,
+    )
+    return size, found.assumptions
+
+
+def _prompts_in_order(study: Study) -> list[str]:
+    """The prompt of each of the round's items, and then of those that it would grow by."""
+    prompts = dict(sql.plain_values(study.dataset.items.all(), "id", "thread"))
+    return [prompts[id_] for ids in (items_on(study.work_pages), askable_items(study)) for id_ in sorted(ids)]
