@@ -16,6 +16,8 @@ class Summary(models.Model):
     # The coefficient that stands for the study, and what it is.
     kappa = models.FloatField(null=True)
     kappa_name = models.CharField(max_length=40, default="Agreement")
+    # The system that is ahead of all the others, where the study ranks systems and one is.
+    leader = models.TextField(blank=True, default="", db_default="")
     # As text, since PostgreSQL's JSON would reorder the labels.
     report = models.TextField()
     workers = models.TextField()

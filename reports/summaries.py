@@ -20,12 +20,13 @@ from reports.figures.rounds import chosen_report
 from reports.models import Summary
 from reports.questions import sections_of
 from reports.render.conclusions import comparable
+from reports.systems.reported import leader_in
 
 ON_THE_SPOT, ROUND_COST = 20_000, 400
 # A page that only shows the coefficient waits for studies of so many votes, and for so many seconds in all.
 AT_A_GLANCE, PATIENCE = 2_000, 1.5
 # Raise this when the report changes shape.
-REPORT_VERSION = 6
+REPORT_VERSION = 7
 
 
 def with_stamps(studies: QuerySet[Study]) -> QuerySet[Any]:
@@ -135,6 +136,7 @@ def remake(study: Any) -> Summary:
         "votes": study.votes.filter(id__lte=study.last_vote or 0, status=Vote.Status.COUNTED).count(),
         "simulated": any(report["simulated_votes"] for report in reports),
         **_for_home(reports[0]),
+        "leader": leader_in(reports[0]),
         "report": json.dumps(reports),
         "workers": json.dumps(worker_quality(study)),
     }

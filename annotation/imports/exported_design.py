@@ -15,8 +15,10 @@ from annotation.models import Dataset, Study
 from annotation.questions.base import Question
 from annotation.questions.checking import check_task
 from annotation.questions.options import MAX_OPTIONS, Option
+from annotation.questions.systems import Systems
 from annotation.questions.task import Task
 from annotation.studies.design import Method
+from annotation.studies.scopes import systems_of
 from annotation.validation import BadDesign
 
 COLUMN = "turnout_design"
@@ -51,7 +53,14 @@ def design_cells(
     questions = [_without_reference(each) if each.reference in withheld else each for each in task.questions]
     design = {
         "title": study.title,
-        "task": replace(task, show=show, questions=questions, survey_before=[], survey_after=[]),
+        "task": replace(
+            task,
+            show=show,
+            questions=questions,
+            survey_before=[],
+            survey_after=[],
+            systems=_without(systems_of(study), withheld),
+        ),
         "method": study.method,
         "source": str(dataset.source),
         "columns": columns,
@@ -67,6 +76,16 @@ def design_cells(
     text = text.replace(" ", "\\u0020")
     starts = range(0, len(text), CELL_LENGTH)
     return [f"{n}/{len(starts)} {text[start : start + CELL_LENGTH]}" for n, start in enumerate(starts, 1)]
+
+
+def _without(systems: Systems | None, withheld: Collection[str]) -> Systems | None:
+    """The settings of a ranking that needs none of these columns, if there can be one."""
+    if not systems or set(systems.columns()) & set(withheld):
+        return None
+    kept = {
+        part: [name for name in getattr(systems, part) if name not in withheld] for part in ("by", "metrics")
+    }
+    return replace(systems, **kept)
 
 
 def _split_column(dataset: Dataset, names: list[str]) -> str:

@@ -11,6 +11,7 @@ from annotation.imports.own_export import plan_of_own
 from annotation.imports.plan import Plan
 from annotation.imports.quota import usual_count
 from annotation.imports.reading import AnswerFile, answers_in, purpose_of
+from annotation.imports.systems import with_systems
 from annotation.models import Dataset, Page, Study
 from annotation.sql import insert_rows
 from annotation.studies.editing import free_name
@@ -29,7 +30,8 @@ def plan_study(tables: list[Table], reading: VoteReading) -> Plan:
     purpose = purpose_of(None, reading)
     if all(map(is_own_export, tables)):
         return plan_of_own(tables, reading)
-    return inferred_plan(votes_in(tables, Purpose() if any(map(is_own_export, tables)) else purpose, reading))
+    file = votes_in(tables, Purpose() if any(map(is_own_export, tables)) else purpose, reading)
+    return with_systems(inferred_plan(file), tables)
 
 
 def read_for_study(study: Study, tables: list[Table], reading: VoteReading) -> AnswerFile:

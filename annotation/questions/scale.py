@@ -80,7 +80,7 @@ class Scale(WithOptions, kw_only=True):
         return list(self.labels())
 
     def judging(self, outputs: Collection[str]) -> Judging:
-        return Judging("ratings", scores={point: float(point) for point in self.labels()})
+        return Judging("ratings")
 
     def spellings(self, item: Showing) -> list[tuple[str, str]]:
         return [*super().spellings(item), *((f"{o.value} - {o.name}", o.value) for o in self.options)]

@@ -89,7 +89,12 @@ class Spans(SpanScheme, kw_only=True):
 
     def judging(self, outputs: Collection[str]) -> Judging | None:
         """A span is an error: its label is the category, and its follow-up the severity."""
-        return None if self.is_linking else Judging("errors", (self.field,))
+        note = (
+            ""
+            if self.follow_up
+            else "No severity was asked, so a span counts as minor unless its label has a weight."
+        )
+        return None if self.is_linking else Judging("errors", (self.field,), note=note)
 
     def is_right(self, answer: Any, reference: Any) -> bool:
         return likeness(spans_in(answer), spans_in(reference), self.is_linking) >= self.min_f1

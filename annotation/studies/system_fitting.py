@@ -5,6 +5,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from annotation.datasets.columns import Columns
+from annotation.questions.ranked import ranked_questions
 from annotation.questions.systems import ITEM, Systems, metric_column
 from annotation.questions.task import Task
 from annotation.validation import BadDesign
@@ -33,6 +34,18 @@ def require_blind(task: Task, columns: Columns) -> None:
                 raise BadDesign(f"questions[{number}]", problem)
         if column in task.columns:
             raise BadDesign("show", problem)
+    if task.systems and not task.systems.names:
+        outputs = {
+            o
+            for parts in ranked_questions(task, task.systems).values()
+            for p in parts
+            for o in p.judging.outputs
+        }
+        for field in [*(task.show or []), *(field for question in task.questions for field in question.show)]:
+            if field.column in outputs and field.title is None:
+                raise BadDesign(
+                    "show", f"the column {field.column} is named after its system, so give it a title"
+                )
 
 
 def require_columns(systems: Systems, tasks: Collection[Task], columns: Columns) -> None:

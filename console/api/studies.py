@@ -7,17 +7,21 @@ from ninja import Field, Query, Router, Schema, Status
 
 from annotation.models import Dataset, Study
 from annotation.studies import editing
-from annotation.studies.design import checked, preset
+from annotation.studies.design import checked, preset, with_settings
+from annotation.studies.for_outputs import design_for
 from annotation.studies.scopes import task_of
-from annotation.studies.sharing import Role, studies_of
+from annotation.studies.sharing import Role, role_in, studies_of
+from annotation.studies.system_fitting import require_directions
 from console.access import permitted
 from console.api.paging import Paging, Results, page_of, page_of_rows
 from console.views.downloads import table_file
+from console.views.systems import rankings_for
 from errors import UserError
 from modeling.models import Prediction
 from modeling.runs import runs_in
 from operations import lifecycle
 from reports.summaries import stored
+from reports.systems.reported import as_json
 from tabular.json_rows import as_typed
 
 router = Router(tags=["studies"])
@@ -61,7 +65,8 @@ class StudyIn(Schema):
     dataset: str
     preset: str | None = None
     design: dict[str, Any] = Field(
-        {}, description="The settings of a study file; with a preset, changes to it"
+        {},
+        description="The settings of a study file; with a preset or a dataset of outputs, changes to its own",
     )
     draft: bool = False
 
@@ -126,7 +131,13 @@ def list_studies(request: HttpRequest, paging: Query[Paging]) -> Any:
 @router.post("/studies", response={201: StudyOut})
 def create_study(request: HttpRequest, given: StudyIn) -> Any:
     dataset, _ = permitted(Dataset, given.dataset, request.user, Role.COLLABORATOR)
-    design = preset(given.preset, **given.design) if given.preset else checked(given.design)
+    if given.preset:
+        design = preset(given.preset, **given.design)
+    elif dataset.columns.made_for:
+        design = with_settings(design_for(dataset), given.design)
+    else:
+        design = checked(given.design)
+    require_directions(design.systems, design.by_key)
     return Status(201, _study(request, editing.create_study(given.name, dataset, design, given.draft).name))
 
 
@@ -181,6 +192,13 @@ def export(
 def get_report(request: HttpRequest, name: str, round: str = "") -> Any:
     """The same as `turnout report --json`. `round` is a round's number, or a pool such as 1,2."""
     return stored(_study(request, name), "report", exact=True, rounds=round)[0]
+
+
+@router.get("/studies/{name}/ranking", response=dict[str, Any])
+def get_ranking(request: HttpRequest, name: str, question: str = "", by: str = "", round: str = "") -> Any:
+    """The ranking of a study's systems, as `turnout rank --json` has it. `by` is a field to break it down by."""
+    study = _study(request, name)
+    return as_json(rankings_for(study, role_in(study, request.user), round, by, question))
 
 
 @router.get("/studies/{name}/predictions", response=Results[PredictionOut])

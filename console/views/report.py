@@ -10,6 +10,7 @@ from annotation.work.names import known_names
 from annotation.work.workers import admit, work_path
 from console.access import page_of
 from console.experts import curtain
+from console.views.systems import breakdown_field, ranking_context
 from jobs.queueing import is_served
 from modeling.removing import removable
 from modeling.runs import runs_in
@@ -18,6 +19,7 @@ from reports.figures.rounds import reported_scopes, rounds_key
 from reports.render.charts import chart_context
 from reports.render.names import with_names
 from reports.summaries import stored
+from reports.systems.reported import with_breakdown
 from tabular.writing import FORMATS
 
 TEXTS_TO_A_PAGE = 50
@@ -49,7 +51,10 @@ def report_page(request: HttpRequest, study: Study) -> HttpResponse:
     if report:
         # A summary that is being remade may be of a round that has been undone.
         context["scope"] = within(study, [min(number, study.round) for number in report["shown_rounds"]])
+        if by := breakdown_field(request, study):
+            report = with_breakdown(report, context["scope"], by)
         context |= chart_context(with_names(report, known_names(study, role)))
+        context |= ranking_context(study, role, key, by)
     return render(request, "console/report.html", context)
 
 

@@ -6,8 +6,10 @@ from typing import Any
 
 from annotation.models import Study
 from annotation.questions.base import Question
+from annotation.questions.ranked import comparisons_in, winner_and_loser
 from annotation.questions.showing import Showing
 from annotation.questions.task import LABEL, NOT_ASKED, Task
+from annotation.studies.scopes import systems_of
 from tabular.table import column_name
 
 # Whoever reads a file of votes takes these for ours, so an item's column never has one of these names.
@@ -28,6 +30,21 @@ def cells_of(question: Question, answer: Any, item: Showing, bare: bool) -> dict
     """An answer's cells by ending. A bare label is text, even on a scale."""
     cells = question.exported(answer, item)
     return cells | {"": answer} if bare and question.is_categorical() else cells
+
+
+class SystemCells:
+    """The systems that an answer chose and rejected, for those of these questions that compare two."""
+
+    def __init__(self, study: Study, questions: Sequence[Question]) -> None:
+        self.systems = systems_of(study)
+        self.compared = comparisons_in(questions, self.systems)
+
+    def of(self, question: Question, answer: Any, fields: Mapping[str, str]) -> dict[str, Any]:
+        """The cells by ending. Any other question has none."""
+        if not (self.systems and (judging := self.compared.get(question.key))):
+            return {}
+        names = winner_and_loser(judging, answer, self.systems, fields)
+        return dict(zip(("_chosen_system", "_rejected_system"), names, strict=True))
 
 
 class Names:
@@ -83,8 +100,9 @@ class AnswerColumns:
         # A bare label always has a trace, since a study that was made from a file may hold one.
         self.questions = [(question, bare or question.has_trace()) for question in questions]
         self.header: list[str] = []
+        self.systems = SystemCells(study, questions)
         for question, traced in self.questions:
-            endings = [*question.exported(None, nothing), *([f"_{question.TRACE}"] if traced else [])]
+            endings = [*self._cells(question, None, nothing), *([f"_{question.TRACE}"] if traced else [])]
             self.header += [names.of_answer(question, ending, bare) for ending in endings]
         self.can_skip = (
             len(set(Counter(each.key for each in others).values())) > 1
@@ -98,13 +116,16 @@ class AnswerColumns:
     def cells(self, answers: Mapping[str, Any], traces: Mapping[str, str], item: Showing) -> list[Any]:
         row: list[Any] = []
         for question, traced in self.questions:
-            row += cells_of(question, answers.get(question.key), item, self.bare).values()
+            row += self._cells(question, answers.get(question.key), item).values()
             if traced:
                 row.append(traces.get(question.key, ""))
         if self.can_skip:
             passed = [question.key for question, _ in self.questions if question.key not in answers]
             row.append([*passed, *self.never_asked])
         return row
+
+    def _cells(self, question: Question, answer: Any, item: Showing) -> dict[str, Any]:
+        return cells_of(question, answer, item, self.bare) | self.systems.of(question, answer, item.fields)
 
 
 def item_columns(study: Study, names: Names, left_out: Collection[str]) -> dict[str, str]:

@@ -16,7 +16,7 @@ from annotation.studies.counting import showings
 from annotation.studies.frames import Answers, counted_answers, frame_of, study_item_ids
 from annotation.studies.references import matched_truths
 from errors import UserError
-from reports.exports.columns import Names, cells_of, item_columns
+from reports.exports.columns import Names, SystemCells, cells_of, item_columns
 from reports.exports.tables import Reader
 from tabular.table import column_name
 from tabular.writing import Sheet
@@ -104,9 +104,13 @@ def _question_cells(
     final = {str(name): _plain(frame[name]) for name in frame}
     if not question.labels():
         return final, {}
+    systems = SystemCells(answers.study, [question])
 
     def exported(ending: str) -> list[dict[str, Any]]:
-        return [cells_of(question, *given, bare) for given in zip(final[ending], items, strict=True)]
+        return [
+            cells_of(question, answer, item, bare) | systems.of(question, answer, item.fields)
+            for answer, item in zip(final[ending], items, strict=True)
+        ]
 
     cells = exported("")
     more = {ending: [row[ending] for row in cells] for ending in cells[0]} if cells else {"": []}

@@ -97,7 +97,7 @@ def _round_cells(study: Study, names: SharedNames, reader: Reader, stored: Store
         discards = [decoded[given].get(question.key) == question.discard for question in discarding]
         return [*columns.cells(decoded[given], decoded[traced], item), *discards]
 
-    by_item = any(question.has_own_texts() for question in questions)
+    by_item = any(question.has_own_texts() for question in questions) or bool(columns.systems.compared)
     # Votes that are alike have the same cells, which are worked out once.
     kinds: dict[tuple[str, str, int], int] = {}
     given = zip(answers, traces, item_ids if by_item else [0] * len(votes), strict=True)

@@ -9,6 +9,7 @@ from annotation.models import Item
 from annotation.work.items import load_items, showing
 from reports.figures.evidence import Evidence
 from reports.render.items import cut, item_texts
+from reports.systems.naming import option_names
 
 DISPUTED_SHOWN = 20
 # With more options than this, only those that have a vote are listed.
@@ -28,14 +29,19 @@ def disputed_labels(evidence: Evidence, support: pd.Series, outcomes: pd.Series)
     rows = []
     for item, given in with_answers(evidence, ids):
         counts, offered = Counter(given), question.offered(showing(study, item))
+        names = option_names(study, question, item)
         choices = [
-            {"label": label, "text": question.labels()[label] if apart else cut(text), "votes": counts[label]}
+            {
+                "label": label,
+                "text": names.get(label) or (question.labels()[label] if apart else cut(text)),
+                "votes": counts[label],
+            }
             for label, text in offered.items()
             if counts[label] or len(offered) <= ALL_CHOICES_UP_TO or label == rulings.get(item.id)
         ]
         verdict = {"outcome": outcomes.get(item.id, "no votes"), "ruling": rulings.get(item.id)}
         verdict["is_ruled"] = item.id in rulings
-        rows.append(described(evidence, item, apart) | verdict | {"choices": choices})
+        rows.append(described(evidence, item, apart or bool(names)) | verdict | {"choices": choices})
     return rows
 
 

@@ -35,7 +35,7 @@ def label_raters(evidence: Evidence, crowd: pd.Series) -> list[Rater]:
         _crowd(evidence, crowd),
         *(
             rater.with_labels(evidence.answers.as_counted(question, rater.labels))
-            for rater in _others(evidence)
+            for rater in other_raters(evidence)
             if rater.labels.isin(list(question.labels())).any()
         ),
     ]
@@ -44,7 +44,8 @@ def label_raters(evidence: Evidence, crowd: pd.Series) -> list[Rater]:
 def raters_of(evidence: Evidence, crowd: pd.Series, fits: Callable[[Any], bool]) -> list[Rater]:
     """The same for answers that are not compared as labels. Only an answer that `fits` the question is kept."""
     others = [
-        rater.with_labels(rater.labels[rater.labels.map(fits).astype(bool)]) for rater in _others(evidence)
+        rater.with_labels(rater.labels[rater.labels.map(fits).astype(bool)])
+        for rater in other_raters(evidence)
     ]
     return [_crowd(evidence, crowd), *(rater for rater in others if len(rater.labels))]
 
@@ -64,7 +65,7 @@ def _crowd(evidence: Evidence, labels: pd.Series) -> Rater:
     return Rater("Crowd (simulated)" if evidence.whole.simulated else "Crowd", "crowd", labels.dropna())
 
 
-def _others(evidence: Evidence) -> Iterator[Rater]:
+def other_raters(evidence: Evidence) -> Iterator[Rater]:
     """Every rater but the crowd, with answers as they are stored. One that has an unmatched label is left out."""
     study, question, whole = evidence.study, evidence.question, evidence.whole
     is_matched = not unmatched_in(evidence.known.values())

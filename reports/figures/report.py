@@ -6,8 +6,10 @@ from typing import Any
 import msgspec
 
 from annotation.models import Study
+from annotation.questions.ranked import mixes_systems
+from annotation.questions.systems import Systems
 from annotation.studies.frames import Answers
-from annotation.studies.scopes import final_scopes, stored, within
+from annotation.studies.scopes import final_scopes, stored, systems_of, within
 from reports.exports.final import final_counts
 from reports.figures.evidence import Evidence, StudyEvidence
 from reports.figures.facts import study_facts
@@ -75,17 +77,26 @@ def _final_labels(study: Study, read: Mapping[Numbers, Answers]) -> Report:
     labelled = {
         key: counts for key, counts in found.items() if counts.adjudicated or not asked[key].is_written()
     }
+    systems = systems_of(study)
     return {
-        key: _plain(counts) | {"names": asked[key].labels()} for key, counts in (labelled or found).items()
+        key: _plain(counts)
+        | {"names": asked[key].labels()}
+        | ({"labels": {}} if systems and mixes_systems(asked[key], systems) else {})
+        for key, counts in (labelled or found).items()
     }
 
 
 def _figures(facts: Report, whole: StudyEvidence) -> Report:
     """All that rests on one round or pool, and on no other."""
     study = whole.study
-    sections = [
-        _section(Evidence(whole, question, facts["unit"]), facts) for question in study.task.questions
-    ]
+    systems, sections, kept = systems_of(study), [], {}
+    for question in study.task.questions:
+        evidence = Evidence(whole, question, facts["unit"])
+        sections.append(_section(evidence, facts))
+        if systems:
+            kept[question.key] = evidence
+    if systems:
+        _add_rankings(sections, whole, systems, kept)
     questions = {section.key: _plain(section) for section in sections}
     report = facts | {"complete_items": whole.complete_items()}
     if only := study.task.only:
@@ -109,6 +120,21 @@ def _section(evidence: Evidence, facts: Report) -> Section:
     section.conclusions = [*section.waiting(), *section.findings()]
     section.methods = section.for_methods()
     return section
+
+
+def _add_rankings(
+    sections: list[Section], whole: StudyEvidence, systems: Systems, evidence: Mapping[str, Evidence]
+) -> None:
+    from reports.systems.rankings import rankings_in
+
+    analyses, unranked = rankings_in(whole, systems, lambda question: evidence[question.key])
+    for section in sections:
+        if section.key in analyses:
+            section.ranking = _plain(analyses[section.key])
+        elif section.key in unranked:
+            section.not_ranked = unranked[section.key]
+        if mixes_systems(evidence[section.key].question, systems):
+            section.mixes_systems = True
 
 
 def _plain(figures: object) -> Any:

@@ -72,15 +72,20 @@ def without_given(figures: dict[str, Any], labelled: dict[str, Any] | None) -> d
     )
 
 
-def _fitting(evidence: Evidence, rater: Rater) -> Rater:
-    """The rater's answers that lie in their texts and have the question's labels. Its note counts the rest."""
+def spans_that_fit(evidence: Evidence, labels: pd.Series) -> pd.Series:
+    """By item id, those of a rater's answers that lie in their texts and have the question's labels."""
     answers = {}
-    for item_id, item in evidence.whole.with_fields(rater.labels.index).items():
+    for item_id, item in evidence.whole.with_fields(labels.index).items():
         try:
-            answers[item_id] = evidence.question.parse(rater.labels[item_id], item)
+            answers[item_id] = evidence.question.parse(labels[item_id], item)
         except ValueError:
             continue
-    notes = [rater.note]
+    return pd.Series(answers, dtype=object)
+
+
+def _fitting(evidence: Evidence, rater: Rater) -> Rater:
+    """The rater with the answers that fit. Its note counts the rest."""
+    answers, notes = spans_that_fit(evidence, rater.labels), [rater.note]
     if unfit := len(rater.labels) - len(answers):
         notes.append(f"left out for not fitting the text or the labels: {counted(unfit, 'answer')}")
-    return replace(rater, labels=pd.Series(answers, dtype=object), note="; ".join(filter(None, notes)))
+    return replace(rater, labels=answers, note="; ".join(filter(None, notes)))

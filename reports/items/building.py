@@ -22,7 +22,7 @@ from annotation.adjudication.sources import Source
 from annotation.models import Study, Vote
 from annotation.studies.frames import Answers, counted_answers, study_item_ids
 from annotation.studies.references import known_answers
-from annotation.studies.scopes import of_round
+from annotation.studies.scopes import of_round, systems_of
 from reports.figures.predicted import predictions_of
 from reports.items.answers import PASSED_BY, as_column, decoded, differs_from, disagreement, sort_key
 
@@ -85,8 +85,10 @@ def _question_parts(
     for figures in (disagreement(question, compared), _tallies(votes), cast):
         verdicts = _for_each(verdicts, figures)
     verdicts = verdicts.with_columns(pl.col("disagreement", "round").fill_null(0))
+    # A file often lists each system's outputs together, and the queue would then give them away.
+    queued = verdicts.sort(pl.col("row").hash()) if systems_of(source.study) else verdicts
     disputes = (
-        verdicts.with_columns(is_tie=pl.col("outcome") == TIE)
+        queued.with_columns(is_tie=pl.col("outcome") == TIE)
         .filter(pl.col("is_tie") | (pl.col("disagreement") > 0))
         .sort("is_tie", "disagreement", descending=True, maintain_order=True)
     )

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from django.http import QueryDict
 
-from annotation.models import Worker
+from annotation.models import Item, Worker
 from reports.items.matching import option_named
 from reports.items.query import FIELD, KINDS, ORDERS, RATERS, Query
 from reports.items.table import Table
@@ -60,6 +60,7 @@ def controls(table: Table, query: Query, address: QueryDict) -> dict[str, Any]:
         "orders": _orders(table, query, subjects),
         "reversed_sort": query.sort[1:] if query.sort.startswith("-") else f"-{query.sort}",
         "workers": _listed(table, workers),
+        "systems": _systems(table),
         "options": {
             key: list(source.question.labels().values())[:MOST_OPTIONS_LISTED]
             for key, source in table.sources.items()
@@ -71,6 +72,20 @@ def _raters(table: Table, key: str) -> list[str]:
     """Those of RATERS that have an answer to a question."""
     others = table.others(table.sources[key], "raters")["kind"].to_list()
     return [rater for rater in RATERS if rater in ("final", "vote", *others)]
+
+
+def _systems(table: Table) -> list[str]:
+    """The systems' names, if few enough to choose from. The index has small letters, so an item gives each."""
+    examples: dict[str, tuple[int, str]] = {}
+    for column in table.system_columns:
+        texts = table.part(f"{FIELD} {column}")["text"]
+        if len(rows := texts.arg_unique()) > MOST_OPTIONS_LISTED:
+            return []
+        examples |= {texts[row]: (table.ids[row], column) for row in rows if texts[row]}
+    items = Item.objects.in_bulk([item_id for item_id, _ in examples.values()])
+    return [
+        items[id_].fields[column].strip() for _, (id_, column) in sorted(examples.items()) if id_ in items
+    ]
 
 
 def _listed(table: Table, workers: list[Worker]) -> list[tuple[str, str]] | None:

@@ -17,6 +17,7 @@ from reports.items.marks import skips_in
 from reports.items.rows import Cell, cells_of
 from reports.items.table import Table
 from reports.items.wording import Piece, in_words, marked_text
+from reports.systems.naming import option_names
 
 OF_CHECKS = (Page.Purpose.CHECK, Page.Purpose.PRACTICE, Page.Purpose.QUIZ)
 
@@ -135,7 +136,7 @@ class History:
                 groups[name].voters.append(voter)
         prompt, ruling = self._prompt(view, question), self.rulings.get((view.round, key))
         ruled = ruling and (
-            "No final answer" if ruling.answer is None else in_words(view, question, ruling.answer, shown)
+            "No final answer" if ruling.answer is None else self._in_words(view, question, ruling.answer)
         )
         return InRound(
             view.round,
@@ -156,4 +157,9 @@ class History:
     def _words(self, view: Study, answers: dict[str, Any], key: str) -> str:
         if answers.get(key) is None:
             return "Left blank" if key in answers else "Not asked"
-        return in_words(view, view.task.by_key[key], answers[key], showing(view, self.item))
+        return self._in_words(view, view.task.by_key[key], answers[key])
+
+    def _in_words(self, view: Study, question: Question, answer: Any) -> str:
+        return in_words(
+            view, question, answer, showing(view, self.item), option_names(view, question, self.item)
+        )

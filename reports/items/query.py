@@ -9,7 +9,7 @@ from errors import UserError
 
 MOST_CONDITIONS, LONGEST_VALUE = 10, 500
 # What an address may have besides its conditions.
-NAMES = ("q", "round", "question", "only", "worker", "sort", "page")
+NAMES = ("q", "round", "question", "only", "worker", "system", "sort", "page")
 # The values of `only`, and their names on the page.
 KINDS = {
     "disputed": "Disputed",
@@ -60,6 +60,8 @@ class Query(NamedTuple):
     worker: str = ""
     conditions: tuple[Condition, ...] = ()
     sort: str = ""
+    # A system that wrote any of the item's outputs.
+    system: str = ""
 
 
 def read_query(address: QueryDict) -> Query:
@@ -86,7 +88,9 @@ def read_query(address: QueryDict) -> Query:
     number = read_integer(one("round"))
     if one("round") and not (number and number < 2**15):
         raise UserError(f"There is no round {one('round')!r}.")
-    return Query(one("q"), number, one("question"), only, one("worker"), tuple(conditions), one("sort"))
+    return Query(
+        one("q"), number, one("question"), only, one("worker"), tuple(conditions), one("sort"), one("system")
+    )
 
 
 def _tidy(value: str) -> str:

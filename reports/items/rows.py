@@ -15,6 +15,7 @@ from reports.items.selecting import Selection
 from reports.items.table import Table
 from reports.items.wording import Field, in_words, seen_fields
 from reports.render.items import cut
+from reports.systems.naming import option_names
 
 QUESTIONS_IN_SIGHT, FIELDS_IN_SIGHT = 3, 3
 # In characters.
@@ -85,6 +86,8 @@ def rows_shown(selection: Selection, rows: pl.Series, sources: list[Source]) -> 
         if source not in sources
     }
     named = [name for about, name, _ in query.conditions if about == FIELD]
+    # A title names the system too, but not every output is in sight.
+    named += table.system_columns if len(table.system_columns) == 1 else []
     named.append(query.sort.removeprefix("-").partition(f"{FIELD}.")[2])
     view, shown = max((each.study for each in table.sources.values()), key=lambda each: each.round), []
     for row, item in items.items():
@@ -122,7 +125,7 @@ def cells_of(
     shown = {row: showing(study, item) for row, item in items.items()}
 
     def words(answer: Any, row: int) -> str:
-        text = in_words(study, question, answer, shown[row])
+        text = in_words(study, question, answer, shown[row], option_names(study, question, items[row]))
         return cut(" ".join(text.split()), LONGEST_ANSWER) if selection else text
 
     others = defaultdict(list)

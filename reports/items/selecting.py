@@ -29,6 +29,8 @@ class Selection:
         tests = [*map(self._is, query.only), *map(self._meets, query.conditions)]
         if query.words:
             tests.append(self._has_words(query.words.lower()))
+        if query.system:
+            tests.append(self._is_by(query.system))
         if self.worker:
             tests.append(self._was_seen())
         self.rows = reduce(and_, tests, ~self._among([])).fill_null(False).arg_true()
@@ -86,6 +88,12 @@ class Selection:
             written = self.table.part("votes", source).filter(matches)["row"]
             return self._among(rows) | (listed & self._among(written))
         return self._among(rows)
+
+    def _is_by(self, system: str) -> pl.Series:
+        if not self.table.system_columns:
+            raise UserError("The items name no systems to filter by.")
+        named = (self._field(name)["text"].eq_missing(system.lower()) for name in self.table.system_columns)
+        return reduce(or_, named)
 
     def _has_words(self, words: str) -> pl.Series:
         table = self.table

@@ -10,6 +10,7 @@ from annotation.adjudication.outcomes import ADJUDICATED, DECIDED, NOT_ASKED
 from annotation.adjudication.sources import Source, sources_of
 from annotation.models import Study, Worker
 from annotation.studies.references import reference_columns
+from annotation.studies.scopes import systems_of
 from annotation.studies.sharing import Role
 from annotation.work.names import known_names
 from errors import UserError
@@ -31,6 +32,11 @@ class Table:
         self.references = reference_columns(study.dataset)
         self.withheld = self.references if role < Role.COLLABORATOR else set()
         self.columns = [name for name in study.dataset.columns.names if name not in self.withheld]
+        systems = systems_of(study)
+        # Those that name the systems, in a study that ranks some.
+        self.system_columns = [
+            name for name in (systems.names.values() if systems else ()) if name in self.columns
+        ]
         self._among: list[int] | None = None
         self._verdicts: dict[str, pl.DataFrame] = {}
         self._outcomes: dict[str, pl.Series] = {}

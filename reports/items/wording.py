@@ -1,6 +1,6 @@
 """An item and its answers, as the table of items and an item's page put them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from annotation.questions.span_page import in_shown
 from annotation.work.items import showing
 from reports.items.answers import NO_ANSWER
 from reports.render.items import shown_texts
+from reports.systems.naming import titled
 from tabular.spans.record import spans_in
 
 
@@ -55,16 +56,26 @@ def seen_fields(study: Study, item: Item, withheld: set[str], as_page: bool = Fa
         html = as_html(cell, field.format, field.language, shown.mask) if is_rich else ""
         fields.append(
             Field(
-                column, field.heading, cell if file else text.strip(), field.format == "context", file, html
+                column,
+                titled(study, item, column, field.heading),
+                cell if file else text.strip(),
+                field.format == "context",
+                file,
+                html,
             )
         )
     return fields
 
 
-def in_words(study: Study, question: Question, answer: Any, item: Showing) -> str:
-    """An answer in a few words. Texts that stand apart from their question go by their names."""
+def in_words(
+    study: Study, question: Question, answer: Any, item: Showing, systems: Mapping[str, str] | None = None
+) -> str:
+    """An answer in a few words. Texts that stand apart from their question go by their names, or their `systems`."""
     try:
         panes, labels = question.panes(), question.labels()
+        if systems:
+            names = labels | dict(systems)
+            return " › ".join(names[each] for each in answer) if isinstance(answer, list) else names[answer]
         if panes in study.task.panes and question.is_categorical():
             return labels[answer]
         if panes in study.task.panes and isinstance(answer, list):

@@ -5,40 +5,65 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('annotation', '0012_drop_ruling_label'),
-        ('reports', '0002_kappa_name'),
+        ("annotation", "0012_drop_ruling_label"),
+        ("reports", "0002_kappa_name"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='ItemIndex',
+            name="ItemIndex",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.CharField(max_length=32)),
-                ('stamp', models.TextField()),
-                ('made_at', models.DateTimeField(auto_now=True)),
-                ('digests', models.JSONField()),
-                ('fields_stamp', models.CharField(max_length=32)),
-                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='item_indexes', to='annotation.study')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=32)),
+                ("stamp", models.TextField()),
+                ("made_at", models.DateTimeField(auto_now=True)),
+                ("digests", models.JSONField()),
+                ("fields_stamp", models.CharField(max_length=32)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="item_indexes",
+                        to="annotation.study",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='IndexPart',
+            name="IndexPart",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('digest', models.CharField(max_length=32)),
-                ('content', models.BinaryField()),
-                ('index', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='parts', to='reports.itemindex')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(max_length=32)),
+                ("content", models.BinaryField()),
+                (
+                    "index",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="parts",
+                        to="reports.itemindex",
+                    ),
+                ),
             ],
         ),
         migrations.AddConstraint(
-            model_name='itemindex',
-            constraint=models.UniqueConstraint(fields=('study', 'key'), name='item_index_once'),
+            model_name="itemindex",
+            constraint=models.UniqueConstraint(fields=("study", "key"), name="item_index_once"),
         ),
         migrations.AddConstraint(
-            model_name='indexpart',
-            constraint=models.UniqueConstraint(fields=('index', 'digest'), name='index_part_once'),
+            model_name="indexpart",
+            constraint=models.UniqueConstraint(fields=("index", "digest"), name="index_part_once"),
         ),
     ]

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, NamedTuple, Self, TypedDict
 
 import msgspec
 import pandas as pd
+from msgspec import UNSET, UnsetType
 
 from annotation.plurals import counted
 from annotation.questions.base import Question
@@ -92,6 +93,11 @@ class Section(msgspec.Struct, kw_only=True):
     headline: str = ""
     conclusions: list[str] = []
     methods: str = ""
+    # Only in a study of systems: an `Analysis` or why there is none, and whether the question's labels
+    # stand for columns in which the system changes from item to item, so that a tally of them means nothing.
+    ranking: Row | UnsetType = UNSET
+    not_ranked: str | UnsetType = UNSET
+    mixes_systems: bool | UnsetType = UNSET
 
     # How it is worked out
 

@@ -107,7 +107,7 @@ class Figures(Section, kw_only=True):
 
     def gist(self) -> str:
         top = max(self.majority["labels"], key=lambda row: row["items"], default=None)
-        if not top or not top["items"]:
+        if not top or not top["items"] or self.mixes_systems:
             return ""
         return f"{top['name']}, on {top['items']:,} of {counted(self.items_answered, self.unit)}"
 
@@ -143,7 +143,7 @@ class Figures(Section, kw_only=True):
                 ("At least {agreeing} of {of} agree".format(**row), percent(row["at_least"]))
                 for row in self.consensus[:5]
             ),
-            ("Labels", ", ".join(tally)),
+            *([] if self.mixes_systems else [("Labels", ", ".join(tally))]),
         ]
 
     def tables(self) -> Iterator[Table]:

@@ -65,7 +65,7 @@ class Figures(categories.Figures, kw_only=True):
         return [*side, *super().coefficients()]
 
     def gist(self) -> str:
-        if not self.side_majority:
+        if not self.side_majority or self.mixes_systems:
             return super().gist()
         side = max(self.side_majority, key=self.side_majority.__getitem__)
         name = self.labels[side].rpartition(": ")[0] or self.labels[side]

@@ -50,6 +50,8 @@ class Figures(Section, kw_only=True):
         return [Measure("Mean Spearman's ρ", self.spearman)]
 
     def ranks(self) -> list[Measure]:
+        if self.mixes_systems:
+            return []
         return [
             Measure(self.labels.get(thing, thing), rank, "amount") for thing, rank in self.mean_ranks.items()
         ]

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from annotation.models import Dataset, Study
 from annotation.studies.references import reference_columns
+from annotation.studies.scopes import systems_of
 from errors import UserError
 from reports.exports.rounds import rounds_of
 from tabular.table import column_name
@@ -91,6 +92,8 @@ def hidden_columns(study: Study) -> list[str]:
     barred = {roles.label, "split", "thread", *roles.ids, *reference_columns(study.dataset)}
     barred.update(question.reference for each in rounds for question in each.task.questions)
     barred.update(column for each in rounds if (each.round,) in final for column in each.task.columns)
+    # Those that name the systems and the prompt are released anyway.
+    barred.update(systems.columns() if (systems := systems_of(study)) else ())
     return [column for column in roles.names if column not in barred]
 
 

@@ -7,13 +7,14 @@ import polars as pl
 from django.db.models import Max
 
 from annotation.models import Study
+from annotation.questions.base import Question
 from annotation.questions.showing import Showing
 from annotation.studies.scopes import final_scopes, of_round
 from errors import UserError
 from jobs.progress import Progress
-from reports.exports.columns import Names
+from reports.exports.columns import Names, SystemCells
 from reports.release.choices import SPLITS, Choices
-from reports.release.items import Dealt, fields_of, splits_of, stored_items
+from reports.release.items import Dealt, Stored, fields_of, splits_of, stored_items
 from reports.release.labels import Labelled, Scopes, labels_of
 from reports.release.votes import Votes, votes_of
 
@@ -62,6 +63,12 @@ def contents_of(study: Study, choices: Choices, progress: Progress) -> Contents:
     for each, rows, named in zip(labelled, labels, headings, strict=True):
         table = table.hstack([rows[column].alias(heading) for column, heading in named.items()])
         meanings |= {heading: each.meaning(column) for column, heading in named.items()}
+        for ending, cells in _systems_chosen(study, each.columns.question, rows["final"], items).items():
+            heading = names.of_answer(each.columns.question, ending, bare=False)
+            table = table.with_columns(pl.Series(heading, cells, pl.String))
+            meanings[heading] = (
+                f"The {ending.split('_')[1]} output's system, by the final label. Null for a tie"
+            )
 
     progress(0.35, "Gathering the votes")
     votes = votes_of(study, labelled, ids, last_vote)
@@ -78,6 +85,17 @@ def contents_of(study: Study, choices: Choices, progress: Progress) -> Contents:
     places = pl.Series(dealt.places)
     splits = {name: table.filter(places == place) for place, name in enumerate(SPLITS)}
     return Contents(splits, meanings, labelled, votes, dealt, key, files)
+
+
+def _systems_chosen(
+    study: Study, question: Question, finals: pl.Series, items: list[Stored]
+) -> dict[str, list[str | None]]:
+    """By ending, the chosen and the rejected system of each item, where the question compares two."""
+    systems = SystemCells(study, [question])
+    if not systems.compared:
+        return {}
+    rows = [systems.of(question, final, item.fields) for final, item in zip(finals, items, strict=True)]
+    return {ending: [row[ending] for row in rows] for ending in rows[0]}
 
 
 def _scopes(study: Study, with_text: bool) -> Scopes:

@@ -10,6 +10,7 @@ import polars as pl
 from annotation.imports.long_keys import stored_key
 from annotation.models import Dataset, Study
 from annotation.sql import plain_values
+from annotation.studies.scopes import systems_of
 from errors import UserError
 from reports.exports.columns import Names
 from reports.release.choices import PLACES, SPLITS, USUAL_SHARES, Choices, own_splits, shown_columns
@@ -74,6 +75,15 @@ def fields_of(rounds: list[Study], items: Sequence[Stored], choices: Choices, na
     if choices.text:
         meanings |= dict.fromkeys(shown, "A field that annotators saw")
         meanings |= dict.fromkeys(choices.columns, "A field that annotators did not see")
+    if systems := systems_of(rounds[0]):
+        if choices.text and systems.prompt and systems.prompt not in shown:
+            meanings[systems.prompt] = (
+                "The prompt that the outputs answer. No prompt is in two splits"
+                if choices.shares
+                else "The prompt that the outputs answer"
+            )
+        for output, column in systems.names.items():
+            meanings[column] = f"The system that wrote {f'`{output}`' if output in shown else 'an output'}"
     for name, meaning in meanings.items():
         if name in dataset.columns.media:
             files.update(item.media[name] for item in items if name in item.media)
@@ -113,7 +123,10 @@ def splits_of(
     roles, keys = dataset.columns, [item.key for item in items]
     judged = [column for column in roles.pair or [roles.text] if column in shown] or shown
     texts = [_content(item, judged, is_pair=judged == roles.pair) for item in items]
-    groups = groups_of([item.thread for item in items], texts)
+    ties: list[Sequence[Hashable]] = [[item.thread for item in items], texts]
+    if (systems := systems_of(rounds[0])) and systems.prompt:
+        ties.append([item.fields.get(systems.prompt, "").strip() for item in items])
+    groups = groups_of(*ties)
     if choices.shares:
         return Dealt(deal(keys, groups, strata, choices.shares, choices.seed), [], 0)
     own, places = own_splits(dataset), [PLACES[item.split] for item in items]

@@ -7,6 +7,7 @@ from annotation.studies.pooling import in_words
 from reports.questions import sections_of
 from reports.render.final_labels import are_the_crowds, final_rows
 from reports.render.rounds import compared, selection_note, versions_sentence
+from reports.systems import reported
 
 if TYPE_CHECKING:
     from reports.questions import categories
@@ -23,6 +24,8 @@ def chart_context(report: dict[str, Any]) -> dict[str, Any]:
     return {
         "report": report,
         "sections": sections,
+        "rankings": reported.charts(report),
+        "not_ranked": reported.unranked(report),
         "only": sections[0] if len(sections) == 1 else None,
         "by_round": [
             row | {"figures": list(row["agreement"].items() if row["votes"] else ()) or [("", None)]}

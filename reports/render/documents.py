@@ -14,8 +14,11 @@ from reports.render.latex import as_latex
 
 def as_html(report: dict[str, Any]) -> str:
     """The report as one file that loads nothing else."""
-    styles = inlined("base.css", "console.css", "report.css")
-    return render_to_string("report/file.html", {**chart_context(report), "styles": styles})
+    context = chart_context(report)
+    styles = inlined(
+        "base.css", "console.css", "report.css", *(["systems.css"] if context["rankings"] else [])
+    )
+    return render_to_string("report/file.html", context | {"styles": styles})
 
 
 FORMATS: dict[str, Callable[[dict[str, Any]], str]] = {

@@ -9,6 +9,7 @@ from annotation.questions.base import Question
 from annotation.questions.shown import Shown
 from annotation.work.items import showing
 from annotation.work.wording import fields_in_words
+from reports.systems.naming import titled
 
 READABLE = 400
 
@@ -39,7 +40,11 @@ def item_texts(
         file = file_of(study.dataset, item, field.column) if item.media else None
         text = cut(item.fields[field.column] if file else text)
         if text and field.column != without:
-            entry = {"title": field.heading, "text": text, "is_context": field.format == "context"}
+            entry = {
+                "title": titled(study, item, field.column, field.heading),
+                "text": text,
+                "is_context": field.format == "context",
+            }
             described.append(entry | {"file": file} if file else entry)
     if described or without:
         return described

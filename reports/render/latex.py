@@ -10,6 +10,7 @@ from reports.render.numbers import cell, coefficient
 from reports.render.rounds import ROUNDS_HEADER, as_rows, caution, selection_note
 from reports.render.tex.files import tex_file
 from reports.render.tex.tables import floats
+from reports.systems import reported
 
 SIMULATED = "Includes simulated votes."
 
@@ -18,7 +19,7 @@ def as_latex(report: dict[str, Any]) -> str:
     sections = sections_of(report)
     scope = f"The votes are those of {in_words(report['shown_rounds'])}." if report["rounds"][1:] else ""
     notes = _said(scope, caution(report), SIMULATED if report["simulated_votes"] else "")
-    tables = list(_across_rounds(report))
+    tables = [*reported.tables(report), *_across_rounds(report)]
     if len(sections) > 1:
         rows = [
             [section.key, f"{section.answered:,}", measure.name, cell(measure.figure, coefficient)]

@@ -9,6 +9,7 @@ from crowds.money import written
 from reports.render.final_labels import are_the_crowds, final_sentences
 from reports.render.numbers import listed
 from reports.render.rounds import rounds_in_methods, versions_sentence
+from reports.systems import reported
 
 if TYPE_CHECKING:
     from reports.questions.base import Section
@@ -37,7 +38,7 @@ CHECKS = {
 
 def methods(facts: Report, sections: "Sequence[Section]") -> str:
     """A paragraph for a paper: how the votes were collected, and how well they agree."""
-    sentences = [*rounds_in_methods(facts), collection(facts)]
+    sentences = [*rounds_in_methods(facts), collection(facts), reported.methods(facts)]
     clauses = [each.intervals() for each in sections if each.intervals() in each.methods]
     # Where several questions have it alike, it is said once.
     shared = clauses[0] if clauses[1:] and len(set(clauses)) == 1 else ""

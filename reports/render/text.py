@@ -9,6 +9,7 @@ from reports.questions import sections_of
 from reports.render.final_labels import final_sentences
 from reports.render.numbers import COEFFICIENTS, amount, percent, with_interval
 from reports.render.rounds import ROUNDS_HEADER, as_rows, selection_note, versions_sentence
+from reports.systems import reported
 
 CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -38,6 +39,7 @@ def as_text(report: dict[str, Any]) -> str:
     lines = [
         f"{report['study']}: {report['votes']:,} of {counted(report['votes_wanted'], 'vote')}, "
         f"from {counted(report['workers'], 'worker')} on {counted(report['items'], 'item')}",
+        *reported.lines(report),
         report["headline"],
     ]
     if by_round := as_rows(report):

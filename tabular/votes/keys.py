@@ -1,5 +1,6 @@
 """Makes one key of several columns, for items that no single column names."""
 
+import re
 from collections.abc import Sequence
 
 import pandas as pd
@@ -32,6 +33,11 @@ def _numbers(table: Table) -> list[str]:
 def key_of(cells: Sequence[str]) -> str:
     """The key of the item that has these cells."""
     return ":".join(map(_escaped, cells)) if any(cells) else ""
+
+
+def cells_in(key: str) -> list[str]:
+    """The cells that `key_of` made this key of."""
+    return [re.sub(r"(?s)\\(.)", r"\1", cell) for cell in re.findall(r"(?s)((?:\\.|[^:\\])*):", f"{key}:")]
 
 
 def _escaped(cell: str) -> str:

@@ -39,7 +39,18 @@ def test_from_the_demo_to_a_report(demo, browser):
         assert_accessible(page)
         page.get_by_role("link", name="Turnout").click()
 
-    *papers, team = demo["links"].values()
+    *papers, systems, team = demo["links"].values()
+    expect(page.locator("article", has_text="demo-systems")).to_contain_text("Ahead: Alder")
+    page.goto(demo["url"] + "/studies/demo-systems/report/")
+    expect(page.locator(".headline").first).to_contain_text("Alder")
+    for words in ("votes are simulated", "Dogwood", "simulated_score", "Kitchen"):
+        expect(page.locator("main")).to_contain_text(words)
+    assert_accessible(page)
+    judge = browser(viewport=PHONE)
+    judge.goto(systems)
+    judge.get_by_role("button", name="Start").click()
+    expect(judge.locator(".question").first).to_be_visible()
+
     member = browser(viewport=PHONE)
     member.goto(team)
     member.get_by_role("button", name="Start").click()

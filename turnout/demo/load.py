@@ -15,7 +15,7 @@ from jobs.queueing import wait_for
 from modeling.runs import job_of, start_run
 from pairs.settings import RedditSettings
 from reports.summaries import stored
-from turnout.demo import team
+from turnout.demo import systems, team
 from turnout.demo.crowd import simulate
 from turnout.demo.sample import MIN_FIRST_TIER, write_sample
 
@@ -29,6 +29,7 @@ def load_demo(progress: Progress) -> dict[str, str]:
     missing = [
         *([] if studies.exists() else [_create_studies]),
         *([] if has_team else [_create_team_project]),
+        *([] if Dataset.objects.filter(name=systems.NAME).exists() else [systems.create_systems_study]),
     ]
     for create in missing:
         progress(0, "Loading the demo")
@@ -41,6 +42,9 @@ def load_demo(progress: Progress) -> dict[str, str]:
             wait_for(job_of(start_run(study.dataset, MODELS[study.name])))
         stored(study, "report", exact=True)
     paths = {study.name: study.path for study in studies}
+    for study in Study.objects.filter(name=systems.NAME):
+        stored(study, "report", exact=True)
+        paths[study.name] = study.path
     for visitor in Worker.objects.filter(study__name=team.NAME, outside_id=team.VISITOR, revoked=False):
         stored(visitor.study, "report", exact=True)
         paths[team.NAME] = work_path(visitor)
