@@ -1,5 +1,6 @@
 """A table's columns as arrays. The work is done on the distinct cells, which are far fewer than the rows."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import Any
@@ -57,7 +58,7 @@ class Cells:
 
     def ids(self, names: Sequence[str], role: str = "item") -> pd.Series:
         """One key for each row, from one column or several. What a program writes for a gap is empty."""
-        columns = [respelled(self.labels(name, role), _unless_gap) for name in names]
+        columns = [respelled(self.labels(name, role), _as_id) for name in names]
         if len(columns) == 1:
             return columns[0]
         codes = group_numbers(columns)
@@ -110,5 +111,6 @@ def count_groups(columns: Sequence[pd.Series]) -> int:
     return int(group_numbers(columns).max(initial=-1)) + 1
 
 
-def _unless_gap(cell: str) -> str:
-    return "" if len(cell) < 9 and label_key(cell) in GAPS else cell
+def _as_id(cell: str) -> str:
+    """An accent may be one character or two."""
+    return "" if len(cell) < 9 and label_key(cell) in GAPS else unicodedata.normalize("NFC", cell)

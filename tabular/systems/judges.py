@@ -49,7 +49,7 @@ def judges_in(path: Path, people: SystemVotes) -> list[Judge]:
 
 
 def _reading_for(header: list[str], people: SystemsReading) -> SystemsReading:
-    parts = {}
+    parts: dict[str, str] = {}
     for group in SHARED:
         had = {part: [name for name in getattr(people, part).split(",") if name in header] for part in group}
         if all(had.values()):
@@ -70,4 +70,7 @@ def _by_peoples_keys(read: SystemVotes, people: SystemVotes) -> dict[str, pd.Dat
         return same
     if len(read.questions) > 1:
         raise UserError(f"{read.name} has no votes on {', '.join(people.questions)}.")
+    people.notes.append(
+        f"The judges' votes are those in the column {next(iter(read.questions))} of {read.name}."
+    )
     return dict.fromkeys(people.questions, *read.questions.values())

@@ -1,5 +1,6 @@
-"""Gives each system one name, where a file spells it in several ways."""
+"""Gives each system and each worker one name, where a file spells it in several ways."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from errors import UserError
+from tabular.labels import as_number, typed_key
 from tabular.systems.cells import Cells, categories, labels_of, respelled
 
 SYSTEM_COLUMNS = ("system", "a", "b")
@@ -14,7 +16,7 @@ SYSTEM_COLUMNS = ("system", "a", "b")
 
 def name_key(name: str) -> str:
     """What is the same in names that differ only by capitals or spacing."""
-    return " ".join(name.split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
 
 
 def sharing_categories(columns: Sequence[pd.Series]) -> list[pd.Series]:
@@ -48,6 +50,27 @@ def one_name_each(cells: Cells, votes: pd.DataFrame) -> pd.DataFrame:
     if not same:
         return votes
     return votes.assign(**{side: respelled(votes[side], lambda name: same.get(name, name)) for side in sides})
+
+
+def one_worker_each(cells: Cells, votes: pd.DataFrame) -> pd.DataFrame:
+    """Take Ann and ann for one person, unless both judged the same outputs."""
+    if "worker" not in votes:
+        return votes
+    keys = pd.Series(
+        {name: typed_key(name) for name in labels_of(votes["worker"]) if name[1:] and not as_number(name)},
+        dtype=object,
+    )
+    if (alike := keys[keys.duplicated(keep=False)]).empty:
+        return votes
+    judged = [name for name in ("prompt", *SYSTEM_COLUMNS) if name in votes]
+    theirs = votes.loc[votes["worker"].isin(alike.index), [*judged, "worker"]].drop_duplicates()
+    theirs["key"] = theirs["worker"].astype("str").map(alike)
+    alike = alike[~alike.isin(theirs.loc[theirs.duplicated([*judged, "key"]), "key"])]
+    same: dict[str, str] = {}
+    for _key, names in alike.groupby(alike).groups.items():
+        same |= dict.fromkeys(names, str(names[0]))
+        cells.notes.append(f"{' and '.join(map(repr, names))} were read as one worker.")
+    return votes.assign(worker=respelled(votes["worker"], lambda name: same.get(name, name)))
 
 
 def _meet(votes: pd.DataFrame, names: list[str]) -> bool:

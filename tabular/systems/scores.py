@@ -1,6 +1,7 @@
 """Reads a column of scores or places as numbers."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 
 import numpy as np
@@ -29,7 +30,7 @@ def numbers_in(cells: Cells, name: str, match: Mapping[str, str]) -> np.ndarray:
     is_short = len(distinct) <= 3 * LONGEST_SCALE
     # A million different measurements are not looked at one by one.
     odd = distinct if match or is_short else distinct[~np.isfinite(numbers)]
-    labels = odd.map(trimmed)
+    labels = odd.map(lambda cell: trimmed(unicodedata.normalize("NFKC", cell)))
     said = {label: meaning for label in labels if (meaning := matched(label, match)) is not None}
     spelled = said | _spellings([label for label in labels if label not in said])
     if is_short:

@@ -125,7 +125,7 @@ def side_of(label: str, pair: Sequence[str]) -> str | None:
 
 
 def _words(label: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+|\d+|[^\w\s+():,.-]", label[:200].casefold())
+    return re.findall(r"[^\W\d_]+|\d+|[^\w\s+():,.-]", label_key(label[:200]))
 
 
 def _is_graded(label: str) -> bool:

@@ -14,7 +14,7 @@ from tabular.systems import errors, roles
 from tabular.systems.beside import OutputsFile, own_lengths, own_metric, usual_outputs
 from tabular.systems.cells import Cells, group_numbers, labels_of
 from tabular.systems.layouts import Questions, kind_of, questions_in
-from tabular.systems.names import one_name_each, spelled_as
+from tabular.systems.names import one_name_each, one_worker_each, spelled_as
 from tabular.systems.reading import SHOWN, UNKNOWN, Kind, SystemsReading, SystemVotes
 from tabular.systems.repeats import rating_models, without_repeats
 from tabular.systems.roles import names_in
@@ -122,6 +122,7 @@ def _counted(cells: Cells, reading: SystemsReading, kind: Kind, votes: pd.DataFr
         if (is_empty := votes[role] == "").any():
             hint = f"; fill it in, or give --{role} {NONE}" if role in ("prompt", "worker") else ""
             raise cells.mistake(is_empty, f"the vote has no {role if len(role) > 1 else 'system'}{hint}")
+    votes = one_worker_each(cells, votes)
     if kind == "rankings" and "vote" not in votes and len(votes):
         votes = votes.assign(vote=_ranking_numbers(cells, reading, votes))
     votes = one_name_each(cells, votes)

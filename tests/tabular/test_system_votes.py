@@ -187,6 +187,12 @@ def test_spellings_of_a_system_are_one_unless_they_meet(read):
     assert cells(read(*rows, "4,GPT 4,gpt  4,a"), "b")[-1] == "gpt  4"
 
 
+def test_spellings_of_a_worker_are_one_unless_they_judged_the_same(read):
+    rows = ["prompt,worker,system,score", "1,Zoë,x,1", "2,zoe\u0308,x,2", "3,ZOË.,x,3"]
+    assert set(cells(read(*rows), "worker")) == {"Zoë"}
+    assert len(set(cells(read(*rows, "1,zoë,x,4"), "worker"))) == 3
+
+
 def test_repeats_all_count_unless_the_later_is_wanted(read):
     rows = ["prompt,worker,a,b,winner", "1,w,x,y,a", "1,w,y,x,a", "1,v,x,y,a"]
     assert "--repeats last" in read(*rows).notes[-1]

@@ -4,15 +4,16 @@ from functools import partial
 
 import pandas as pd
 
+from agreement.systems.analysis import Analysis
 from annotation.imports.own_export import design_of, plan_of_own
 from annotation.imports.plan import Plan
 from annotation.questions.base import Question
+from annotation.questions.ranked import NOTHING_TO_RANK
 from annotation.questions.showing import Showing
 from annotation.studies.system_fitting import require_columns, require_directions
 from errors import UserError
 from reports.systems.analyses import Answered, analyses_of
 from reports.systems.outputs import Outputs
-from reports.systems.rankings import NO_QUESTION
 from tabular.reading import Reading, VoteReading
 from tabular.table import Table
 from turnout.ranking.flags import Wanted
@@ -37,13 +38,16 @@ def rank_export(tables: list[Table], wanted: Wanted) -> Ranked | None:
     require_directions(systems, task.by_key)
     plan = plan_of_own(tables, VoteReading())
     ids, threads, fields = zip(*((item.key, item.thread, item.fields) for item in plan.items), strict=True)
-    outputs, analyses, unranked = Outputs(task, systems, ids, threads, fields), {}, {}
+    outputs = Outputs(task, systems, ids, threads, fields)
+    analyses: dict[str, Analysis] = {}
+    unranked: dict[str, str] = {}
     for key in [task.question(each).key for each in named] or [""]:
         found, reasons = analyses_of(outputs, partial(_answered, plan), key)
         analyses |= found
         unranked |= reasons
     if not analyses:
-        raise UserError(f"{name} gives no ranking. {next(iter(unranked.values()), NO_QUESTION)}")
+        reason = next(iter(unranked.values()), f"Of those asked for, {NOTHING_TO_RANK}.")
+        raise UserError(f"{name} gives no ranking. {reason}")
     file = plan.read.file
     notes = [*file.notes, *(f"{key} gives no ranking. {reason}" for key, reason in unranked.items())]
     if left := len(file.votes) - len(file.counted):

@@ -27,6 +27,8 @@ def rank_files(paths: Sequence[Path], wanted: Wanted) -> Ranked:
         if ranked := rank_export(tables, wanted):
             return ranked
     read = read_system_votes(tables, wanted.reading, wanted.outputs)
+    # The cells take far more memory than the statistics, which can now use it.
+    del tables
     keys = _chosen(read, wanted.question)
     judges = [judge for path in wanted.judges for judge in judges_in(path, read)]
     _check_flags(read, wanted, [judge.name for judge in judges])

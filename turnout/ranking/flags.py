@@ -102,7 +102,8 @@ def listed_in(part: str) -> list[str]:
 
 def wanted_in(options: Mapping[str, Any]) -> Wanted:
     parts = {part: options[part] for part in SystemsReading.__struct_fields__ if options.get(part)}
-    reading = SystemsReading(**parts | {"match": dict(parts.get("match", ()))})
+    matches = dict(parts.pop("match", ()))
+    reading = SystemsReading(**parts, match=matches)
     for part, most in (("by", MAX_BREAKDOWNS), ("metric", MAX_METRICS)):
         if len(listed_in(parts.get(part, ""))) > most:
             raise UserError(f"--{part} takes up to {most} columns.")

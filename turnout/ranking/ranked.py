@@ -10,6 +10,7 @@ import msgspec
 from agreement.systems.analysis import Analysis
 from agreement.systems.results import System
 from errors import UserError
+from reports.systems.reported import as_json
 from tabular.writing import Sheet, write_table
 
 TABLES = ("csv", "xlsx")
@@ -25,10 +26,8 @@ class Ranked(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         """Every ranking under `questions`, and the first at the top level too."""
-        questions = msgspec.to_builtins(dict(self.analyses))
-        key, first = next(iter(questions.items()))
-        notes = [*self.notes, *first["notes"]]
-        return first | {"key": key, "notes": notes, "reading": dict(self.reading), "questions": questions}
+        found = as_json(self.analyses)
+        return found | {"notes": [*self.notes, *found["notes"]], "reading": dict(self.reading)}
 
 
 def check_out(path: Path, sources: Sequence[Path]) -> None:

@@ -54,6 +54,10 @@ def systems_for(name: str, task: Task, stored: Systems | None, wanted: Wanted) -
             f"{name} does not say which systems wrote its texts: give --system with the field that names one, "
             "or --a and --b where two are compared, or add a table [systems] to its study file."
         )
+    if wanted.lower_is_better and task.questions[1:] and not questions_named(wanted):
+        raise UserError(
+            f"{name} has several questions: give --lower-is-better-in, from {', '.join(task.by_key)}."
+        )
     systems = stored or Systems()
     lower = [*wanted.lower_in, *((questions_named(wanted) or task.by_key) if wanted.lower_is_better else ())]
 
