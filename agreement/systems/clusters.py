@@ -23,6 +23,8 @@ class Clustering:
     # By estimate, the sums of the squares, cubes and fourth powers of the clusters' shares in it.
     # With n equal clusters the first is 1 / n.
     shares: np.ndarray
+    # The share of the variance of the clusters' own effects that the model leaves in their residuals.
+    seen: float
 
 
 def sampled_units(coded: Coded) -> dict[str, np.ndarray]:
@@ -31,26 +33,27 @@ def sampled_units(coded: Coded) -> dict[str, np.ndarray]:
     return varied or {"votes": coded.vote}
 
 
-def clusterings(linear: Linear, units: list[np.ndarray]) -> list[Clustering]:
+def clusterings(linear: Linear, units: dict[str, np.ndarray]) -> list[Clustering]:
     """One clustering for one kind of unit. For two there is a third, of their cells, which both others count.
 
     The estimates lean towards each cluster, so residuals are too small. Each is scaled up by the share of its
     system's votes that have neither its prompt nor its worker, which is unbiased in a balanced design.
     """
     if len(units) == 2:
-        units = [*units, crossed(*units)]
-    tables = [_Table(numbers, linear) for numbers in units]
+        units = {**units, "cells": crossed(*units.values())}
+    tables = [_Table(numbers, linear) for numbers in units.values()]
     left = 1 - tables[0].share_by_term()
     if len(tables) == 3:
         left += tables[2].share_by_term() - tables[1].share_by_term()
     terms = linear.terms / np.sqrt(np.maximum(left, LEAST_LEFT))
     found = []
-    for table in tables:
+    for name, table in zip(units, tables, strict=True):
         squares = table.squares(terms)
         # An estimate's clusters are those of the columns that it rests on.
         rests = linear.bread**2 * (np.diag(squares) + 1e-12 * table.totals)
         shares = table.share_powers() @ rests.T / np.maximum(rests.sum(axis=1), 1e-300)
-        found.append(Clustering(linear.bread @ squares @ linear.bread.T, np.clip(shares, 1e-100, 1)))
+        covariance = linear.bread @ squares @ linear.bread.T
+        found.append(Clustering(covariance, np.clip(shares, 1e-50, 1), linear.seen.get(name, 1)))
     return found
 
 

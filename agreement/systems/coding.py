@@ -77,6 +77,8 @@ class Linear:
     step: float
     # Scores can be compared only within a group.
     groups: np.ndarray
+    # By kind of unit, where it is below 1: see `Clustering.seen`.
+    seen: dict[str, float] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 

@@ -72,6 +72,27 @@ def differences(fit: Fit, order: np.ndarray, separation: Separation | None) -> l
     ]
 
 
+def few_workers(fit: Fit, pairs: list[Comparison]) -> list[str]:
+    """A sentence, where it is chiefly the workers who keep the systems from being told apart."""
+    if not pairs or len(fit.sampled) < 2 or fit.scored.sum() < 2:
+        return []
+    systems = np.flatnonzero(fit.scored)
+    first, second = (systems[places] for places in np.triu_indices(len(systems), 1))
+    spread = fit.uncertainty(Family(first, second))
+    if np.median(spread.parts[1] / spread.variance) < 0.5:
+        return []
+    these = Uncertainty(spread.parts * [[1], [0]], spread.part_degrees)
+    p = these.p(fit.linear.values[first] - fit.linear.values[second])
+    apart = int((np.array(holm(p.tolist())) < ALPHA).sum())
+    if apart <= sum(pair.differ for pair in pairs):
+        return []
+    return [
+        f"Most of the uncertainty comes from how the {fit.coded.count('workers'):,} workers differ, so more workers "
+        f"would help more than more prompts. For these workers alone, {apart:,} of {len(p):,} "
+        f"{'pair' if len(p) == 1 else 'pairs'} would differ."
+    ]
+
+
 def optional(values: np.ndarray) -> list[float | None]:
     """Plain floats, with None for NaN."""
     return np.where(np.isfinite(values), values.astype(object), np.array(None)).tolist()

@@ -12,7 +12,7 @@ from agreement.systems.clusters import Clustering, clusterings, influence, sampl
 from agreement.systems.coding import Coded, Linear
 from agreement.systems.judgments import Judgments
 from agreement.systems.means import mean_penalties, mean_ratings
-from agreement.systems.uncertainty import T, Family, Uncertainty, uncertainty
+from agreement.systems.uncertainty import Family, Uncertainty, uncertainty
 
 MODELS = {
     "ratings": mean_ratings,
@@ -64,7 +64,7 @@ class Fit:
 
     @cached_property
     def clusterings(self) -> list[Clustering]:
-        return clusterings(self.linear, list(self.sampled.values()))
+        return clusterings(self.linear, self.sampled)
 
     @cached_property
     def has_intervals(self) -> bool:
@@ -76,7 +76,7 @@ class Fit:
         sizes = np.ones(len(linear.values))
         if linear.method == "penalty" and (average := linear.values[:size].mean()) > 0:
             # Penalties vary more where they are higher.
-            sizes[:size] = (np.maximum(linear.values[:size], 0) / average + 0.05) ** T["k"]
+            sizes[:size] = np.maximum(linear.values[:size], 0) / average + 0.05
         return uncertainty(family, self.clusterings, linear.independent, sizes, linear.step)
 
     def score_intervals(self) -> np.ndarray:
@@ -123,8 +123,10 @@ def fit(judgments: Judgments, covariates: pd.DataFrame | None = None) -> Fit:
 
 
 def _skewed(scores: np.ndarray, margin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """An interval that reaches further up than down, as a few prompts often miss the rare grave errors."""
-    power = T.get("pw", 0.25)
-    relative = power * margin / np.where(scores > 0, scores, np.inf)
-    high = np.minimum(scores * (1 + relative) ** (1 / power), scores + 2 * margin)
-    return scores * np.maximum(1 - relative, 0) ** (1 / power), np.maximum(high, scores + margin)
+    """An interval on the log scale, as a few prompts often miss the rare grave errors.
+
+    Near zero that would reach absurdly high, so it stops at three margins.
+    """
+    relative = margin / np.where(scores > 0, scores, np.inf)
+    stretched = scores * np.expm1(np.minimum(relative, 10))
+    return scores * np.exp(-relative), scores + np.clip(stretched, margin, 3 * margin)

@@ -26,6 +26,8 @@ class Judgments:
     kind: Kind
     votes: pd.DataFrame
     lower_is_better: bool = False
+    # Sentences for the ranking's notes, on how the votes were read.
+    notes: tuple[str, ...] = ()
 
     @property
     def is_paired(self) -> bool:

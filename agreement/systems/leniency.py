@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-from agreement.systems.coding import Coded, Linear, by_row, invert, with_covariates
+from agreement.systems.coding import Coded, Linear, by_row, crossed, invert, with_covariates
 
 # The rounds in which the shrinkage is estimated, and its bounds, in votes' worth of an average worker.
 ROUNDS = 4
@@ -23,7 +23,7 @@ def adjusted_means(coded: Coded, covariates: np.ndarray, step: float) -> Linear:
     entries = np.column_stack([np.ones(rows), covariates])
     design = by_row(columns, entries, width)
     middle = coded.outcome.mean()
-    model = _Crossed(design, [units for units in coded.units.values() if units.max() > 0])
+    model = _Crossed(design, {name: units for name, units in coded.units.items() if units.max() > 0})
     values, residuals = model.fit(coded.outcome - middle)
     # The scores' common level is a weighted mean of the votes. It gets a column of its own, since it alone
     # carries the luck of having drawn harsh workers or hard prompts.
@@ -46,7 +46,31 @@ def adjusted_means(coded: Coded, covariates: np.ndarray, step: float) -> Linear:
         independent=bread + np.outer(level, level) * (weights @ weights),
         step=step,
         groups=np.zeros(size, int),
+        seen=_seen(coded, model.shrinkage_by_unit()),
     )
+
+
+def _seen(coded: Coded, shrinkage: dict[str, float]) -> dict[str, float]:
+    """How much of a worker's liking for a system stays in their own residuals, and so for a prompt's.
+
+    A prompt's ease takes up part of each vote on it, and passes that on to the prompt's other workers.
+    """
+    system, others = coded.systems[:, 0], len(coded.names) - 1
+    if len(shrinkage) < 2 or not others:
+        return {}
+
+    def lean(units: np.ndarray) -> np.ndarray:
+        """For each vote, its unit's votes on its system, less those on an average other one."""
+        both = crossed(units, system)
+        same = np.bincount(both)[both]
+        return same - (np.bincount(units)[units] - same) / others
+
+    in_cell, seen = lean(crossed(*coded.units.values())), {}
+    for name, other in (("workers", "prompts"), ("prompts", "workers")):
+        units = coded.units[other]
+        taken = 1 / (np.bincount(units)[units] + shrinkage[other])
+        seen[name] = min(np.mean(1 - taken * in_cell) / np.mean(1 - taken * lean(units)), 1) ** 2
+    return seen
 
 
 def _centred(covariates: np.ndarray, prompts: np.ndarray) -> np.ndarray:
@@ -58,11 +82,12 @@ def _centred(covariates: np.ndarray, prompts: np.ndarray) -> np.ndarray:
 class _Crossed:
     """The model's equations. The factor with more levels is eliminated, and the rest are solved by iteration."""
 
-    def __init__(self, design: sparse.csr_array, factors: list[np.ndarray]) -> None:
+    def __init__(self, design: sparse.csr_array, factors: dict[str, np.ndarray]) -> None:
         rows, self.width = design.shape
-        indicators = [by_row(units[:, None], np.ones(rows), units.max() + 1) for units in factors]
+        self.names = sorted(factors, key=lambda name: factors[name].max())
+        indicators = [by_row(factors[n][:, None], np.ones(rows), factors[n].max() + 1) for n in self.names]
         absent = [sparse.csr_array((rows, 0))] * (2 - len(factors))
-        small, self.large = absent + sorted(indicators, key=lambda matrix: matrix.shape[1])
+        small, self.large = absent + indicators
         self.kept = sparse.hstack([design, small], format="csr")
         self.gram, self.links = (self.kept.T @ self.kept).tocsr(), (self.large.T @ self.kept).tocsr()
         self.counts = [small.sum(axis=0), self.large.sum(axis=0)]
@@ -82,6 +107,9 @@ class _Crossed:
             self.shrinkage = np.clip(ratios, LEAST_SHRINKAGE, MOST_SHRINKAGE).tolist()
         values, _, residuals = self._solve(outcome, 0, 1e-11, values)
         return values[: self.width], residuals
+
+    def shrinkage_by_unit(self) -> dict[str, float]:
+        return dict(zip(reversed(self.names), reversed(self.shrinkage), strict=False))
 
     def level_weights(self) -> np.ndarray:
         """Each vote's share in the mean of all: smaller where its worker or prompt has many."""

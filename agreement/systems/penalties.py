@@ -22,8 +22,7 @@ MQM_WEIGHTS = {
     "hotw-test": 0.0,
     "minor/punctuation": 0.1,
     "non-translation": 25.0,
-    # A fault of the source text, or a free translation, is not the system's error.
-    "source error": 0.0,
+    # These are not the system's errors. The "source error" of earlier years had no weight of its own.
     "source issue": 0.0,
     "creative reinterpretation": 0.0,
 }
@@ -49,9 +48,9 @@ def errors(frame: pd.DataFrame, weights: Mapping[str, float] | None = None) -> J
     keys = [name for name in (*SAMPLED, "system", "vote") if name in rows]
     carried = {name: "first" for name in rows if name == "length" or name.startswith(FIELD)}
     votes = rows.groupby(keys, sort=False, dropna=False, observed=True).agg({"score": "sum", **carried})
-    return Judgments(
-        "errors", votes.reset_index().drop(columns="vote", errors="ignore"), lower_is_better=True
-    )
+    votes = votes.reset_index().drop(columns="vote", errors="ignore")
+    notes = tuple(f"The weight for “{name}” matched no error." for name in table.unused.values())
+    return Judgments("errors", votes, lower_is_better=True, notes=notes)
 
 
 class Weights:
@@ -62,6 +61,7 @@ class Weights:
             if not isinstance(weight, int | float) or not math.isfinite(weight) or weight < 0:
                 raise UserError(f"The weight of {name} must be a number, 0 or more.")
         self.given = {_path(name): float(weight) for name, weight in given.items()}
+        self.unused = {_path(name): name for name in given if _path(name) not in map(_path, MQM_WEIGHTS)}
         self.weights = {_path(name): weight for name, weight in MQM_WEIGHTS.items()} | self.given
 
     def of(self, severity: str, category: str = "") -> float:
@@ -79,6 +79,7 @@ class Weights:
         for table, keys in ((self.given, names + by_category), (self.weights, [*names, *by_category, level])):
             for key in keys:
                 if key in table:
+                    self.unused.pop(key, None)
                     return table[key]
         # A study may have one label for both, such as "Accuracy/Major".
         if len(level) > 1 and (found := [part for part in level if (part,) in self.weights]):

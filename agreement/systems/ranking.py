@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from agreement.systems.differences import TOO_FEW, differences, optional
+from agreement.systems.differences import TOO_FEW, differences, few_workers, optional
 from agreement.systems.fitting import Fit, fit
 from agreement.systems.judgments import Judgments
 from agreement.systems.results import Ranking, System
@@ -48,6 +48,7 @@ def rank(judgments: Judgments, covariates: pd.DataFrame | None = None) -> Rankin
         )
         for system in order
     ]
+    notes = [*judgments.notes, *(separation.notes() if separation else []), *found.linear.notes]
     return Ranking(
         kind=judgments.kind,
         method=found.linear.method,
@@ -58,7 +59,7 @@ def rank(judgments: Judgments, covariates: pd.DataFrame | None = None) -> Rankin
         prompts=coded.count("prompts"),
         workers=coded.count("workers"),
         sampled=list(found.sampled),
-        notes=[*(separation.notes() if separation else []), *found.linear.notes, *_unsampled(found)],
+        notes=[*notes, *_unsampled(found), *few_workers(found, pairs)],
     )
 
 
