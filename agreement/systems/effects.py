@@ -61,7 +61,10 @@ def at_equal_length(judgments: Judgments, ranking: Ranking, length: Effect) -> l
         scores = fit(replace(judgments, votes=judgments.votes.assign(score=net))).scores
     places = {system.name: place for place, system in enumerate(ranking.systems, 1)}
     scores = scores.reindex(list(places)).dropna()
-    order = scores.sort_values(ascending=judgments.lower_is_better, kind="stable")
+    # Rounded, so that the noise of arithmetic moves no system past its equal.
+    order = scores.sort_values(
+        ascending=judgments.lower_is_better, kind="stable", key=lambda each: each.round(10)
+    )
     # A system without a score, such as one that always won, keeps its place.
     return [
         Standing(name=str(name), score=float(score), rank=places[slot], plain_rank=places[str(name)])

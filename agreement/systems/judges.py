@@ -6,9 +6,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 from scipy.stats import rankdata
 
-from agreement.estimate import Estimate
+from agreement.estimate import Estimate, Z
 from agreement.systems.explanations import Judge
 from agreement.systems.fitting import fit
 from agreement.systems.judgments import Judgments
@@ -18,7 +19,9 @@ from agreement.systems.separation import Separation
 DRAWS = 2000
 # Further apart than any two Bradley-Terry scores of one group.
 TIER = 1000.0
-BACKWARDS = "Its order runs against the people's. If a lower score is its better one, change the signs."
+# The draws have twice the scores' variance. A perfect judge's τ falls with its root, and so had already fallen
+# so many times as far as the draws take it.
+MOST_PULL = 1 / (2**0.5 - 1)
 
 
 class Merits(NamedTuple):
@@ -91,10 +94,13 @@ def _judge(name: str, judge: Judgments, ours: Merits, ranking: Ranking) -> Judge
         if pair.differ and pair.first in merit and pair.second in merit
     ]
     notes = _coverage(len(systems), prompts, ranking)
-    if not judge.is_paired and kendall.high is not None and kendall.high < 0:
-        notes.append(BACKWARDS)
-    elif judge.lower_is_better:
+    if judge.lower_is_better:
         notes.append("Its lowest score is taken as its best.")
+    elif not judge.is_paired and (tau := kendall.value or 0) < 0:
+        notes.append(
+            f"Its order runs against the people's: if its lower scores are the better ones, τ is {-tau:.2f} "
+            f"and it puts {systems[y.argmin()]} first."
+        )
     return Judge(
         name=name,
         systems=len(systems),
@@ -151,7 +157,8 @@ def _redrawn(ours: Merits, theirs: Merits, systems: pd.Index) -> list[np.ndarray
     random, degrees = np.random.default_rng(0), len(both) - 1
     root = np.linalg.qr((both - both.mean()).fillna(0).to_numpy(), mode="r")
     moves = random.standard_normal((DRAWS, len(root))) @ root * np.sqrt(degrees / len(both))
-    return np.hsplit(moves, 2)
+    # With few prompts their spread is itself uncertain.
+    return np.hsplit(moves * stdtrit(degrees, 0.975) / Z, 2)
 
 
 def _closeness(x: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
@@ -170,12 +177,17 @@ def _closeness(x: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
 
 
 def _estimate(value: float, draws: np.ndarray | None, systems: int, least: float) -> Estimate:
-    """Noise in the scores pulls a correlation towards zero, and the draws' noise pulls it as far again.
+    """A figure with the draws' spread on each side, and more room on the side away from chance.
 
-    So the interval holds both the draws' middle 95% and its mirror image about the value.
+    Noise in the scores pulls a correlation towards chance, so the draws' own percentiles would lie too low.
     """
     if draws is None:
         return Estimate(value, systems)
     low, high = np.quantile(draws, [0.025, 0.975], method="nearest")
-    reach = float(max(value - low, high - value))
-    return Estimate(value, systems, None, max(value - reach, least), min(value + reach, 1))
+    middle = draws.mean()
+    reach, pull = max(middle - low, high - middle), MOST_PULL * (value - middle)
+    if low < high:
+        # With few systems a figure moves in large steps, and an end must not stop short of the next.
+        reach += np.diff(np.unique(draws.round(9))).min(initial=1 - least)
+    low, high = value - reach + min(pull, 0), value + reach + max(pull, 0)
+    return Estimate(value, systems, None, float(max(low, least)), float(min(high, 1)))

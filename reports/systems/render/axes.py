@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 
-MOST_TICKS = 5
+MOST_TICKS = 6
 
 
 class Whisker(NamedTuple):

@@ -11,8 +11,8 @@ from reports.systems.render.wording import Scores, printable, rank_range, some_o
 
 # The axis of a share of wins reaches at least so far from a half, so that a small effect looks small.
 LEAST_REACH = 0.15
-# A breakdown with no more scores than this shows them all at once.
-OPEN_SCORES = 60
+# A breakdown with no more systems than this shows their scores at once.
+OPEN_SYSTEMS = 6
 
 
 def effect_cards(analysis: Analysis) -> dict[str, Any]:
@@ -59,7 +59,7 @@ def breakdown_card(analysis: Analysis, breakdown: Breakdown) -> dict[str, Any]:
         "note": printable(breakdown.note),
         "summary": breakdown_rows(breakdown).rows,
         "values": [printable(group.value) for group in groups],
-        "is_open": len(groups) * len(analysis.systems) <= OPEN_SCORES,
+        "is_open": len(analysis.systems) <= OPEN_SYSTEMS,
         "rows": [
             (printable(system.name), [column.get(system.name) for column in columns])
             for system in analysis.systems

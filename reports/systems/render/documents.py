@@ -14,7 +14,7 @@ from reports.systems.render.explaining import breakdown_sentence, effect_sentenc
 from reports.systems.render.findings import findings, headline
 from reports.systems.render.latex import tables
 from reports.systems.render.methods import methods
-from reports.systems.render.tables import Rows, breakdown_rows, judge_rows, ranking_rows
+from reports.systems.render.tables import Rows, breakdown_rows, judge_notes, judge_rows, ranking_rows
 from reports.systems.render.wording import printable
 
 MARKDOWN = re.compile(r"[\\`*_\[\]<>|&#~$]|^[-+]|(?<=^\d)\.(?= )")
@@ -53,6 +53,7 @@ def _markdown_blocks(analysis: Analysis) -> Iterator[str]:
         yield _escaped(breakdown_sentence(breakdown))
         yield _pipe_table(breakdown_rows(breakdown))
     yield _pipe_table(judge_rows(analysis))
+    yield from map(_escaped, judge_notes(analysis))
 
 
 def _pipe_table(table: Rows) -> str:

@@ -52,7 +52,7 @@ def equal_length_sentence(analysis: Analysis) -> str:
     if not moves:
         return "With length held equal, the order of the systems stays the same."
     best = standings[0]
-    top = f"{best.name} {'still has' if best.plain_rank == 1 else 'then has'} the best score"
+    top = f"{best.name} {'still has' if best.plain_rank == best.rank else 'then has'} the best score"
     return printable(
         f"With length held equal, {len(moves):,} of the {len(standings):,} systems change places, "
         f"by at most {max(moves):,}, and {top}."

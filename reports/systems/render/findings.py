@@ -4,7 +4,7 @@ from agreement.systems.analysis import Analysis
 from agreement.systems.results import Comparison
 from annotation.plurals import counted
 from reports.render.numbers import p_value
-from reports.systems.render.wording import Scores, printable, score_name, some_of
+from reports.systems.render.wording import Scores, printable, some_of
 
 OVERLAP = (
     "Two systems can differ though their intervals overlap, as {0.first} and {0.second} do: each pair is "
@@ -14,17 +14,10 @@ OVERLAP = (
 
 def headline(analysis: Analysis) -> str:
     """The one sentence that answers which system is better."""
-    return printable(
-        ("On simulated votes: " if _is_simulated(analysis) else "") + _verdict(analysis) + _mixed(analysis)
-    )
-
-
-def _is_simulated(analysis: Analysis) -> bool:
-    return analysis.simulated_votes >= analysis.votes > 0
-
-
-def _mixed(analysis: Analysis) -> str:
-    return " Some of the votes are simulated." if 0 < analysis.simulated_votes < analysis.votes else ""
+    verdict = printable(_verdict(analysis))
+    if not analysis.simulated_votes:
+        return verdict
+    return f"On {'simulated' if analysis.simulated_votes >= analysis.votes else 'partly simulated'} votes: {verdict}"
 
 
 def _verdict(analysis: Analysis) -> str:
@@ -39,17 +32,18 @@ def _verdict(analysis: Analysis) -> str:
         return f"{top} is the best of the {len(others) + 1:,} systems: it is ahead of each of the others."
     if not any(pair.differ for pair in analysis.comparisons):
         return _none_apart(analysis, own.get(others[0]))
-    if any(pair.difference is None and not pair.differ for pair in own.values()):
+    if any(pair.difference is None and pair.p is None for pair in own.values()):
         return (
             f"No system can be called the best, as not all can be set against each other. {_tally(analysis)}"
         )
     ahead = len(others) - len(level)
+    stands = "comes first" if analysis.systems[0].score is None else "has the best score"
     if not ahead:
-        return f"{top} has the best score, but cannot yet be told apart from any other system. {_tally(analysis)}"
+        return f"{top} {stands}, but cannot yet be told apart from any other system. {_tally(analysis)}"
     behind = some_of([name for name in others if name not in level])
     if ahead > 2:
         behind = f"{ahead:,} of the other {len(others):,} systems"
-    return f"{top} has the best score and is ahead of {behind}, but cannot yet be told apart from {some_of(level)}."
+    return f"{top} {stands} and is ahead of {behind}, but cannot yet be told apart from {some_of(level)}."
 
 
 def _none_apart(analysis: Analysis, top_two: Comparison | None) -> str:
@@ -76,25 +70,27 @@ def _tally(analysis: Analysis) -> str:
 
 def findings(analysis: Analysis) -> list[str]:
     """What a reader needs after the headline: the top two, the pairs, and the ranking's own notes."""
-    said = [*_top_two(analysis)]
-    if any(pair.differ for pair in analysis.comparisons) and len(analysis.systems) > 2:
-        said += [] if _tally(analysis) in _verdict(analysis) else [_tally(analysis)]
-    return [printable(sentence) for sentence in [*said, *analysis.notes]]
+    said = [_top_two(analysis)]
+    is_parted = len(analysis.systems) > 2 and any(pair.differ for pair in analysis.comparisons)
+    if is_parted and _tally(analysis) not in _verdict(analysis):
+        said.append(_tally(analysis))
+    return [printable(sentence) for sentence in [*said, *analysis.notes] if sentence]
 
 
-def _top_two(analysis: Analysis) -> list[str]:
+def _top_two(analysis: Analysis) -> str:
     names = [system.name for system in analysis.systems[:2]]
     pair = next((pair for pair in analysis.comparisons if [pair.first, pair.second] == names), None)
     if pair is None or pair.difference is None:
-        return []
+        return ""
     gap = Scores(analysis).cell(*lead(analysis, pair), lead="95% CI ")
     if pair.p_corrected is not None:
         corrected = "corrected " if len(analysis.comparisons) > 1 else ""
         gap = f"{gap}, {corrected}p {p_value(pair.p_corrected)}"
-    said = [f"In {score_name(analysis)}, the lead of {pair.first} over {pair.second} is {gap}."]
+    said = f"The scores put {pair.first} before {pair.second} by {gap}."
+    # Where no pair differs, the headline has said this.
     if pair.more_prompts and any(each.differ for each in analysis.comparisons):
-        said[0] += f" If that held, {_more(pair.more_prompts)} would part them."
-    return said
+        return f"{said} If that held, {_more(pair.more_prompts)} would part them."
+    return f"{said} {pair.reason or ''}".strip()
 
 
 def lead(analysis: Analysis, pair: Comparison) -> tuple[float | None, float | None, float | None]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from agreement.systems.analysis import Analysis
 from reports.render.numbers import UNDEFINED, listed
 from reports.render.tex.tables import floats
-from reports.systems.render.tables import judge_rows, ranking_rows
+from reports.systems.render.tables import judge_notes, judge_rows, ranking_rows
 from reports.systems.render.wording import Scores, basis, direction, printable, rank_range, score_name
 
 RANKS = "A range of ranks holds for all the systems at once, with 95% confidence."
@@ -16,6 +16,8 @@ JUDGES = (
 )
 # With more, the scores of one row would no longer fit across a page.
 SIDE_BY_SIDE = 4
+# A caption cannot run on to another page.
+MOST_NOTES = 6
 
 
 def tables(analyses: Mapping[str, Analysis]) -> list[str]:
@@ -28,9 +30,13 @@ def tables(analyses: Mapping[str, Analysis]) -> list[str]:
             f"Systems{about} by {score_name(analysis)} ({direction(analysis)}), with 95% intervals, "
             f"from {basis(analysis)}."
         )
-        notes = " ".join([RANKS, *map(printable, analysis.notes[:3]), _simulated(analysis)])
+        notes = " ".join([RANKS, *map(printable, analysis.notes[:MOST_NOTES]), _simulated(analysis)])
         found += floats(caption, [header[0], "Score", header[2]], rows, notes)
-        found += floats(JUDGES.format(about=about), *judge_rows(analysis), _simulated(analysis))
+        found += floats(
+            JUDGES.format(about=about),
+            *judge_rows(analysis),
+            " ".join([*judge_notes(analysis)[:MOST_NOTES], _simulated(analysis)]),
+        )
     return found
 
 

@@ -49,8 +49,17 @@ def judge_rows(analysis: Analysis) -> Rows:
     )
 
 
+def judge_notes(analysis: Analysis) -> list[str]:
+    """What the judges' table has no room for."""
+    notes = (
+        (judge.name, judge.note if judge.kendall.reason is None else f"Undefined, as {judge.kendall.reason}.")
+        for judge in analysis.judges
+    )
+    return [printable(f"{name}: {note}") for name, note in notes if note]
+
+
 def breakdown_rows(breakdown: Breakdown) -> Rows:
-    """A row for each group: its best score, and the systems that are not shown to be behind any."""
+    """A row for each group: the system that comes first, and the systems that are not shown to be behind any."""
     rows = []
     for group in breakdown.groups:
         behind = {pair.second for pair in group.differing}
@@ -61,4 +70,4 @@ def breakdown_rows(breakdown: Breakdown) -> Rows:
         if group.systems and not behind:
             may_be = "any"
         rows.append([printable(group.value), f"{group.votes:,}", printable(best), printable(may_be or "")])
-    return Rows([printable(breakdown.field), "Votes", "Best score", "May be the best"], rows)
+    return Rows([printable(breakdown.field), "Votes", "Comes first", "May be the best"], rows)
