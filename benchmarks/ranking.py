@@ -4,6 +4,7 @@ python -m benchmarks.ranking [LLMFAO_CROWD_CSV --peer PYTHON_WITH_EVALICA]
 """
 
 import argparse
+import os
 import subprocess
 import time
 import tracemalloc
@@ -16,6 +17,7 @@ import pandas as pd
 
 from agreement import rank_comparisons, rank_ratings
 from agreement.systems import Ranking
+from benchmarks.harness import new_home, turnout
 
 # Prints the seconds of a bootstrap of 1,000, then the scores as centred logs.
 PEER = """
@@ -76,6 +78,25 @@ def million(prompts: int, workers: int, size: int = 1_000_000, systems: int = 10
     )
 
 
+def whole_command() -> None:
+    """`turnout rank` on a file of a million votes, with its start-up and its reading."""
+    path, votes = new_home() / "votes.csv", million(5000, 2000)
+    for columns in (["a", "b", "winner"], ["system", "score"]):
+        votes[["prompt", "worker", *columns]].to_csv(path, index=False)
+        before = os.times()
+        done = turnout("rank", path)
+        used = (
+            os.times().children_user
+            + os.times().children_system
+            - before.children_user
+            - before.children_system
+        )
+        print(
+            f"turnout rank, a million {done['kind']}: {done['seconds']:.1f} s, "
+            f"{used:.1f} s of processor time, {done['megabytes']:.0f} MB"
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("votes", nargs="?")
@@ -83,6 +104,7 @@ def main() -> None:
     options = parser.parse_args()
     if options.votes and options.peer:
         beside_evalica(options.votes, options.peer)
+    whole_command()
     for prompts, workers in product((13, 100_000), (3, 20_000)):
         votes = million(prompts, workers)
         for function in (rank_comparisons, rank_ratings):
