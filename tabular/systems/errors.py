@@ -29,7 +29,7 @@ DOCUMENTS = ("doc", "document", "docid", "doc_name")
 # The columns of a file that has no header.
 IN_ORDER = ("system", "doc", "doc_id", "seg_id", "rater", "source", "target", *NEEDED, "metadata")
 NO_ERROR, ATTENTION_CHECK = "no_error", "hotw_test"
-SEVERITIES = {"major", "minor", "neutral", "critical", NO_ERROR, ATTENTION_CHECK}
+SEVERITIES = {"major", "minor", "neutral", "critical", "trivial", NO_ERROR, ATTENTION_CHECK}
 
 
 def fits(cells: Cells, reading: SystemsReading) -> bool:
@@ -58,8 +58,8 @@ def _is_whole(table: Table) -> bool:
     """Whether no line was cut short by a line break in a quoted cell, or shifted by a tab."""
     severities = set(map(column_name, set(table.column("severity"))))
     if "" in severities and "rater" in table.header:
-        rows = zip(table.column("severity"), table.column("rater"), strict=True)
-        return not any(rater and not severity for severity, rater in rows)
+        rows = zip(*map(table.column, ("rater", *NEEDED)), strict=True)
+        return not any(rater and not (category or severity) for rater, category, severity in rows)
     return severities <= SEVERITIES
 
 

@@ -16,18 +16,8 @@ from tabular.votes.columns import BOOKKEEPING, ITEM, OF_THE_VOTE, WORKER, must_c
 # In each, a name of an earlier group comes before any of a later one.
 PROMPTS = (
     ("prompt_id", "promptid", "question_id", "article_id", "source_id", "query_id", "instruction_id", "qid"),
-    (
-        "prompt",
-        "article",
-        "source",
-        "src",
-        "query",
-        "instruction",
-        "input",
-        "segment",
-        "segment_id",
-        "seg_id",
-    ),
+    ("segment_id", "seg_id"),
+    ("prompt", "article", "source", "src", "query", "instruction", "input", "segment"),
     ("question", "doc", "document", "doc_id", "document_id"),
 )
 WORKERS = (

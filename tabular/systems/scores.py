@@ -20,6 +20,7 @@ WORDED = re.compile(
     rf"({NUMBER})(?:\s*%|(?:\s*[-–—:=.)]\s*|\s*\(|\s+)[^\W\d_]\D*|st|nd|rd|th)|\D+\(({NUMBER})\)"
 )
 OUT_OF = re.compile(rf"({NUMBER})\s*/\s*(\d+)")
+WORSE_SAME_BETTER = {"-1", "0", "1"}
 BINARY = (("no", "yes"), ("false", "true"), ("fail", "pass"), ("incorrect", "correct"))
 
 
@@ -33,7 +34,7 @@ def numbers_in(cells: Cells, name: str, match: Mapping[str, str]) -> np.ndarray:
     labels = odd.map(lambda cell: trimmed(unicodedata.normalize("NFKC", cell)))
     said = {label: meaning for label in labels if (meaning := matched(label, match)) is not None}
     spelled = said | _spellings([label for label in labels if label not in said])
-    if is_short:
+    if is_short and set(spelled.values()) - {""} != WORSE_SAME_BETTER:
         votes = pd.DataFrame({"item": 0, "label": list(spelled.values())})
         gaps_among(f"the column {name} of {cells.name}", votes, {*said, *said.values()}, is_number=True)
     plain = labels.map(spelled)
