@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import msgspec
 
 from agreement.systems.breakdown import breakdowns
-from agreement.systems.effects import at_equal_length, length_effect, position_effect
+from agreement.systems.effects import at_equal_length, length_and_position
 from agreement.systems.explanations import Breakdown, Effect, Judge, Standing
 from agreement.systems.judges import compare_judges
 from agreement.systems.judgments import Judgments
@@ -39,11 +39,12 @@ def analyse(
 
     `weights` are the penalties that were set for errors in place of MQM's.
     """
-    ranking, length = rank(judgments), length_effect(judgments)
+    ranking = rank(judgments)
+    length, position = length_and_position(judgments)
     return Analysis(
         **msgspec.structs.asdict(ranking),
         length=length,
-        position=position_effect(judgments),
+        position=position,
         at_equal_length=at_equal_length(judgments, ranking, length),
         breakdowns=breakdowns(judgments),
         judges=compare_judges(judgments, ranking, judges or {}),

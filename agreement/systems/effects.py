@@ -20,30 +20,24 @@ SAME_LENGTHS = "no prompt has outputs of different lengths"
 TOO_FEW = "there are too few votes"
 
 
-def length_effect(judgments: Judgments) -> Effect:
-    """What twice the length does for an output, with its system, its prompt and its position held equal."""
-    if not _has_lengths(judgments):
-        return Effect(reason=NO_LENGTHS)
-    doublings = _doublings(judgments)
-    known = doublings.notna()
-    if not known.any():
-        return Effect(reason=ALL_EMPTY)
-    if not (doublings.abs() > 1e-9).any():
-        return Effect(reason=SAME_LENGTHS)
-    # An empty output loses for being no answer, which says nothing of length.
-    usable = replace(judgments, votes=judgments.votes[known.to_numpy()])
-    return _effect(usable, "length", _covariates(judgments)[known], _votes(judgments) - _votes(usable))
+def length_and_position(judgments: Judgments) -> tuple[Effect, Effect]:
+    """What twice the length does for an output, and what standing first does, each with all else held equal."""
+    recorded = pd.DataFrame({"length": _doublings(judgments), "position": _sides(judgments)})
+    covariates = recorded.fillna(0)
+    covariates = covariates.loc[:, (covariates.abs() > 1e-9).any()]
+    # Both effects mostly rest on the same rows, and then share one fit.
+    models: dict[bytes, Fit] = {}
 
+    def effect(name: str) -> Effect:
+        if name not in covariates:
+            return Effect(reason=_why_absent(judgments, recorded[name]))
+        known = recorded[name].notna().to_numpy()
+        usable = judgments if known.all() else replace(judgments, votes=judgments.votes[known])
+        if (rows := known.tobytes()) not in models:
+            models[rows] = fit(usable, covariates[known])
+        return _effect(usable, models[rows], covariates[name][known], _votes(judgments) - _votes(usable))
 
-def position_effect(judgments: Judgments) -> Effect:
-    """What standing first does for an output, with its system and its length held equal."""
-    if not judgments.is_paired:
-        return Effect(reason=ALONE)
-    if "position" not in (covariates := _covariates(judgments)):
-        return Effect(reason=NO_ORDER)
-    known = covariates["position"] != 0
-    usable = replace(judgments, votes=judgments.votes[known.to_numpy()])
-    return _effect(usable, "position", covariates[known], _votes(judgments) - _votes(usable))
+    return effect("length"), effect("position")
 
 
 def at_equal_length(judgments: Judgments, ranking: Ranking, length: Effect) -> list[Standing]:
@@ -76,12 +70,11 @@ def _length_columns(judgments: Judgments) -> list[str]:
     return ["a_length", "b_length"] if judgments.is_paired else ["length"]
 
 
-def _has_lengths(judgments: Judgments) -> bool:
-    return bool(judgments.votes.reindex(columns=_length_columns(judgments)).notna().any().all())
-
-
 def _doublings(judgments: Judgments) -> pd.Series:
-    """For each row, how many times its output's length doubles the other's, or that of its prompt's outputs."""
+    """For each row, how many times its output's length doubles the other's, or that of its prompt's outputs.
+
+    An empty output has none: it loses for being no answer, which says nothing of length.
+    """
     votes = judgments.votes.reset_index(drop=True)
     lengths = (
         votes.reindex(columns=_length_columns(judgments)).apply(pd.to_numeric, errors="coerce").astype(float)
@@ -95,22 +88,25 @@ def _doublings(judgments: Judgments) -> pd.Series:
     )
 
 
-def _covariates(judgments: Judgments) -> pd.DataFrame:
-    """Those of length and position that are on record, with 0 in a row that lacks one."""
-    columns = {"length": _doublings(judgments).fillna(0)}
-    if judgments.is_paired and "a_first" in judgments.votes:
-        columns["position"] = (
-            (2 * judgments.votes["a_first"].astype(float) - 1).fillna(0).reset_index(drop=True)
-        )
-    frame = pd.DataFrame(columns)
-    return frame.loc[:, (frame != 0).any()]
+def _sides(judgments: Judgments) -> pd.Series:
+    """For each row, 1 where `a` stood first and -1 where `b` did."""
+    first = judgments.votes.reindex(columns=["a_first"])["a_first"]
+    return 2 * first.astype(float).reset_index(drop=True) - 1
 
 
-def _effect(judgments: Judgments, name: str, covariates: pd.DataFrame, left_out: int) -> Effect:
-    model = fit(judgments, covariates)
+def _why_absent(judgments: Judgments, recorded: pd.Series) -> str:
+    if recorded.name == "position":
+        return NO_ORDER if judgments.is_paired else ALONE
+    if judgments.votes.reindex(columns=_length_columns(judgments)).isna().all().any():
+        return NO_LENGTHS
+    return ALL_EMPTY if recorded.isna().all() else SAME_LENGTHS
+
+
+def _effect(judgments: Judgments, model: Fit, covariate: pd.Series, left_out: int) -> Effect:
+    name = str(covariate.name)
     found = model.effect(name)
     if found is None or not np.isfinite([found.low, found.high, found.p]).all():
-        return Effect(reason=_why_unknown(judgments, model, name, covariates[name].to_numpy()))
+        return Effect(reason=_why_unknown(judgments, model, name, covariate.to_numpy()))
     figures = [found.value, found.low, found.high]
     value, low, high = expit(figures).tolist() if judgments.is_paired else figures
     return Effect(value=value, low=low, high=high, p=found.p, found=found.p < ALPHA, left_out=left_out)

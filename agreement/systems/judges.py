@@ -7,7 +7,6 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
-from scipy.stats import rankdata
 
 from agreement.estimate import Estimate, Z
 from agreement.systems.explanations import Judge
@@ -171,7 +170,7 @@ def _closeness(x: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
         untied_x += np.count_nonzero(ours, axis=1)
         untied_y += np.count_nonzero(theirs, axis=1)
         same += (ours == theirs).sum(axis=1)
-    a, b = (rankdata(each, axis=1) - (size + 1) / 2 for each in (x, y))
+    a, b = (pd.DataFrame(each).rank(axis=1).to_numpy() - (size + 1) / 2 for each in (x, y))
     spearman = (a * b).sum(axis=1) / np.sqrt((a * a).sum(axis=1) * (b * b).sum(axis=1))
     return [net / np.sqrt(untied_x * untied_y), spearman, same / (size * (size - 1) / 2)]
 

@@ -8,8 +8,16 @@ from sklearn.linear_model import LogisticRegression
 
 from agreement.systems import comparisons, ratings
 from agreement.systems.analysis import analyse
-from agreement.systems.effects import length_effect, position_effect
+from agreement.systems.effects import length_and_position
 from tests.support.preferences import simulated
+
+
+def length_effect(judgments):
+    return length_and_position(judgments)[0]
+
+
+def position_effect(judgments):
+    return length_and_position(judgments)[1]
 
 
 def test_the_effects_are_those_of_a_logistic_regression():
@@ -27,8 +35,12 @@ def test_the_effects_are_those_of_a_logistic_regression():
 
 def test_an_effect_is_seldom_found_where_better_systems_merely_write_more():
     studies = [simulated(seed, prompts=13, votes=300) for seed in range(30)]
-    tests = [(length_effect, comparisons), (position_effect, comparisons), (length_effect, ratings)]
-    assert sum(effect(kind(votes)).found for votes in studies for effect, kind in tests) <= 9
+    found = [
+        effect.found
+        for votes in studies
+        for effect in (*length_and_position(comparisons(votes)), length_effect(ratings(votes)))
+    ]
+    assert sum(found) <= 9
 
 
 @pytest.mark.parametrize("kind", [comparisons, ratings])
