@@ -86,8 +86,8 @@ def _weights(own: Mapping[str, float]) -> str:
     def written(weights: Mapping[str, float]) -> str:
         return listed([f"{name} {weight:g}" for name, weight in weights.items()])
 
-    names = ("critical", "major", "minor", "minor/punctuation", "non-translation", "neutral", "source error")
-    usual = f"MQM's weights ({written({name: MQM_WEIGHTS[name] for name in names})})"
+    costly = {name: weight for name, weight in MQM_WEIGHTS.items() if weight}
+    usual = f"MQM's weights ({written(costly)})"
     return f"errors were weighted {written(own)}, and otherwise by {usual}" if own else f"errors had {usual}"
 
 
