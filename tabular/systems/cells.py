@@ -112,5 +112,7 @@ def count_groups(columns: Sequence[pd.Series]) -> int:
 
 
 def _as_id(cell: str) -> str:
-    """An accent may be one character or two."""
-    return "" if len(cell) < 9 and label_key(cell) in GAPS else unicodedata.normalize("NFC", cell)
+    """An accent may be one character or two, and digits may be typed wide."""
+    if len(cell) < 9 and label_key(cell) in GAPS:
+        return ""
+    return unicodedata.normalize("NFKC" if cell.isdecimal() else "NFC", cell)

@@ -177,7 +177,7 @@ def test_rows_of_ranks_must_tell_their_rankings_apart(read):
 
 
 def test_several_columns_make_one_prompt_and_none_is_said(read):
-    rows = ["talk,line,system,score", "a,1,x,1", "b,1,x,2", "a,1,y,3"]
+    rows = ["talk,line,system,score", "a,1,x,1", "b,1,x,2", "a,\uff11,y,3"]
     assert cells(read(*rows, prompt="talk,line"), "prompt") == ["a:1", "b:1", "a:1"]
     assert "give --prompt" in read(*rows).notes[0]
 
