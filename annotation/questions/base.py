@@ -245,6 +245,10 @@ class Question(
         """What its answers say about the systems that wrote these outputs. None if they give no ranking."""
         return None
 
+    def output_names(self) -> dict[str, str]:
+        """By column, what reports call an output that is always one system's."""
+        return {}
+
     def places(self, trace: str) -> list[str]:
         """The outputs that it sets against each other, as they stood on the screen. Empty if that is not known."""
         return []

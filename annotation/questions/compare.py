@@ -151,6 +151,10 @@ class Compare(WithOptions, kw_only=True):
         note = "A preference counts as one win, however strong." if self.grades else ""
         return Judging("comparisons", tuple(self.fields), scores, note)
 
+    def output_names(self) -> dict[str, str]:
+        is_named = self.names != [f"Text {side}" for side in SIDES]
+        return dict(zip(self.fields, self.names, strict=False)) if is_named else {}
+
     def places(self, trace: str) -> list[str]:
         return [self.fields[SIDES.index(side)] for side in trace] if sorted(trace) == list(SIDES) else []
 

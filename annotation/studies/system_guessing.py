@@ -5,6 +5,7 @@ from collections.abc import Collection
 from annotation.questions.ranked import ranked_questions
 from annotation.questions.systems import ITEM, Systems
 from annotation.questions.task import Task
+from tabular.systems.outputs_columns import OUTPUTS
 from tabular.systems.roles import PROMPTS
 
 # The likeliest first.
@@ -16,18 +17,27 @@ def guessed(task: Task, columns: Collection[str]) -> Systems | None:
     hidden = [name for name in columns if name not in task.columns]
     names = {output: name for output in outputs_of(task) if (name := _system_of(output, hidden))}
     if not names and (name := next((noun for noun in NOUNS if noun in hidden), "")):
-        names = {ITEM: name}
+        shown = (output for group in OUTPUTS for output in group if output in task.columns)
+        names = {next(shown, ITEM): name}
     systems = Systems(names=names, prompt=prompt_among(columns))
     return systems if names and ranked_questions(task, systems) else None
 
 
+def compared_in(task: Task) -> list[str]:
+    """The columns that questions set against each other."""
+    judgings = filter(None, (question.judging(()) for question in task.questions))
+    return list(dict.fromkeys(output for each in judgings if each.outputs[1:] for output in each.outputs))
+
+
 def outputs_of(task: Task) -> list[str]:
-    """The columns that questions set against each other, or that different questions are about."""
-    judged = [(question, judging) for question in task.questions if (judging := question.judging(()))]
-    compared = [output for _, judging in judged if judging.outputs[1:] for output in judging.outputs]
-    alone = [own for question, judging in judged if len(own := judging.outputs or question.columns()) == 1]
-    single = dict.fromkeys(own[0] for own in alone)
-    return list(dict.fromkeys([*compared, *(single if compared or len(single) > 1 else ())]))
+    """Those columns, or else the ones that different questions are about."""
+    own = [
+        judging.outputs or question.columns()
+        for question in task.questions
+        if (judging := question.judging(()))
+    ]
+    single = list(dict.fromkeys(columns[0] for columns in own if len(columns) == 1))
+    return compared_in(task) or (single if single[1:] else [])
 
 
 def prompt_among(columns: Collection[str]) -> str:

@@ -9,7 +9,7 @@ from django import forms
 from annotation.models import Study
 from annotation.questions.ranked import NOTHING_TO_RANK, ranked_questions
 from annotation.questions.systems import ITEM, Systems, metric_column
-from annotation.studies.system_guessing import guessed, outputs_of, prompt_among
+from annotation.studies.system_guessing import compared_in, guessed, outputs_of, prompt_among
 from annotation.studies.system_settings import questions_of, stamp_of, tasks_of
 from annotation.validation import BadDesign, convert
 from tabular.labels import as_number
@@ -28,7 +28,8 @@ class SystemsForm(forms.Form):
         self.start = start or Systems(prompt=prompt_among(columns.names))
         self.initial = msgspec.structs.asdict(self.start) | {"seen": stamp_of(study.task.systems)}
         self.initial["weights"] = "\n".join(f"{name} = {n:.15g}" for name, n in self.start.weights.items())
-        self.outputs = list(dict.fromkeys([*self.start.names, *outputs_of(study.task)])) or [ITEM]
+        others = compared_in(study.task) if self.start.names else outputs_of(study.task)
+        self.outputs = list(dict.fromkeys([*self.start.names, *others])) or [ITEM]
         # A dataset of outputs knows both.
         if not columns.systems:
             self._ask_for_columns()

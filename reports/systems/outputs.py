@@ -36,8 +36,10 @@ class Outputs:
     def system(self, output: str) -> np.ndarray:
         """The name of the system that wrote an output, or "" where the item does not say."""
         names = self.systems.names
-        column = names.get(output) or names.get(ITEM)
-        return self.cells(column) if column else np.full(len(self.ids), output, object)
+        if column := names.get(output) or names.get(ITEM):
+            return self.cells(column)
+        given = (question.output_names().get(output) for question in self.task.questions)
+        return np.full(len(self.ids), next(filter(None, given), output), object)
 
     def length(self, output: str) -> np.ndarray:
         """In characters. NaN unless the output is a text that workers saw."""

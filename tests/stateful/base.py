@@ -50,6 +50,8 @@ class Model:
     confirmed: dict = field(default_factory=lambda: {"mturk": 0, "prolific": 0})
     # The rounds for which they have agreed to pay for HITs.
     rounds_on_hits: set = field(default_factory=set)
+    # Which end of the label is good, "high" or "low", while the systems are ranked.
+    ranked: str = ""
     # Whether nothing has happened since the last sync, so that the crowds and Turnout must agree.
     synced: bool = True
 

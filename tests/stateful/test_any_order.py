@@ -27,6 +27,7 @@ from tests.stateful.outputs import Outputs
 from tests.stateful.releasing import Releasing
 from tests.stateful.researcher import Researcher
 from tests.stateful.rounds import Rounds
+from tests.stateful.systems import Ranking, name_the_systems
 from tests.stateful.team import TeamWork
 from tests.stateful.workers import Workers
 from tests.support.media import no_files_left, picture  # noqa: F401
@@ -73,6 +74,7 @@ class Turnout(
     Releasing,
     Matching,
     Outputs,
+    Ranking,
     Workers,
     Crowds,
     Invariants,
@@ -90,6 +92,7 @@ class Turnout(
         design = {"items_per_page": size, "votes_per_item": quota, "gold": gold, "check_every": 2}
         design |= {"stop_early": stop_early, **more}
         study = text_study(ITEMS, draft=crowd == "draft", design_items=4, reward=REWARD, **design)
+        name_the_systems(study)
         if image:
             show_an_image(study)
         self.model = Model("draft" if crowd == "draft" else "open", quota)
@@ -106,6 +109,7 @@ class Turnout(
         while self.held_hits:
             self.let_go_of_a_hit(0, None)
         # Few runs draw these rules, and they should meet every state that they end in.
+        self.change_the_ranking("high", "fresh")
         self.correct_an_upload(len(self.visitors), 0, 0)
         self.say_what_a_refusal_counts_as(["--wrong", "Sorry"])
         self.open_the_study()
@@ -118,6 +122,7 @@ class Turnout(
         for page in self.study.work_pages:
             assert max(counted[item] for item in page.item_ids) == page.votes_wanted - page.withheld_seats
         self.no_acknowledged_answer_is_lost_and_none_is_made_up()
+        self.the_ranking_rests_on_just_the_counted_votes()
         assert self.command("doctor")["problems"] == []
 
 
