@@ -44,6 +44,12 @@ def _breakdown(judgments: Judgments, column: str) -> Breakdown:
         notes.append(f"The {len(rest):,} values with the fewest votes are put together.")
     rankings = {value: rank(replace(judgments, votes=votes[rows.to_numpy()])) for value, rows in parts}
     groups = [_group(value, ranking, len(rankings)) for value, ranking in rankings.items()]
+    shown = [rankings[group.value] for group in groups if group.systems]
+    notes += [
+        f"Where a group has one {unit} for each system, its tests say nothing of other {unit}s."
+        for unit in ("prompt", "worker")
+        if unit in votes and any(f"{unit}s" not in ranking.sampled for ranking in shown)
+    ]
     return Breakdown(field=field, groups=groups, note=" ".join(notes))
 
 

@@ -97,7 +97,7 @@ def _judge(name: str, judge: Judgments, ours: Merits, ranking: Ranking) -> Judge
         notes.append("Its lowest score is taken as its best.")
     elif not judge.is_paired and (tau := kendall.value or 0) < 0:
         notes.append(
-            f"Its order runs against the people's: if its lower scores are the better ones, τ is {-tau:.2f} "
+            f"If its lower scores are the better ones, then τ is {-tau:.2f} "
             f"and it puts {systems[y.argmin()]} first."
         )
     return Judge(

@@ -56,6 +56,12 @@ def test_a_field_that_makes_no_groups_says_so(values, note):
     assert not found.groups and note in found.note
 
 
+def test_groups_of_one_prompt_are_said_to_show_nothing_of_others():
+    votes = simulated(4, prompts=4)
+    assert by(votes, votes["prompt"]).note.endswith("say nothing of other prompts.")
+    assert by(votes, votes["prompt"] % 2).note == ""
+
+
 def test_a_ranking_of_several_outputs_counts_as_one_vote():
     votes = simulated(4, votes=16).assign(order=[["A", "B", "C", "D"], ["D", "B", "A", "C"]] * 8)
     assert "None of" in by(votes[["prompt", "worker", "order"]], ["x"] * 8 + ["y"] * 8, orders).note

@@ -51,7 +51,8 @@ def _markdown_blocks(analysis: Analysis) -> Iterator[str]:
     yield "\n".join(f"- {_escaped(said)}" for said in [*findings(analysis), *effect_sentences(analysis)])
     for breakdown in analysis.breakdowns:
         yield _escaped(breakdown_sentence(breakdown))
-        yield _pipe_table(breakdown_rows(breakdown))
+        if breakdown.groups:
+            yield from (_pipe_table(breakdown_rows(breakdown)), _escaped(breakdown.note))
     yield _pipe_table(judge_rows(analysis))
     yield from map(_escaped, judge_notes(analysis))
 

@@ -20,7 +20,7 @@ SCORING = {
     ),
     "penalty": (
         "a system's score is its mean error penalty per output (lower is better), averaged first over the "
-        "workers who marked an output and not adjusted for their severity"
+        "workers who marked an output and not adjusted for their harshness"
     ),
 }
 PAIRS = (
@@ -33,7 +33,7 @@ JUDGES = (
     "The verdicts of {names} are model-labelled or automatic, and have no part in the ranking. Their system scores "
     "were compared with the people's, on the prompts and systems that both had judged, by Kendall's τ-b, "
     "Spearman's ρ and the share of pairs in the same order; intervals come from redrawing both sets of scores "
-    "from their jackknife covariance over prompts."
+    "from their jackknife covariance over prompts, and allow for the pull of noise towards zero."
 )
 
 
