@@ -32,7 +32,7 @@ CONTROLS = {
     "system": "What names the system",
     "output": "The outputs",
     "samples": "Several outputs for one prompt",
-    "alike_names": "Names that differ in capitals",
+    "alike_names": "Names that are typed alike",
     "empty": "An empty cell is",
 }
 QUESTIONS = {

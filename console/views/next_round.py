@@ -20,6 +20,7 @@ from console.forms.next_round import NextRoundForm
 from console.views.designing import builder_context
 from errors import UserError
 from operations.rounds import consequences, items_again, next_round
+from reports.figures.plan import plan_of
 from reports.items.filtering import chosen_ids
 
 Draw = Round.Draw
@@ -95,6 +96,9 @@ def _begin(
     )
     for note in shortfall(study, design_of(study)):
         messages.info(request, note)
+    # Disputed or chosen items are not balanced, as a plan assumes.
+    if context["draw"] in (Draw.FRESH, Draw.ALL) and (plan := plan_of(study)):
+        messages.info(request, plan.sentence())
     return redirect("study", name=study.name)
 
 

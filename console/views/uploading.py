@@ -39,6 +39,8 @@ DATASETS_LISTED = 30
 # What new files can be read as, and what files for a study can hold, by the word in the address.
 READ_AS = {"items": "Items", "outputs": "Outputs", "votes": "Votes", "reddit": "Reddit", "tweets": "Tweets"}
 HOLDS = {"votes": "People's votes", "predictions": "A model's predictions"}
+# Votes lead straight to a report, by none of the steps that a new study takes. Outputs have their task chosen at once.
+STEPS = {"votes": 0, "outputs": 2}
 # In an address, it says that the files are a plain table, whatever else they look like.
 PLAIN = "plain"
 # What a page's script sends for a control that does not bear on the preview, and the button that forgets all.
@@ -101,8 +103,7 @@ def read_page(request: HttpRequest, token: str, reader: str) -> HttpResponse:
     }
     if reader not in kinds:
         raise Http404
-    # Votes lead straight to a report, by none of the steps that a new study takes.
-    context = {"step": 0 if reader == "votes" else 1, "kinds": READ_AS.items(), "kind": reader}
+    context = {"step": STEPS.get(reader, 1), "kinds": READ_AS.items(), "kind": reader}
     return _previewed(request, token, kinds[reader], context)
 
 

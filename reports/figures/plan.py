@@ -33,6 +33,10 @@ class Size(msgspec.Struct, kw_only=True):
     difference: float | None
     detects: str
 
+    def briefly(self) -> str:
+        """What it detects, for a table under a sentence that gives the scale."""
+        return self.detects.partition(" on the scale")[0]
+
 
 class Plan(msgspec.Struct, kw_only=True):
     question: str
@@ -41,6 +45,8 @@ class Plan(msgspec.Struct, kw_only=True):
     currency: str
     planned: Size
     sizes: list[Size]
+    # What the costs are worked out at.
+    pay: str
     assumptions: str
     # What would help most, where that is not more votes.
     advice: str
@@ -48,8 +54,10 @@ class Plan(msgspec.Struct, kw_only=True):
     def sentence(self) -> str:
         if self.planned.difference is None:
             return "These votes are too few to tell any two systems apart."
-        between = "the two systems" if self.systems == 2 else f"any two of the {self.systems:,} systems"
-        return f"These votes can detect {self.planned.detects} between {between}."
+        which = "the two systems" if self.systems == 2 else f"two of the {self.systems:,} systems"
+        if self.kind in ("comparisons", "rankings"):
+            return f"These votes can tell {which} apart if one has {self.planned.detects} against the other."
+        return f"These votes can tell {which} apart if they differ by {self.planned.detects}."
 
 
 def plan_of(study: Study) -> Plan | None:
@@ -79,8 +87,9 @@ def plan_of(study: Study) -> Plan | None:
         currency=study.currency,
         planned=planned,
         sizes=[size for size, _ in sized],
-        assumptions=f"{assumptions} Each worker is taken to do about an hour. Costs are at {pay}, before fees.",
-        advice=f"There are only {planned.prompts} prompts. More of them would help more than more votes on these."
+        pay=f"Costs are at {pay}, and before a crowd's fees.",
+        assumptions=f"{assumptions} Each worker is taken to do about an hour.",
+        advice=f"There are only {planned.prompts} prompts. Further prompts would help more than further votes."
         if has_every_prompt
         else "",
     )

@@ -1,12 +1,12 @@
 """Reads what several systems wrote for the same prompts: a row, a column or a file for each system."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from errors import UserError
-from tabular.labels import as_number, label_key
+from tabular.labels import label_key, typed_key
 from tabular.loading import read_parts
 from tabular.reading import BY_FILE, NONE, Unclear
 from tabular.systems.outputs_columns import (
@@ -19,6 +19,7 @@ from tabular.systems.outputs_columns import (
     names_in,
     roles_in,
 )
+from tabular.systems.outputs_prompts import Output, Prompt, prompts_in
 from tabular.table import Table, column_name, joined
 
 __all__ = ["EMPTY", "OutputReading", "Outputs", "outputs_in", "read_outputs"]
@@ -27,22 +28,9 @@ __all__ = ["EMPTY", "OutputReading", "Outputs", "outputs_in", "read_outputs"]
 EMPTY = "[empty]"
 MAX_SYSTEMS, MAX_NAME_LENGTH = 1000, 200
 UNSAID = OutputReading()
-
-
-class Output(NamedTuple):
-    text: str
-    # The index of its row in the table.
-    row: int
-
-
-@dataclass
-class Prompt:
-    """Where systems have several samples for a prompt, each sample is one of these, and they share the id."""
-
-    id: str
-    # The index of a row that has its text.
-    row: int
-    outputs: dict[str, Output] = field(default_factory=dict)
+CONTROL = re.compile("[\\x00-\\x1f\\x7f-\\x9f]")
+# Some systems always start so, which would give them away. An indented first line of code stays as it is.
+LEADING_BLANK = re.compile(r"\A(\s*\n| (?=\S))")
 
 
 @dataclass
@@ -84,14 +72,18 @@ def outputs_in(parts: Sequence[Table], reading: OutputReading = UNSAID) -> Outpu
     chosen = _chosen(every, reading.systems)
     kept = set(chosen)
     own = [(names[name], output) for name, output in found if names[name] in kept]
-    prompts = _gathered(table, roles, _with_empty(table, roles, own, reading), reading)
+    prompts = prompts_in(table, roles, _with_empty(table, roles, own, reading), reading)
     used = OutputReading(**reading.parts() | table.reading.parts() | roles.parts())
     return Outputs(table, roles, prompts, chosen, every, used, len(found))
 
 
 def system_heading(table: Table, column: str) -> str:
     """The name of the system that has a column: its heading, as it was typed."""
-    return " ".join((table.headings or table.header)[table.header.index(column)].split())
+    return _plain((table.headings or table.header)[table.header.index(column)])
+
+
+def _plain(name: str) -> str:
+    return CONTROL.sub("", " ".join(name.split()))
 
 
 def _united(parts: Sequence[Table]) -> Table:
@@ -102,12 +94,9 @@ def _united(parts: Sequence[Table]) -> Table:
     widened = []
     for part in parts:
         lacking = [name for name in headings if name not in part.header]
-        more = {
-            "header": part.header + lacking,
-            "headings": (part.headings or part.header) + [headings[name] for name in lacking],
-            "rows": [row + [""] * len(lacking) for row in part.rows] if lacking else part.rows,
-        }
-        widened.append(Table(**vars(part) | more))
+        rows = [row + [""] * len(lacking) for row in part.rows] if lacking else part.rows
+        typed = (part.headings or part.header) + [headings[name] for name in lacking]
+        widened.append(replace(part, header=part.header + lacking, headings=typed, rows=rows))
     for part in parts:
         if absent := [n for n in headings if n in EXPECTED and n not in part.header and part.rows]:
             # Its cells would pass for empty outputs.
@@ -125,7 +114,7 @@ def _cells(table: Table, roles: Roles, sources: Sequence[str]) -> Iterator[tuple
         else:
             names = sources if roles.system == BY_FILE else table.column(roles.system)
         for index, (name, text) in enumerate(zip(names, table.column(column), strict=True)):
-            yield name, Output(text, index)
+            yield name, Output(LEADING_BLANK.sub("", text.rstrip(), 1), index)
 
 
 def _system_names(
@@ -137,12 +126,12 @@ def _system_names(
     for typed, output in found:
         if typed in names:
             continue
-        if not 0 < len(name := " ".join(typed.split())) <= MAX_NAME_LENGTH:
+        if not 0 < len(name := _plain(typed)) <= MAX_NAME_LENGTH:
             problem = f"is longer than {MAX_NAME_LENGTH} characters" if name else "is empty"
             raise Unclear(f"{table.place(output.row)}: the system's name {problem}", "system", table.header)
-        first = first_spelling.setdefault(name.casefold(), name)
+        first = first_spelling.setdefault(typed_key(name), name)
         if first != name and not reading.alike_names:
-            problem = f"The systems {first!r} and {name!r} differ only in their capitals"
+            problem = f"The systems {first!r} and {name!r} differ only in how they are typed"
             raise Unclear(problem, "alike_names", ALIKE_NAMES)
         names[typed] = first if reading.alike_names == "same" else name
         if len(first_spelling) > MAX_SYSTEMS:
@@ -171,6 +160,8 @@ def _with_empty(
 ) -> list[tuple[str, Output]]:
     """The outputs, with EMPTY for a blank one. In a system's column, a blank may also mean that there is none."""
     blank = [(system, output) for system, output in found if not output.text.strip()]
+    if len(blank) == len(found):
+        raise Unclear(f"Every output in {table.name} is empty", "output", table.header)
     if blank and roles.system == NONE and not reading.empty:
         system, output = blank[0]
         more = f", and so are {len(blank) - 1:,} more" if blank[1:] else ""
@@ -180,57 +171,3 @@ def _with_empty(
     return [
         (system, output if output.text.strip() else Output(EMPTY, output.row)) for system, output in found
     ]
-
-
-def _gathered(
-    table: Table, roles: Roles, found: Sequence[tuple[str, Output]], reading: OutputReading
-) -> list[Prompt]:
-    """The prompts in the order of the file, with their outputs."""
-    ids, rows = _prompt_ids(table, roles)
-    samples = {id_: [Prompt(id_, row)] for id_, row in rows.items()}
-    for system, output in found:
-        own = samples[ids[output.row]]
-        earlier = [sample.outputs[system] for sample in own if system in sample.outputs]
-        if not earlier or reading.samples == "last":
-            own[0].outputs[system] = output
-        elif reading.samples == "all":
-            if len(earlier) == len(own):
-                own.append(Prompt(own[0].id, own[0].row))
-            own[len(earlier)].outputs[system] = output
-        elif not reading.samples and earlier[0].text.strip() != output.text.strip():
-            problem = (
-                f"{table.place(output.row)}: {system} has another output for the same prompt "
-                f"in {table.place(earlier[0].row)}"
-            )
-            raise Unclear(problem, "samples", SAMPLES)
-    return [sample for own in samples.values() for sample in own if sample.outputs]
-
-
-def _prompt_ids(table: Table, roles: Roles) -> tuple[list[str], dict[str, int]]:
-    """The id of each row's prompt, and by id a row that has its text. Without ids, the texts are numbered."""
-    cells = zip(*map(table.column, roles.prompt), strict=True)
-    texts = [tuple(" ".join(cell.split()) for cell in row) for row in cells]
-    if roles.prompt_id:
-        # pandas writes 8 as 8.0 in a file whose column has a gap.
-        keys = zip(*map(table.ids, roles.prompt_id), strict=True)
-        ids = [
-            ":".join((p.endswith(".0") and as_number(p)) or p for p in key) if any(key) else ""
-            for key in keys
-        ]
-    else:
-        numbers: dict[tuple[str, ...], str] = {}
-        ids = [numbers.setdefault(text, str(len(numbers) + 1)) for text in texts]
-    by_text = {NONE: "to tell prompts apart by their texts"}
-    rows: dict[str, int] = {}
-    for index, (id_, text) in enumerate(zip(ids, texts, strict=True)):
-        if not id_:
-            raise Unclear(f"{table.place(index)}: the prompt's id is empty", "prompt_id", by_text)
-        # A sheet may give a prompt's text only once.
-        if not any(texts[first := rows.setdefault(id_, index)]):
-            rows[id_] = index
-        elif any(text) and text != texts[first]:
-            problem = f"{table.place(index)}: the prompt {id_[:60]} has another text in {table.place(first)}"
-            raise Unclear(problem, "prompt_id", by_text)
-    for row in (row for row in rows.values() if not any(texts[row])):
-        raise table.mistake(row, "the prompt is empty")
-    return ids, rows

@@ -35,7 +35,7 @@ def notes_on(outputs: Outputs, are_set_together: bool) -> list[str]:
         notes.append(
             "Outputs that name their own system or a maker are not blind: "
             f"{_by_system(Counter(system for system, _, _ in named))}. "
-            f"On prompt {prompt_id[:40]}, {system} says “{words}”."
+            f"On prompt {prompt_id[:40]!r}, {system} says “{words}”."
         )
     texts = (Counter(output.text.strip() for output in prompt.outputs.values()) for prompt in prompts)
     if are_set_together and (equal := sum(comb(count, 2) for own in texts for count in own.values())):

@@ -2,13 +2,17 @@
 
 import re
 
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from annotation.models import Dataset, Study
+from annotation.studies.design import changed
+from annotation.studies.editing import create_study
+from annotation.studies.for_outputs import design_for
 from tests.console.uploading import follow, new, store, words
 from tests.support.browser import PHONE, assert_accessible
 from tests.support.forms import Tab
-from tests.support.outputs import rows_of, write_csv
+from tests.support.outputs import dataset_to, rows_of, write_csv
 
 
 def as_csv(systems=4):
@@ -30,6 +34,13 @@ def test_one_file_serves_two_designs_and_the_builder_keeps_systems_from_workers(
         Tab(staff, f"/studies/o-{to}/settings/").press("Save", title="Another")
         study = Study.objects.get(name=f"o-{to}")
         assert (study.title, study.task.systems.metrics) == ("Another", ["bleu"])
+
+
+def test_a_further_round_says_what_it_can_detect(staff):
+    dataset = dataset_to("rate", rows_of(prompts=40))
+    create_study("study", dataset, changed(design_for(dataset), items=80))
+    address = reverse("next_round", args=["study"])
+    assert "can tell two of the 4 systems apart" in words(Tab(staff, address).press("Begin round"))
 
 
 def test_plain_items_are_one_click_away_and_one_system_is_not_enough(staff):

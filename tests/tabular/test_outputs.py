@@ -85,6 +85,11 @@ def test_a_repeated_row_is_no_doubt_and_several_samples_are_one_prompt(read):
     assert [p.id for p in read(LONG + "How?,B,Again.\n", samples="all").prompts] == ["1", "2", "2"]
 
 
+def test_the_blanks_that_a_system_starts_with_do_not_give_it_away(read):
+    outputs = read('prompt,system,output\nWhy?,A," So. "\nWhy?,B,"\n\nSo.\n"\nWhy?,C\x1b,"    return 1"\n')
+    assert texts(outputs) == [{"A": "So.", "B": "So.", "C": "    return 1"}]
+
+
 def test_an_input_is_part_of_its_instruction_and_a_rows_own_id_is_no_prompts(read):
     outputs = read(
         "id,instruction,input,model,output\n1,Sum,1+1,A,2\n2,Sum,1+1,B,3\n3,Sum,2+2,A,4\n4,Sum,2+2,B,5\n"
@@ -107,6 +112,8 @@ def test_what_cannot_be_read_says_why(read, tmp_path):
         read("prompt,model_a,response_a,model_b,response_b\nWhy?,A,So.,B,No.\n")
     with pytest.raises(UserError, match="row 6: the prompt is empty"):
         read(LONG + ",A,Hm.\n")
+    with pytest.raises(Unclear, match="Every output"):
+        read("prompt,system,output\nWhy?,A,\nWhy?,B,\n")
     files = [write_csv(tmp_path / f"{n}.csv", [{"prompt": "Why?", n: "So."}]) for n in ("output", "response")]
     with pytest.raises(UserError, match=r"output\.csv has no column named response"):
         read_outputs(files)

@@ -15,7 +15,7 @@ def plan_lines(plan: Plan) -> list[str]:
             f"{size.prompts:,}",
             f"{size.hours:,.1f}",
             written(size.cost, plan.currency),
-            size.detects,
+            size.briefly(),
         )
         for size in plan.sizes
     ]
@@ -24,4 +24,4 @@ def plan_lines(plan: Plan) -> list[str]:
         "  ".join([name.ljust(first), *map(str.rjust, figures, widths), detects])
         for name, *figures, detects in rows
     ]
-    return [plan.sentence(), *table, *filter(None, [plan.advice]), plan.assumptions]
+    return [plan.sentence(), *table, *filter(None, [plan.advice]), plan.pay, plan.assumptions]

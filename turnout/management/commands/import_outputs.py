@@ -46,7 +46,7 @@ class Command(TurnoutCommand):
             "--samples", choices=SAMPLES, help="which to keep of a system's outputs for one prompt"
         )
         flags.add_argument(
-            "--alike-names", choices=ALIKE_NAMES, help="for names that differ only in capitals"
+            "--alike-names", choices=ALIKE_NAMES, help="for names that differ only as Ours and ours do"
         )
         flags.add_argument("--empty", choices=EMPTY_CELLS, help="what an empty cell stands for")
         add_table_flags(parser)
