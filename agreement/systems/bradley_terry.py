@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit
 
-from agreement.systems.coding import Coded, Linear, by_row, invert, with_covariates
+from agreement.systems.coding import Coded, Linear, by_row, invert, with_covariates, without_unknown
 
 MAX_STEPS = 60
 
@@ -44,12 +44,9 @@ def bradley_terry(coded: Coded, covariates: np.ndarray) -> Linear:
     centre[:size, :size] -= together / together.sum(axis=1)
     values, bread = centre @ values, centre @ inverse @ centre.T
     chance = expit((values[columns] * signs).sum(axis=1))
-    if unknown[size:].any():
-        values[:size] = np.nan
-        values[size:][unknown[size:]] = np.nan
     return Linear(
         method="bradley_terry",
-        values=values,
+        values=without_unknown(values, unknown, signs[:, 2:]),
         bread=bread,
         columns=columns,
         terms=signs * (coded.outcome - chance)[:, None],

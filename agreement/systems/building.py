@@ -90,20 +90,19 @@ def kept(frame: pd.DataFrame, systems: list[str], others: list[str]) -> pd.DataF
 
 
 def _won(frame: pd.DataFrame) -> pd.Series:
-    winner = frame["winner"].astype("str")
-    words = {text: text.strip().lower() for text in winner.dropna().unique()}
-    won = winner.map({text: WINNERS.get(word, np.nan) for text, word in words.items()}).astype(float)
-    is_a, is_b = winner == frame["a"].astype("str"), winner == frame["b"].astype("str")
-    blank = winner.isna() | winner.isin([text for text, word in words.items() if not word])
+    """Each vote as 1, 0 or 0.5, or NaN where it is blank."""
+    codes, texts = pd.factorize(frame["winner"], use_na_sentinel=False)
+    words = ["" if pd.isna(text) else str(text).strip().lower() for text in texts]
+    won = np.array([WINNERS.get(word, np.nan) for word in words])[codes]
+    winner = np.array([str(text) for text in texts], object)[codes]
+    is_a, is_b = (winner == frame[side].astype("str").to_numpy(object) for side in "ab")
     # Systems may be called "a" and "b". Names are meant unless a side's word names neither system.
-    if not (won.isin([0, 1]) & ~is_a & ~is_b).any():
-        won = won.where(won == 0.5)
-    won = won.mask(is_a & ~won.isin([0, 1]), 1.0).mask(is_b & ~won.isin([0, 1]), 0.0)
-    if (odd := won.isna() & ~blank).any():
-        raise UserError(
-            f"The winner {winner[odd].iloc[0]!r} is not a, b, tie or one of its row's two systems."
-        )
-    return won
+    is_side = (won == 0) | (won == 1)
+    named = ~is_side if (is_side & ~is_a & ~is_b).any() else np.ones(len(won), bool)
+    won[named & is_b], won[named & is_a] = 0, 1
+    if (odd := np.isnan(won) & np.array([bool(word) for word in words], bool)[codes]).any():
+        raise UserError(f"The winner {winner[odd][0]!r} is not a, b, tie or one of its row's two systems.")
+    return pd.Series(won, frame.index)
 
 
 def _listed(frame: pd.DataFrame) -> pd.DataFrame:

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
-from agreement.systems.coding import Coded, Linear, crossed
+from agreement.systems.coding import Coded, Linear, crossed, numbered
 
-# The most cells for which a table of clusters and columns is held in full.
-DENSE = 4_000_000
+# A table of clusters and columns is multiplied in full if one cell in this many is used.
+DENSE = 12
 # A cluster that holds nearly all of a system's votes leaves residuals too small to scale back up.
 LEAST_LEFT = 0.05
 
@@ -23,13 +22,13 @@ class Clustering:
     # By estimate, the sums of the squares, cubes and fourth powers of the clusters' shares in it.
     # With n equal clusters the first is 1 / n.
     shares: np.ndarray
-    # The share of the variance of the clusters' own effects that the model leaves in their residuals.
-    seen: float
+    # By estimate, the share of the variance of the clusters' own effects that is left in their residuals.
+    seen: np.ndarray
 
 
 def sampled_units(coded: Coded) -> dict[str, np.ndarray]:
     """The prompts and workers, if any system has two of them. Failing both, the votes."""
-    varied = {name: units for name, units in coded.units.items() if coded.by_system(units).max() > 1}
+    varied = {name: units for name, units in coded.units.items() if coded.varies(units)}
     return varied or {"votes": coded.vote}
 
 
@@ -51,9 +50,11 @@ def clusterings(linear: Linear, units: dict[str, np.ndarray]) -> list[Clustering
         squares = table.squares(terms)
         # An estimate's clusters are those of the columns that it rests on.
         rests = linear.bread**2 * (np.diag(squares) + 1e-12 * table.totals)
-        shares = table.share_powers() @ rests.T / np.maximum(rests.sum(axis=1), 1e-300)
+        rests /= np.maximum(rests.sum(axis=1, keepdims=True), 1e-300)
+        shares = np.clip(table.share_powers() @ rests.T, 1e-50, 1)
+        seen = 1 - rests @ (1 - linear.seen.get(name, np.ones(len(squares))))
         covariance = linear.bread @ squares @ linear.bread.T
-        found.append(Clustering(covariance, np.clip(shares, 1e-50, 1), linear.seen.get(name, 1)))
+        found.append(Clustering(covariance, shares, seen))
     return found
 
 
@@ -68,11 +69,10 @@ class _Table:
 
     def __init__(self, units: np.ndarray, linear: Linear) -> None:
         self.shape = (int(units.max()) + 1, linear.bread.shape[1])
-        keys = (units[:, None] * self.shape[1] + linear.columns).ravel()
-        self.is_dense = self.shape[0] * self.shape[1] <= min(DENSE, 20 * len(keys))
-        places, cells = (keys, np.arange(np.prod(self.shape))) if self.is_dense else pd.factorize(keys)
+        places, cells = numbered((units[:, None] * self.shape[1] + linear.columns).ravel())
         self.places = places.reshape(linear.columns.shape)
-        self.rows, self.columns = np.divmod(cells, self.shape[1])
+        rows, self.columns = np.divmod(cells, self.shape[1])
+        self.starts = np.concatenate([[0], np.cumsum(np.bincount(rows))])
         information = self._cells(linear.information)
         self.totals = np.bincount(self.columns, information, self.shape[1])
         self.shares = information / np.maximum(self.totals, 1e-300)[self.columns]
@@ -86,15 +86,15 @@ class _Table:
             [np.bincount(self.columns, p, self.shape[1]) for p in (square, square * self.shares, square**2)]
         )
 
-    def sums(self, terms: np.ndarray) -> np.ndarray | sparse.csr_array:
-        if self.is_dense:
-            return self._cells(terms).reshape(self.shape)
-        return sparse.csr_array((self._cells(terms), (self.rows, self.columns)), shape=self.shape)
+    def sums(self, terms: np.ndarray) -> sparse.csr_array:
+        return sparse.csr_array((self._cells(terms), self.columns, self.starts), shape=self.shape)
 
     def squares(self, terms: np.ndarray) -> np.ndarray:
         sums = self.sums(terms)
-        squares = sums.T @ sums
-        return squares if isinstance(squares, np.ndarray) else squares.toarray()
+        if sums.nnz * DENSE < self.shape[0] * self.shape[1]:
+            return (sums.T.tocsr() @ sums).toarray()
+        blocks = (sums[start : start + 10_000].toarray() for start in range(0, self.shape[0], 10_000))
+        return np.sum([block.T @ block for block in blocks], axis=0)
 
     def _cells(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.places.ravel(), values.ravel(), len(self.rows))
+        return np.bincount(self.places.ravel(), values.ravel(), len(self.columns))

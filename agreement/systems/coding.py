@@ -54,7 +54,14 @@ class Coded:
     def by_system(self, numbers: np.ndarray) -> np.ndarray:
         """For each system, how many different `numbers` its rows have."""
         size = len(self.names)
-        return np.bincount(pd.unique((numbers[:, None] * size + self.systems).ravel()) % size, minlength=size)
+        keys = np.sort((numbers[:, None] * size + self.systems).ravel())
+        return np.bincount(keys[_starts(keys)] % size, minlength=size)
+
+    def varies(self, numbers: np.ndarray) -> bool:
+        """Whether the rows of any system have two different `numbers`."""
+        last = np.empty(len(self.names), int)
+        last[self.systems] = numbers[:, None]
+        return bool((last[self.systems] != numbers[:, None]).any())
 
 
 @dataclass(frozen=True)
@@ -77,14 +84,34 @@ class Linear:
     step: float
     # Scores can be compared only within a group.
     groups: np.ndarray
-    # By kind of unit, where it is below 1: see `Clustering.seen`.
-    seen: dict[str, float] = field(default_factory=dict)
+    # By kind of unit and by column, where it is below 1: see `Clustering.seen`.
+    seen: dict[str, np.ndarray] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 
 def crossed(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Number the combinations of two numberings."""
-    return pd.factorize(first * (int(second.max()) + 1) + second)[0]
+    return numbered(first * (int(second.max()) + 1) + second)[0]
+
+
+def numbered(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each key's place among the different keys, and those in order. Faster than hashing or `np.unique`."""
+    top, bits = int(keys.max()), len(keys).bit_length()
+    if top < 4 * len(keys):
+        used = np.bincount(keys) > 0
+        return (np.cumsum(used) - 1)[keys], np.flatnonzero(used)
+    if top.bit_length() + bits > 63:
+        return np.unique(keys, return_inverse=True)[::-1]
+    # A plain sort is several times as fast as an argsort, so each key carries its row in its low bits.
+    packed = np.sort(keys << bits | np.arange(len(keys)))
+    ordered, places = packed >> bits, np.empty(len(keys), int)
+    starts = _starts(ordered)
+    places[packed & (1 << bits) - 1] = np.cumsum(starts) - 1
+    return places, ordered[starts]
+
+
+def _starts(ordered: np.ndarray) -> np.ndarray:
+    return np.concatenate([[True], ordered[1:] != ordered[:-1]])
 
 
 def by_row(columns: np.ndarray, values: np.ndarray, width: int) -> sparse.csr_array:
@@ -106,3 +133,10 @@ def invert(information: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     null = values < 1e-9
     inverse = (vectors[:, ~null] / values[~null]) @ vectors[:, ~null].T / np.outer(scale, scale)
     return inverse, (vectors[:, null] ** 2).sum(axis=1) > 1e-6
+
+
+def without_unknown(values: np.ndarray, unknown: np.ndarray, covariates: np.ndarray) -> np.ndarray:
+    """Estimates with NaN for the effects that are unknown, and for the scores too unless those covariates are 0."""
+    size = len(values) - covariates.shape[1]
+    entangled = (np.abs(covariates[:, unknown[size:]]) > 1e-9).any()
+    return np.where(np.concatenate([np.full(size, entangled), unknown[size:]]), np.nan, values)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from agreement.raters import holm
-from agreement.systems.fitting import Fit
+from agreement.systems.fitting import ENTANGLED, Fit
 from agreement.systems.means import is_confounded
 from agreement.systems.power import ALPHA, detectable
 from agreement.systems.results import Comparison
@@ -26,8 +26,8 @@ def differences(fit: Fit, order: np.ndarray, separation: Separation | None) -> l
     values, groups = fit.linear.values, fit.linear.groups
     gap = np.where(groups[first] == groups[second], values[first] - values[second], np.nan)
     margin, p, more = np.full((3, len(gap)), np.nan)
-    reasons = np.full(len(gap), _untestable(fit), object)
-    tested = np.isfinite(gap) & (_untestable(fit) is None)
+    reasons = np.full(len(gap), untestable(fit), object)
+    tested = np.isfinite(gap) & (untestable(fit) is None)
     if tested.any():
         spread = fit.uncertainty(Family(first[tested], second[tested]))
         margin[tested], p[tested] = spread.margin(), spread.p(gap[tested])
@@ -42,10 +42,11 @@ def differences(fit: Fit, order: np.ndarray, separation: Separation | None) -> l
     if separation:
         corrected[apart] = np.fmin(corrected, _by_chains(first, second, corrected))[apart]
     differ = corrected < ALPHA
-    if tested.any():
-        level = ALPHA / max((~np.isnan(p) & ~differ).sum(), 1)
-        more[tested], reasons[tested] = _more_prompts(fit, np.abs(gap[tested]), spread, level)
-        more[differ], reasons[differ & tested] = np.nan, None
+    if (close := tested & ~differ).any():
+        # Holm's level for the next pair to be parted.
+        level = ALPHA / (~np.isnan(p) & ~differ).sum()
+        spread = Uncertainty(spread.parts[:, close[tested]], spread.part_degrees[:, close[tested]])
+        more[close], reasons[close] = _more_prompts(fit, np.abs(gap[close]), spread, level)
     names = fit.coded.names
     rows = zip(
         first,
@@ -98,7 +99,10 @@ def optional(values: np.ndarray) -> list[float | None]:
     return np.where(np.isfinite(values), values.astype(object), np.array(None)).tolist()
 
 
-def _untestable(fit: Fit) -> str | None:
+def untestable(fit: Fit) -> str | None:
+    """Why no pair can be tested, if that is so."""
+    if np.isnan(fit.linear.values[0]):
+        return ENTANGLED
     if not fit.has_intervals:
         return TOO_FEW
     if fit.linear.method != "bradley_terry" and "workers" not in fit.sampled and is_confounded(fit.coded):

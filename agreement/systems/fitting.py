@@ -20,6 +20,7 @@ MODELS = {
     "comparisons": bradley_terry,
     "rankings": bradley_terry,
 }
+ENTANGLED = "The votes cannot tell the systems from the other things that were allowed for."
 
 
 class Effect(msgspec.Struct):
@@ -69,7 +70,7 @@ class Fit:
     @cached_property
     def has_intervals(self) -> bool:
         """Whether any system has two of what is sampled, without which nothing shows how votes vary."""
-        return "votes" not in self.sampled or bool(self.coded.by_system(self.coded.vote).max() > 1)
+        return "votes" not in self.sampled or self.coded.varies(self.coded.vote)
 
     def uncertainty(self, family: Family) -> Uncertainty:
         linear, size = self.linear, len(self.coded.names)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-from agreement.systems.coding import Coded, Linear, by_row, crossed, invert, with_covariates
+from agreement.systems.coding import Coded, Linear, by_row, crossed, invert, with_covariates, without_unknown
 
 # The rounds in which the shrinkage is estimated, and its bounds, in votes' worth of an average worker.
 ROUNDS = 4
@@ -30,15 +30,16 @@ def adjusted_means(coded: Coded, covariates: np.ndarray, step: float) -> Linear:
     weights = model.level_weights()
     relative = np.eye(width)
     relative[:size] -= design.T @ weights
+    relative[np.abs(relative) < 1e-9] = 0
     inverse, unknown = invert(model.information(relative))
     bread = relative @ inverse @ relative.T
     level = (np.arange(width) < size).astype(float)
     about_level = weights * (coded.outcome - middle - design @ values)
     values[:size] = np.clip(values[:size] + middle, coded.outcome.min(), coded.outcome.max())
-    values[size:][unknown[size:]] = np.nan
+    seen = _seen(coded, model.shrinkage_by_unit())
     return Linear(
         method="adjusted_mean",
-        values=values,
+        values=without_unknown(values, unknown, covariates),
         bread=np.column_stack([bread, level]),
         columns=np.column_stack([columns, np.full(rows, width)]),
         terms=np.column_stack([entries * residuals[:, None], about_level]),
@@ -46,7 +47,7 @@ def adjusted_means(coded: Coded, covariates: np.ndarray, step: float) -> Linear:
         independent=bread + np.outer(level, level) * (weights @ weights),
         step=step,
         groups=np.zeros(size, int),
-        seen=_seen(coded, model.shrinkage_by_unit()),
+        seen={name: np.where(np.arange(width + 1) < size, share, 1) for name, share in seen.items()},
     )
 
 

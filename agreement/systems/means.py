@@ -59,7 +59,7 @@ def _plain(coded: Coded, method: str, weights: np.ndarray) -> Linear:
         columns=coded.systems,
         terms=(weights * (coded.outcome - means[system]))[:, None],
         information=weights[:, None],
-        independent=np.diag(np.bincount(system, weights**2) / total**2),
+        independent=np.diag(1 / total),
         step=_step(coded),
         groups=np.zeros(size, int),
         notes=notes,

@@ -76,7 +76,9 @@ class Weights:
         names = [level + part for part in parts]
         # A remark that is no error costs nothing, whatever it is about.
         by_category = [] if level and level[0] in HARMLESS else parts
-        for table, keys in ((self.given, names + by_category), (self.weights, [*names, *by_category, level])):
+        is_known = not level or level in self.weights
+        usual = [*names, *by_category, level] if is_known else []
+        for table, keys in ((self.given, names + by_category), (self.weights, usual)):
             for key in keys:
                 if key in table:
                     self.unused.pop(key, None)

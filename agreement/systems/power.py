@@ -23,10 +23,11 @@ class Spread(msgspec.Struct, frozen=True):
     vote: float
 
 
-# As shares of the scale's length, in penalty points, and in log odds, where a vote without ties has 2.
+# As shares of the scale's length, in penalty points, and in log odds. A coin's toss has 2 in log odds,
+# of which ties and the other two take a little.
 RATINGS = Spread(prompt=0.15, worker=0.03, vote=0.18)
 ERRORS = Spread(prompt=1.8, worker=0.15, vote=2.0)
-COMPARISONS = Spread(prompt=0.6, worker=0.15, vote=2.0)
+COMPARISONS = Spread(prompt=0.45, worker=0.15, vote=1.85)
 
 
 class Detectable(msgspec.Struct, kw_only=True):
@@ -51,7 +52,7 @@ def detectable_difference(
     systems: int,
     prompts: int,
     items: int,
-    votes_per_item: int,
+    votes_per_item: float,
     workers: int,
     scale: tuple[float, float] = (1, 5),
     shown: int = 2,

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from agreement.systems.differences import TOO_FEW, differences, few_workers, optional
+from agreement.systems.differences import differences, few_workers, optional, untestable
 from agreement.systems.fitting import Fit, fit
 from agreement.systems.judgments import Judgments
 from agreement.systems.results import Ranking, System
@@ -32,7 +32,7 @@ def rank(judgments: Judgments, covariates: pd.DataFrame | None = None) -> Rankin
     def reason(system: int) -> str | None:
         if separation and score[system] is None:
             return separation.reason(system)
-        return TOO_FEW if low[system] is None else None
+        return untestable(found) if low[system] is None else None
 
     systems = [
         System(

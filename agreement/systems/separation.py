@@ -7,7 +7,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components, shortest_path
 
 from agreement.systems.bradley_terry import wins
-from agreement.systems.fitting import Fit
+from agreement.systems.fitting import ENTANGLED, Fit
+from agreement.systems.uncertainty import Family
 
 MOST_NAMED = 5
 
@@ -45,7 +46,8 @@ class Separation:
         """Sign tests of each row's system against the columns' that it stands above. NaN where there is none.
 
         If the two were equal, the row's would at most break even with the column's and the better ones of its
-        group, and so would the worse ones of its own group. Each prompt on which they met counts once.
+        group, and so would the worse ones of its own group. Each prompt on which they met counts once,
+        or more where the systems that have scores show that a prompt's votes are not all alike.
         """
         coded, groups = self.fit.coded, self.fit.linear.groups
         scores = np.nan_to_num(self.fit.linear.values[: len(groups)]).round(9)
@@ -53,16 +55,18 @@ class Separation:
         sides = coded.systems[crossing]
         winner, loser = np.where(coded.outcome[crossing, None] > 0.5, sides, sides[:, ::-1]).T
         units = next(iter(self.fit.sampled.values()))[crossing]
-        p = np.where(self.above, 1.0, np.nan)
+        p, worth = np.where(self.above, 1.0, np.nan), self._vote_worth()
         for system in np.unique(np.nonzero(self.above)[0]):
             rows = np.flatnonzero((groups[winner] == groups[system]) & (scores[winner] <= scores[system]))
-            keys, places = np.unique(units[rows] * len(groups) + groups[loser[rows]], return_inverse=True)
-            best = np.full(len(keys), -np.inf)
-            np.maximum.at(best, places, scores[loser[rows]])
-            for group in np.unique(keys % len(groups)):
-                beaten = np.sort(best[keys % len(groups) == group])
-                sweeps = len(beaten) - np.searchsorted(beaten, scores[groups == group])
-                p[system, groups == group] = np.minimum(2 * 0.5**sweeps, 1)
+            rows = rows[np.argsort(-scores[loser[rows]])]
+            for group in np.unique(groups[loser[rows]]):
+                met = rows[groups[loser[rows]] == group]
+                beaten, rivals = scores[loser[met]], scores[groups == group]
+                best = beaten[np.unique(units[met], return_index=True)[1]]
+                votes = _at_least(beaten, rivals) * min(worth[winner[met]].min(), worth[loser[met]].min())
+                p[system, groups == group] = np.minimum(
+                    2 * 0.5 ** np.maximum(_at_least(best, rivals), votes), 1
+                )
         return p
 
     def reason(self, system: int) -> str:
@@ -70,8 +74,8 @@ class Separation:
         groups, name = self.fit.linear.groups, self.fit.coded.names[system]
         members = groups == groups[system]
         won, lost = self.wins[members][:, ~members].sum(), self.wins[~members][:, members].sum()
-        if members.all() and len(members) > 1:
-            return "The votes cannot tell the systems from the other things that were allowed for."
+        if np.isnan(self.fit.linear.values[system]):
+            return ENTANGLED
         if members.sum() > 1:
             who = self._listed(members)
             if not won and not lost:
@@ -106,8 +110,23 @@ class Separation:
             return "They never met, even through other systems."
         return "They never met, and no chain of wins leads from one to the other."
 
+    def _vote_worth(self) -> np.ndarray:
+        """By system, what a vote is worth in independent ones, or 0 where too few systems have scores to tell."""
+        scored = np.flatnonzero(self.fit.scored)
+        if len(scored) < 5:
+            return np.zeros(len(self.wins))
+        family, votes = Family(scored), self.wins.sum(axis=0) + self.wins.sum(axis=1)
+        ratios = family.variances(self.fit.linear.independent) / self.fit.uncertainty(family).variance
+        # More votes on the same prompts are worth no more.
+        return min(np.median(ratios), 1) * np.minimum(np.median(votes[scored]) / np.maximum(votes, 1), 1)
+
     def _listed(self, members: np.ndarray) -> str:
         names = [self.fit.coded.names[system] for system in np.flatnonzero(members)]
         if len(names) > MOST_NAMED:
             return f"{', '.join(names[: MOST_NAMED - 1])} and {len(names) - MOST_NAMED + 1} others"
         return f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def _at_least(values: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """How many of the values reach each bound."""
+    return len(values) - np.searchsorted(np.sort(values), bounds)

@@ -81,9 +81,13 @@ def uncertainty(
     family: Family, clusterings: list[Clustering], independent: np.ndarray, sizes: np.ndarray, step: float
 ) -> Uncertainty:
     """That of each of a family. `sizes` are the estimates' expected variances, all else being equal."""
-    own = _own_variances(family, clusterings)
+    # Votes that all agree are no proof that others would.
+    unanimous = (UNANIMOUS * step * family.mean(clusterings[0].shares[0])) ** 2
+    own = [
+        np.where(variance > 1e-9 * unanimous, variance, 0) for variance in _own_variances(family, clusterings)
+    ]
     alone = np.maximum(family.variances(independent * np.sqrt(np.outer(sizes, sizes))), TINY)
-    alone = alone / alone.sum() * max(min(variance.sum() for variance in own), 0)
+    alone = alone / alone.sum() * min(variance.sum() for variance in own)
     variances, degrees = zip(
         *(
             _pooled(family, one, variance, alone, sizes)
@@ -91,9 +95,7 @@ def uncertainty(
         ),
         strict=True,
     )
-    # Votes that all agree are no proof that others would.
-    unanimous = (UNANIMOUS * step * family.mean(clusterings[0].shares[0])) ** 2
-    first = np.where(own[0] > 1e-12 * unanimous, variances[0], np.maximum(variances[0], unanimous))
+    first = np.where(own[0] > 0, variances[0], np.maximum(variances[0], unanimous))
     if len(own) == 1:
         return Uncertainty(np.array([first, 0 * first]), np.array([degrees[0], degrees[0]]))
     added = variances[1] - np.minimum(variances[2], np.maximum(variances[0], variances[1]))
@@ -123,18 +125,21 @@ def _pooled(
     squares, cubes, fourths = family.mean(clustering.shares)
     shape = family.total(clustering.shares[0] * sizes)
     excess = shape / shape.sum() * max(own.sum() - alone.sum(), 0)
-    expected = np.maximum(alone + excess, TINY)
+    expected = np.maximum(alone + excess, 1e-9 * own.max() + TINY)
     part = excess / expected
     # Satterthwaite's degrees. A cluster adds to the excess by its share squared, so large ones count for more.
     unevenness = (
         (1 - part) ** 2 * squares + 2 * part * (1 - part) * cubes / squares + part**2 * fourths / squares**2
     )
     degrees = np.maximum((1 - squares) / unevenness, 1e-6)
-    borrowed = _borrowed_degrees(own / expected, degrees, family.independent_members(clustering.covariance))
+    members = family.independent_members(clustering.covariance) if own.any() else 1
+    borrowed = _borrowed_degrees(own / expected, degrees, members)
     pooled = (degrees * own + borrowed * expected) / (degrees + borrowed)
     # Large clusters hide more of their own effects than scaling the residuals restores.
     largest = cubes / squares
-    seen = np.clip((1 - 2 * largest + squares) / np.maximum(1 - largest, 1e-9), 0.3, 1) * clustering.seen
+    seen = np.clip((1 - 2 * largest + squares) / np.maximum(1 - largest, 1e-9), 0.3, 1) * family.mean(
+        clustering.seen
+    )
     return pooled * (1 - part + part / seen), np.maximum(degrees + borrowed, 1)
 
 
