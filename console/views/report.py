@@ -50,9 +50,10 @@ def report_page(request: HttpRequest, study: Study) -> HttpResponse:
     }
     if report:
         # A summary that is being remade may be of a round that has been undone.
-        context["scope"] = within(study, [min(number, study.round) for number in report["shown_rounds"]])
+        scope = within(study, [min(number, study.round) for number in report["shown_rounds"]])
+        context["scope"] = scope
         if by := breakdown_field(request, study):
-            report = with_breakdown(report, context["scope"], by)
+            report = with_breakdown(report, scope, by)
         context |= chart_context(with_names(report, known_names(study, role)))
         context |= ranking_context(study, role, key, by)
     return render(request, "console/report.html", context)

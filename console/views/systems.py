@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from annotation.models import Study
@@ -43,10 +43,8 @@ def settings_page(request: HttpRequest, study: Study) -> HttpResponse:
 
 @page_of(Study)
 def download(request: HttpRequest, study: Study, suffix: str) -> HttpResponse:
-    from reports.systems.render.documents import FORMATS, ranking_file
+    from reports.systems.render.documents import ranking_file
 
-    if suffix not in (*FORMATS, "json"):
-        raise Http404
     asked = (request.GET.get(name, "") for name in ("round", "by", "question"))
     analyses = rankings_for(study, role_in(study, request.user), *asked)
     if suffix == "json":

@@ -49,6 +49,8 @@ USE = (
 OF_QUESTION = {
     "": "The answer to “{prompt}”; in the table of labels, the final one",
     "_text": "The text of what was chosen",
+    "_chosen_system": "The system whose output was preferred. Empty for a tie",
+    "_rejected_system": "The system of the other output",
     "_chosen_id": "The id of the text that was preferred",
     "_chosen_text": "The text that was preferred. Empty for a tie",
     "_rejected_id": "The id of the other text",

@@ -82,8 +82,8 @@ def fields_of(rounds: list[Study], items: Sequence[Stored], choices: Choices, na
                 if choices.shares
                 else "The prompt that the outputs answer"
             )
-        for output, column in systems.names.items():
-            meanings[column] = f"The system that wrote {f'`{output}`' if output in shown else 'an output'}"
+        for output, naming in systems.names.items():
+            meanings[naming] = f"The system that wrote {f'`{output}`' if output in shown else 'an output'}"
     for name, meaning in meanings.items():
         if name in dataset.columns.media:
             files.update(item.media[name] for item in items if name in item.media)

@@ -37,8 +37,8 @@ def unranked(report: Report) -> list[str]:
 
 def leader_in(report: Report) -> str:
     """The system that is shown to be ahead of all others on every question, if there is one."""
-    tops = [next(iter(ranking["systems"]), None) for ranking in _parts(report, "ranking").values()]
-    leaders = {top["name"] if top and top["rank_high"] == 1 else "" for top in tops}
+    ranked = [ranking["systems"] for ranking in _parts(report, "ranking").values()]
+    leaders = {each[0]["name"] if each[1:] and each[0]["rank_high"] == 1 else "" for each in ranked}
     return leaders.pop() if len(leaders) == 1 and not report["selection"] else ""
 
 

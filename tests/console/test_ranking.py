@@ -138,6 +138,8 @@ def test_a_viewer_gets_the_ranking_its_breakdowns_and_the_items_by_system(resear
 
 def test_the_home_card_names_only_a_system_that_is_ahead(staff):
     study = systems_study(SCALE, prompts=12)
+    cast(study, "z", lambda item: {"good": "3"} if stars(item) == 3 else None)
+    assert "Ahead:" not in staff.get("/").text
     for who in "abcd":
         cast(study, who, lambda item: {"good": str(stars(item))})
     assert "Quartz" in staff.get("/").text
