@@ -9,16 +9,11 @@ from functools import partial
 from playwright.sync_api import expect
 
 from annotation.models import Study
-from tests.support.browser import PHONE, act, assert_accessible
+from tests.support.browser import PHONE, act, assert_accessible, press
 from tests.support.hub import load_datasets
 
 TEAM, PILOT, MAIN = ["Ada", "Bo", "Cy"], 6, 12
 REVISION = "A question that only makes a point is rhetorical."
-
-
-def press(page, name, role="button"):
-    with page.expect_navigation():
-        page.get_by_role(role, name=name).first.click()
 
 
 def work(page, link, choose):

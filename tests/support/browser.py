@@ -15,3 +15,9 @@ def act(page, action):
     before = page.query_selector("main")
     action()
     before.wait_for_element_state("hidden")
+
+
+def press(page, name, role="button"):
+    """Press a button or a link that leads to another page."""
+    with page.expect_navigation():
+        page.get_by_role(role, name=name).first.click()
