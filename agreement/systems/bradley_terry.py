@@ -1,10 +1,20 @@
 """Bradley-Terry scores by maximum likelihood, with a tie as half a win each."""
 
 import numpy as np
+import pandas as pd
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit
 
-from agreement.systems.coding import Coded, Linear, by_row, invert, with_covariates, without_unknown
+from agreement.systems.coding import (
+    Coded,
+    Linear,
+    by_row,
+    crossed,
+    invert,
+    numbered,
+    with_covariates,
+    without_unknown,
+)
 
 MAX_STEPS = 60
 
@@ -29,16 +39,14 @@ def bradley_terry(coded: Coded, covariates: np.ndarray) -> Linear:
     width = size + covariates.shape[1]
     columns = with_covariates(coded.systems, size, covariates)
     signs = np.column_stack([used, -used, covariates * used[:, None]])
-    if covariates.size:
-        values, inverse, unknown = _maximise(columns, signs, coded.outcome, used, width)
-    else:
-        # The votes on one pair are alike, so a million of them cost no more than the table of wins.
-        met = (table + table.T) * (groups[:, None] == groups)
-        pairs = np.argwhere(np.triu(met) > 0)
-        count, won = met[*pairs.T], table[*pairs.T]
-        values, inverse, unknown = _maximise(
-            pairs, np.tile([1.0, -1.0], (len(pairs), 1)), won / count, count, width
-        )
+    # Votes on one pair with the same covariates are alike, so a million may cost no more than a table of wins.
+    kind = numbered(a * size + b)[0]
+    for column in covariates.T:
+        kind = crossed(kind, pd.factorize(column)[0])
+    example, count = np.empty(kind.max() + 1, int), np.bincount(kind)
+    example[kind] = np.arange(len(kind))
+    won = np.bincount(kind, coded.outcome) / count
+    values, inverse, unknown = _maximise(columns[example], signs[example], won, count, width)
     centre = np.eye(width)
     together = groups[:, None] == groups
     centre[:size, :size] -= together / together.sum(axis=1)
@@ -74,8 +82,8 @@ def _maximise(
         weighted = by_row(columns, signs * (count * chance * (1 - chance))[:, None], width)
         inverse, unknown = invert((design.T @ weighted).toarray())
         step = inverse @ (design.T @ (count * (won - chance)))
-        if np.abs(design @ step).max(initial=0) < 1e-9:
-            return values, inverse, unknown
+        if np.abs(design @ step).max(initial=0) < 1e-6:
+            return values + step, inverse, unknown
         while (tried := loss(values + step)) > least * (1 + 1e-12):
             step /= 2
         values, least = values + step, tried

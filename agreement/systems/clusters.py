@@ -14,16 +14,26 @@ LEAST_LEFT = 0.05
 
 
 @dataclass(frozen=True)
+class Balance:
+    """How each estimate is spread over some clusters."""
+
+    # The sums of the squares, cubes and fourth powers of the clusters' shares in it.
+    # With n equal clusters the first is 1 / n.
+    shares: np.ndarray
+    # The share of the variance of the clusters' own effects that is left in their residuals.
+    seen: np.ndarray
+
+
+@dataclass(frozen=True)
 class Clustering:
     """What one way of grouping the votes says about the estimates."""
 
+    count: int
     # Their covariance, by the scatter of the clusters.
     covariance: np.ndarray
-    # By estimate, the sums of the squares, cubes and fourth powers of the clusters' shares in it.
-    # With n equal clusters the first is 1 / n.
-    shares: np.ndarray
-    # By estimate, the share of the variance of the clusters' own effects that is left in their residuals.
-    seen: np.ndarray
+    balance: Balance
+    # The same without what all the scores share, which drops out of their differences.
+    relative_balance: Balance
 
 
 def sampled_units(coded: Coded) -> dict[str, np.ndarray]:
@@ -45,17 +55,21 @@ def clusterings(linear: Linear, units: dict[str, np.ndarray]) -> list[Clustering
     if len(tables) == 3:
         left += tables[2].share_by_term() - tables[1].share_by_term()
     terms = linear.terms / np.sqrt(np.maximum(left, LEAST_LEFT))
+    relative = linear.bread - linear.bread[: len(linear.groups)].mean(axis=0)
     found = []
     for name, table in zip(units, tables, strict=True):
         squares = table.squares(terms)
-        # An estimate's clusters are those of the columns that it rests on.
-        rests = linear.bread**2 * (np.diag(squares) + 1e-12 * table.totals)
-        rests /= np.maximum(rests.sum(axis=1, keepdims=True), 1e-300)
-        shares = np.clip(table.share_powers() @ rests.T, 1e-50, 1)
-        seen = 1 - rests @ (1 - linear.seen.get(name, np.ones(len(squares))))
-        covariance = linear.bread @ squares @ linear.bread.T
-        found.append(Clustering(covariance, shares, seen))
+        columns = Balance(table.share_powers(), linear.seen.get(name, np.ones(len(squares))))
+        scatter = np.diag(squares) + 1e-12 * table.totals
+        balances = (_balance(columns, bread**2 * scatter) for bread in (linear.bread, relative))
+        found.append(Clustering(table.shape[0], linear.bread @ squares @ linear.bread.T, *balances))
     return found
+
+
+def _balance(columns: Balance, rests: np.ndarray) -> Balance:
+    """Each estimate's balance, from that of the columns and how far it `rests` on each."""
+    weights = rests / np.maximum(rests.sum(axis=1, keepdims=True), 1e-300)
+    return Balance(np.clip(columns.shares @ weights.T, 1e-50, 1), 1 - weights @ (1 - columns.seen))
 
 
 def influence(linear: Linear, units: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Votes as arrays of numbers, and the linear form in which each model hands its estimates on."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -84,9 +84,22 @@ class Linear:
     step: float
     # Scores can be compared only within a group.
     groups: np.ndarray
-    # By kind of unit and by column, where it is below 1: see `Clustering.seen`.
+    # By kind of unit and by column, where it is below 1: see `Balance.seen`.
     seen: dict[str, np.ndarray] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+    def only_effect(self, place: int) -> "Linear":
+        """The same for one covariate's effect alone, whose variance is then quick to find."""
+        return replace(
+            self,
+            values=self.values[[place]],
+            bread=np.ones((1, 1)),
+            columns=np.zeros((len(self.columns), 1), int),
+            terms=(self.bread[place][self.columns] * self.terms).sum(axis=1, keepdims=True),
+            information=self.information[:, self.columns[0] == place],
+            independent=self.independent[np.ix_([place], [place])],
+            seen={},
+        )
 
 
 def crossed(first: np.ndarray, second: np.ndarray) -> np.ndarray:

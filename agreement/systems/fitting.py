@@ -98,7 +98,9 @@ class Fit:
         value = self.linear.values[[place]]
         if not np.isfinite(value[0]) or not self.has_intervals:
             return None
-        spread = self.uncertainty(Family(np.array([place])))
+        alone = self.linear.only_effect(place)
+        parts = clusterings(alone, self.sampled)
+        spread = uncertainty(Family(np.array([0])), parts, alone.independent, np.ones(1), alone.step)
         margin = spread.margin()
         return Effect(*(float(x[0]) for x in (value, value - margin, value + margin, spread.p(value))))
 
@@ -126,8 +128,8 @@ def fit(judgments: Judgments, covariates: pd.DataFrame | None = None) -> Fit:
 def _skewed(scores: np.ndarray, margin: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """An interval on the log scale, as a few prompts often miss the rare grave errors.
 
-    Near zero that would reach absurdly high, so it stops at three margins.
+    Near zero that would reach absurdly high, so it stops at two margins.
     """
     relative = margin / np.where(scores > 0, scores, np.inf)
     stretched = scores * np.expm1(np.minimum(relative, 10))
-    return scores * np.exp(-relative), scores + np.clip(stretched, margin, 3 * margin)
+    return scores * np.exp(-relative), scores + np.clip(stretched, margin, 2 * margin)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from agreement.systems.clusters import LEAST_LEFT, Clustering
+from agreement.systems.clusters import LEAST_LEFT, Balance, Clustering
 
 TINY = 1e-300
 # Workers seem to take variance away only by chance. At least this share of that by prompts stands.
@@ -40,6 +40,9 @@ class Family:
 
     def mean(self, values: np.ndarray) -> np.ndarray:
         return self.total(values) / (1 if self.second is None else 2)
+
+    def balance(self, clustering: Clustering) -> Balance:
+        return clustering.balance if self.second is None else clustering.relative_balance
 
     def independent_members(self, covariance: np.ndarray) -> float:
         """How many independent estimates the family is worth. Scores that rise and fall together are few."""
@@ -82,7 +85,7 @@ def uncertainty(
 ) -> Uncertainty:
     """That of each of a family. `sizes` are the estimates' expected variances, all else being equal."""
     # Votes that all agree are no proof that others would.
-    unanimous = (UNANIMOUS * step * family.mean(clusterings[0].shares[0])) ** 2
+    unanimous = (UNANIMOUS * step * family.mean(family.balance(clusterings[0]).shares[0])) ** 2
     own = [
         np.where(variance > 1e-9 * unanimous, variance, 0) for variance in _own_variances(family, clusterings)
     ]
@@ -108,7 +111,7 @@ def _own_variances(family: Family, clusterings: list[Clustering]) -> list[np.nda
     own = [family.variances(one.covariance) for one in clusterings]
     if len(own) == 1:
         return own
-    prompts, workers, cells = (family.mean(one.shares[0]) for one in clusterings)
+    prompts, workers, cells = (family.mean(family.balance(one).shares[0]) for one in clusterings)
     left = np.maximum(1 - prompts - workers + cells, LEAST_LEFT)
     by_prompt = own[0] * np.minimum(left / np.maximum(1 - prompts, LEAST_LEFT), 1)
     by_worker = own[1] * np.minimum(left / np.maximum(1 - workers, LEAST_LEFT), 1)
@@ -122,8 +125,9 @@ def _pooled(
 
     What is expected is the variance of independent votes, `alone`, and an excess that grows with the clusters.
     """
-    squares, cubes, fourths = family.mean(clustering.shares)
-    shape = family.total(clustering.shares[0] * sizes)
+    balance = family.balance(clustering)
+    squares, cubes, fourths = family.mean(balance.shares)
+    shape = family.total(balance.shares[0] * sizes)
     excess = shape / shape.sum() * max(own.sum() - alone.sum(), 0)
     expected = np.maximum(alone + excess, 1e-9 * own.max() + TINY)
     part = excess / expected
@@ -138,9 +142,11 @@ def _pooled(
     # Large clusters hide more of their own effects than scaling the residuals restores.
     largest = cubes / squares
     seen = np.clip((1 - 2 * largest + squares) / np.maximum(1 - largest, 1e-9), 0.3, 1) * family.mean(
-        clustering.seen
+        balance.seen
     )
-    return pooled * (1 - part + part / seen), np.maximum(degrees + borrowed, 1)
+    return pooled * (1 - part + part / seen), np.maximum(
+        degrees + borrowed, np.clip(clustering.count - 1, 1, 2)
+    )
 
 
 def _borrowed_degrees(ratios: np.ndarray, degrees: np.ndarray, members: float) -> np.ndarray:

@@ -89,3 +89,16 @@ def test_intervals_hold_the_truth_about_as_often_as_they_say(kind):
 
 def test_many_equal_systems_on_few_prompts_are_seldom_said_to_differ():
     assert false_claims(Design("comparisons", 30, 13, 60, by_worker=0.3), 40, np.random.default_rng(3)) <= 0.1
+
+
+def test_workers_likings_count_in_full_where_a_prompts_ease_takes_up_part_of_them():
+    random, pairs = np.random.default_rng(4), []
+    prompt, system = np.divmod(np.arange(400), 2)
+    for _ in range(40):
+        worker = random.integers(20, size=400)
+        shared = random.normal(0, 3, 200)[prompt] + random.normal(0, 3, 20)[worker]
+        score = shared + random.normal(size=(20, 2))[worker, system] + random.normal(size=400) / 2
+        votes = pd.DataFrame({"prompt": prompt, "worker": worker, "system": system, "score": score})
+        pairs += rank(Judgments("ratings", votes)).comparisons
+    # The likings alone give a difference the standard error sqrt(2 / 20).
+    assert np.mean([pair.high - pair.low for pair in pairs]) > 2 * 1.96 * np.sqrt(2 / 20)
