@@ -1,6 +1,6 @@
 """How often the intervals of rankings hold the truth, and how often equal systems are said to differ.
 
-python -m benchmarks.ranking_coverage [coverage] [equal] [leniency] [power] [--studies N]
+python -m benchmarks.ranking_coverage [coverage] [equal] [leniency] [power] [few] [--studies N]
 """
 
 import argparse
@@ -87,7 +87,7 @@ def power(design: Design, studies: int, random: np.random.Generator) -> tuple[st
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["coverage", "equal", "leniency", "power"])
+    parser.add_argument("parts", nargs="*", default=["coverage", "equal", "leniency", "power", "few"])
     parser.add_argument("--studies", type=int, default=400)
     options = parser.parse_args()
     random, studies = np.random.default_rng(17), options.studies
@@ -117,6 +117,11 @@ def main() -> None:
                 print(
                     f"{kind}, {systems} systems, {prompts} prompts: {text}, found in {share:.0%}", flush=True
                 )
+    if "few" in options.parts:
+        for by_worker in (0, 0.3):
+            design = Design("comparisons", 2, 100, 3, by_prompt=0.3, by_worker=by_worker)
+            share = held(design, studies * 3, random)[1]
+            print(f"2 systems and 3 workers whose likings have a deviation of {by_worker}: {share:.1%} held")
 
 
 if __name__ == "__main__":

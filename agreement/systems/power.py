@@ -27,7 +27,7 @@ class Spread(msgspec.Struct, frozen=True):
 # of which ties and the other two take a little.
 RATINGS = Spread(prompt=0.15, worker=0.03, vote=0.18)
 ERRORS = Spread(prompt=1.8, worker=0.15, vote=2.0)
-COMPARISONS = Spread(prompt=0.45, worker=0.15, vote=1.85)
+COMPARISONS = Spread(prompt=0.55, worker=0.15, vote=1.9)
 
 
 class Detectable(msgspec.Struct, kw_only=True):
