@@ -20,6 +20,8 @@ MODELS = {
     "comparisons": bradley_terry,
     "rankings": bradley_terry,
 }
+# The lowest or highest rating is taken for an end of the scale once so many votes have it.
+AT_AN_END = 5
 ENTANGLED = "The votes cannot tell the systems from the other things that were allowed for."
 
 
@@ -86,10 +88,12 @@ class Fit:
         if self.scored.any() and self.has_intervals:
             scores = self.scores.to_numpy()[self.scored]
             margin = self.uncertainty(Family(np.flatnonzero(self.scored))).margin()
-            is_skewed = self.linear.method == "penalty"
-            ends[:, self.scored] = (
-                _skewed(scores, margin) if is_skewed else (scores - margin, scores + margin)
-            )
+            if self.linear.method == "penalty":
+                ends[:, self.scored] = _skewed(scores, margin)
+            elif self.linear.method == "bradley_terry":
+                ends[:, self.scored] = scores - margin, scores + margin
+            else:
+                ends[:, self.scored] = _on_scale(scores, margin, self.coded.outcome)
         return ends
 
     def effect(self, covariate: str) -> Effect | None:
@@ -133,3 +137,16 @@ def _skewed(scores: np.ndarray, margin: np.ndarray) -> tuple[np.ndarray, np.ndar
     relative = margin / np.where(scores > 0, scores, np.inf)
     stretched = scores * np.expm1(np.minimum(relative, 10))
     return scores * np.exp(-relative), scores + np.clip(stretched, margin, 2 * margin)
+
+
+def _on_scale(scores: np.ndarray, margin: np.ndarray, ratings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """An interval that stops at the scale's ends. A system that only ever got one of them shows no end there."""
+
+    def stop(end: float, endless: float) -> np.ndarray:
+        is_end = np.count_nonzero(ratings == end) >= AT_AN_END
+        return np.where(is_end & ~np.isclose(scores, end), end, endless)
+
+    return (
+        np.maximum(scores - margin, stop(ratings.min(), -np.inf)),
+        np.minimum(scores + margin, stop(ratings.max(), np.inf)),
+    )

@@ -8,8 +8,12 @@ import pandas as pd
 from agreement.systems.differences import differences, few_workers, optional, untestable
 from agreement.systems.fitting import Fit, fit
 from agreement.systems.judgments import Judgments
+from agreement.systems.means import mean_ratings
 from agreement.systems.results import Ranking, System
 from agreement.systems.separation import Separation
+
+# What luck with workers must do to a penalty to be mentioned, as a share of the range of all systems'.
+NOTABLE = 0.1
 
 
 def rank(judgments: Judgments, covariates: pd.DataFrame | None = None) -> Ranking:
@@ -59,8 +63,25 @@ def rank(judgments: Judgments, covariates: pd.DataFrame | None = None) -> Rankin
         prompts=coded.count("prompts"),
         workers=coded.count("workers"),
         sampled=list(found.sampled),
-        notes=[*notes, *_unsampled(found), *few_workers(found, pairs)],
+        notes=[*notes, *_harshness(found), *_unsampled(found), *few_workers(found, pairs)],
     )
+
+
+def _harshness(found: Fit) -> list[str]:
+    """A sentence, where a system owes its place among penalties to the workers that it happened to get."""
+    coded, plain = found.coded, found.scores
+    if found.linear.method != "penalty" or found.covariates or coded.count("workers") < 2:
+        return []
+    fair = pd.Series(mean_ratings(coded, np.empty((len(coded.outcome), 0))).values, plain.index)
+    before, after = (each.round(10).rank(method="min") for each in (plain, fair))
+    luck = (plain - plain.mean() - fair + fair.mean()).abs().where(before != after, 0)
+    if not luck.max() > NOTABLE * (plain.max() - plain.min()):
+        return []
+    most = luck.idxmax()
+    return [
+        "The systems did not all get the same workers, and MQM's plain means do not allow for harsh ones. "
+        f"With an average worker on every prompt, {most} would move from place {before[most]:.0f} to {after[most]:.0f}."
+    ]
 
 
 def _unsampled(found: Fit) -> list[str]:

@@ -279,3 +279,26 @@ def test_a_plan_speaks_in_the_researchers_units():
     assert compared.text == f"a win rate of {compared.win_rate:.0%}"
     assert detectable_difference("rankings", **plan, shown=4).difference < compared.difference
     assert detectable_difference("ratings", **plan | {"prompts": 1}).difference is None
+
+
+def test_an_interval_ends_with_the_scale():
+    votes = grid("xy", 20, 3)
+    ranking = rank_ratings(votes.assign(score=np.where(votes.system == "x", 5, 3) - votes.worker))
+    assert [(s.score, s.low == 1, s.high == 5) for s in ranking.systems] == [
+        (4, False, True),
+        (2, True, False),
+    ]
+    # The highest of a few measurements is no end of a scale.
+    few = grid("xy", 3, 1).assign(score=[0.1, 0.5, 0.9, 0.2, 0.3, 0.8])
+    assert rank_ratings(few).systems[0].high > 0.9
+
+
+def test_a_penalty_that_owes_its_place_to_a_harsh_worker_is_pointed_out():
+    votes = grid("xyz", 40, 1)
+    harsh = (votes.prompt < np.where(votes.system == "x", 36, 8)).to_numpy()
+    minor = np.select([votes.system == "y", votes.system == "z"], [2, 3], 1) + 5 * harsh
+    marked = votes.assign(worker=harsh, severity="minor").loc[votes.index.repeat(minor)]
+    ranking = rank_errors(marked)
+    assert list(scores(ranking)) == ["y", "z", "x"]
+    assert "x would move from place 3 to 1" in " ".join(ranking.notes)
+    assert "would move" not in " ".join(rank_errors(marked.assign(worker=marked.prompt % 2)).notes)
