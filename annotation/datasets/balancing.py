@@ -1,7 +1,7 @@
 """Puts systems' outputs in an order whose every beginning is balanced. Pure functions, of numbered systems."""
 
 import random
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, permutations
 from math import comb
@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 # For each prompt, the systems that have an output for it, numbered from 0.
 Present = Sequence[Collection[int]]
-# Where a prompt has used up the sets that are due, so many of the next prompts are tried in its place.
-LOOK_AHEAD = 12
+# Where a prompt has used up the sets that are due, up to so many others are tried in its place.
+PROMPTS_TRIED = 12
 
 
 class Drawn(NamedTuple):
@@ -50,10 +50,11 @@ def balanced_sets(present: Present, size: int, seed: int) -> Iterator[Drawn]:
     left = [sets_on(len(systems), size) for systems in present]
     prompts = list(range(len(present)))
     while prompts := [prompt for prompt in prompts if left[prompt]]:
-        waiting = deque(draw.sample(prompts, len(prompts)))
+        waiting = prompts.copy()
         while waiting:
-            prompt, systems = tally.best_among(waiting)
-            waiting.remove(prompt)
+            place, systems = tally.best_among(waiting)
+            prompt, waiting[place] = waiting[place], waiting[-1]
+            waiting.pop()
             left[prompt] -= 1
             yield Drawn(prompt, tally.take(prompt, systems))
 
@@ -79,10 +80,11 @@ class _Tally:
         # It settles ties, so that the order has no period for a worker's turns to fall in with.
         self.luck = [draw.random() for _ in range(count)]
 
-    def best_among(self, waiting: deque[int]) -> tuple[int, list[int]]:
-        """The first of these prompts that can give a set that is due, or else the nearest to one, with that set."""
+    def best_among(self, waiting: list[int]) -> tuple[int, list[int]]:
+        """The place of a prompt that can give a set that is due, or else the nearest to one, and that set."""
         tried = []
-        for place in range(min(LOOK_AHEAD, len(waiting))):
+        # Drawn afresh each time: in a queue, the prompts that were passed over would gather at the front.
+        for place in self.draw.sample(range(len(waiting)), min(PROMPTS_TRIED, len(waiting))):
             prompt = waiting[place]
             systems = list(self.present[prompt])
             size = min(self.size, len(systems))
@@ -93,10 +95,10 @@ class _Tally:
                 else chosen
             )
             if (cost := self._cost(chosen)) <= self._cost(due):
-                return prompt, chosen
+                return place, chosen
             tried.append((cost, place, chosen))
         _, place, chosen = min(tried)
-        return waiting[place], chosen
+        return place, chosen
 
     def take(self, prompt: int, systems: list[int]) -> tuple[int, ...]:
         """Count a set, and return it in the order that best evens out the systems' places."""
