@@ -11,6 +11,7 @@ TIE = "tie"
 # As `column_name` spells them. Chatbot Arena has `tie (bothbad)`, and MT-Bench `tie (inconsistent)`.
 SAYS_TIE = re.compile(
     r"tie(_?\(.*\))?|(tie_?)?(both|equally)_?(are_)?(bad|good)|equal|same|draw|tied|neither"
+    r"|both|a_?=_?b|b_?=_?a|no_(preference|difference)|about_(the_)?same|similar|(it'?s_)?a_tie"
 )
 SAYS_SIDE = re.compile(r"(?:model_?)?([ab])")
 

@@ -16,8 +16,11 @@ from tabular.systems.scores import numbers_in
 from tabular.systems.verdicts import outcomes
 
 Questions = dict[str, pd.DataFrame]
-# What stands between the systems of a list, the likeliest first. An equals sign joins those that tie.
-BETWEEN = (r">+|›", r"\|", ";", ",")
+# What stands between the systems of a list, the likeliest first.
+BETWEEN = (r"[-=]?>+|[›≻→]", r"\|", ";", ",")
+TIED = re.compile("[=~≈]")
+# No order that is certain, or one with the worst first.
+OTHER_SIGN = re.compile(r">=|[≥≤]|\s<|<\s")
 
 
 def kind_of(reading: SystemsReading) -> Kind:
@@ -62,6 +65,12 @@ def _lists(cells: Cells, name: str) -> Questions:
     column = cells.labels(name)
     texts = labels_of(column)
     between = next((each for each in BETWEEN if any(re.search(each, text) for text in texts)), BETWEEN[0])
+    for text in (text for text in texts if not isinstance(parsed(text), list)):
+        is_unsplit = not re.search(between, text) and any(re.search(each, text) for each in BETWEEN)
+        if is_unsplit or OTHER_SIGN.search(text):
+            raise cells.mistake(
+                column == text, f"write {text[:60]!r} and all other rankings as A > B = C, best first"
+            )
     entries = pd.DataFrame(
         [(code, *entry) for code, text in enumerate(texts) for entry in _places(text, between)],
         columns=["code", "system", "rank"],
@@ -79,6 +88,6 @@ def _places(text: str, between: str) -> list[tuple[str, float]]:
     if isinstance(listed := parsed(text), list):
         groups = [group if isinstance(group, list) else [group] for group in listed]
     else:
-        groups = [] if means_no_label(text) else [group.split("=") for group in re.split(between, text)]
+        groups = [] if means_no_label(text) else [TIED.split(group) for group in re.split(between, text)]
     places = [(str(name).strip(), float(n)) for n, group in enumerate(groups, 1) for name in group]
     return [entry for entry in places if entry[0]] or [("", np.nan)]

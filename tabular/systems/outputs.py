@@ -26,7 +26,8 @@ __all__ = ["EMPTY", "OutputReading", "Outputs", "outputs_in", "read_outputs"]
 
 # What stands for an empty output. A blank would be left out of a ranking, and so spare its system the last place.
 EMPTY = "[empty]"
-MAX_SYSTEMS, MAX_NAME_LENGTH = 1000, 200
+# No more systems than can be ranked once their votes are paid for.
+MAX_SYSTEMS, MAX_NAME_LENGTH = 500, 200
 UNSAID = OutputReading()
 CONTROL = re.compile("[\\x00-\\x1f\\x7f-\\x9f]")
 # Some systems always start so, which would give them away. An indented first line of code stays as it is.

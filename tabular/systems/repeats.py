@@ -13,10 +13,12 @@ from tabular.votes.columns import OF_THE_VOTE
 
 # Votes that differ in one of these are on different outputs for one prompt.
 ANOTHER_OUTPUT = re.compile(
-    r"turn(_id|_number)?|sample(_id)?|seed|run|.*(seg|segment|sentence|output|pair)_?id"
+    r"turn(_id|_number)?|sample(_id)?|seed|run|.*(seg|segment|sentence|output|pair|item)_?id"
 )
 # Votes that differ in one of these answer different questions.
-ANOTHER_QUESTION = re.compile(r"criteri(on|a)|aspect|dimension|metric|question|attribute")
+ANOTHER_QUESTION = re.compile(
+    r"criteri(on|a)|aspect|dimension|metric|question|attribute|lp|lang(uage)?_?pair"
+)
 # A column explains the repeats if it leaves no more than this share of them.
 LEFT = 0.1
 MOST_VALUES = 1000
@@ -52,8 +54,10 @@ def without_repeats(cells: Cells, reading: SystemsReading, votes: pd.DataFrame) 
         return votes
     if reading.repeats == LAST:
         return cells.without(votes, groups.duplicated(keep="last"), "Votes that the same worker gave again")
-    if not reading.repeats and reading.worker != NONE and count >= len(votes) / 4:
-        _check_missed(cells, reading, groups, count, free)
+    if not reading.repeats and reading.worker != NONE:
+        # A pair is often judged in both orders, and no column was missed then.
+        alike = pd.Series(group_numbers([groups, votes["a"]]), votes.index) if "a" in votes else groups
+        _check_missed(cells, reading, alike, free)
     if "worker" in votes:
         cells.notes.append(
             f"Votes that repeat one by the same worker on the same systems and prompt: {count:,}. "
@@ -62,9 +66,10 @@ def without_repeats(cells: Cells, reading: SystemsReading, votes: pd.DataFrame) 
     return votes
 
 
-def _check_missed(
-    cells: Cells, reading: SystemsReading, groups: pd.Series, count: int, free: list[str]
-) -> None:
+def _check_missed(cells: Cells, reading: SystemsReading, groups: pd.Series, free: list[str]) -> None:
+    """Ask if many votes share their group, and one of the free columns tells them apart."""
+    if (count := len(groups) - int(groups.max()) - 1) < len(groups) / 4:
+        return
     for name in free:
         is_short = len(cells.coded(name)[1]) <= min(MOST_VALUES, len(cells) / 2)
         if not is_short or OF_THE_VOTE.fullmatch(name):

@@ -12,17 +12,18 @@ from tabular.systems.cells import Cells, count_groups
 from tabular.systems.reading import SystemsReading
 from tabular.table import column_name
 from tabular.votes.columns import BOOKKEEPING, ITEM, OF_THE_VOTE, WORKER, must_choose, named_among, one_named
+from tabular.votes.raters import RATER
 
 # In each, a name of an earlier group comes before any of a later one.
 PROMPTS = (
     ("prompt_id", "promptid", "question_id", "article_id", "source_id", "query_id", "instruction_id", "qid"),
-    ("segment_id", "seg_id"),
+    ("segment_id", "seg_id", "segmentid", "segid"),
     ("prompt", "article", "source", "src", "query", "instruction", "input", "segment"),
-    ("question", "doc", "document", "doc_id", "document_id"),
+    ("question", "doc", "document", "doc_id", "document_id", "docid"),
 )
 WORKERS = (
     (*WORKER, "evaluator", "evaluator_id", "reviewer", "reviewer_id", "voter", "voter_id", "judge_model"),
-    tuple(f"{name}_name" for name in WORKER),
+    (*(f"{name}_name" for name in WORKER), "username"),
 )
 SYSTEMS = (
     ("system", "system_name", "sys", "sys_name"),
@@ -33,12 +34,15 @@ SYSTEMS = (
 SCORES = ("score", "rating")
 RANKS = ("rank", "ranking", "place", "order")
 VOTES = ("ranking_id", "vote_id", "turn")
-WINNERS = (("winner",), ("preference", "preferred", "verdict", "better", "choice", "vote", "label", "result"))
+WINNERS = (
+    ("winner",),
+    ("win", "preference", "preferred", "verdict", "better", "choice", "vote", "label", "result"),
+)
 SIDES = (("a", "b"), ("1", "2"), ("x", "y"), ("left", "right"), ("first", "second"))
 PAIRS = (
     *(
         (f"{noun}{gap}{a}", f"{noun}{gap}{b}")
-        for noun in ("model", "system", "sys")
+        for noun in ("model", "system", "sys", "generator")
         for gap in ("_", "")
         for a, b in SIDES
     ),
@@ -47,7 +51,10 @@ PAIRS = (
 )
 # The first of each two won.
 DECIDED = (("winner", "loser"), ("chosen_model", "rejected_model"), ("model_chosen", "model_rejected"))
-SAYS_ID = re.compile(r".*(_id|_index|_no|_number|length|len|tokens|words|chars)|turn|round|seed")
+NO_SCORE = re.compile(
+    r".*(_id|_index|_no|_number|length|len|tokens|words|chars|stamp)|(.*_)?(latency|cost|price)(_.*)?"
+    r"|turn|round|seed|temperature|year"
+)
 EXPECTED = (
     *(name for names in (*PROMPTS, *WORKERS, *SYSTEMS, *PAIRS[:-1]) for name in names),
     *SCORES,
@@ -124,7 +131,8 @@ def usual_prompt(cells: Cells, reading: SystemsReading) -> str:
     if name.startswith("seg") and documents:
         # Segments may be numbered anew in each document.
         return f"{documents[0]},{name}"
-    if not name and (perhaps := [each for each in unused(cells, reading) if each in ITEM]):
+    perhaps = [each for each in unused(cells, reading) if each in ITEM or _is_shared_id(cells, reading, each)]
+    if not name and perhaps:
         choices = {
             perhaps[0]: "if all the outputs for one prompt share it",
             NONE: "if no column names the prompt",
@@ -133,13 +141,20 @@ def usual_prompt(cells: Cells, reading: SystemsReading) -> str:
     return name
 
 
+def _is_shared_id(cells: Cells, reading: SystemsReading, name: str) -> bool:
+    """Whether it is an id that several systems' outputs share, as SummEval's `id` and WMT's `sid` are."""
+    if name not in ("id", "sid") or not reading.system:
+        return False
+    return count_groups([cells.labels(name), cells.labels(reading.system)]) > len(cells.coded(name)[1])
+
+
 def _with_pair(cells: Cells, reading: SystemsReading, is_needed: bool) -> SystemsReading:
     """The reading with both sides and the winner, if the table has pairs."""
     if bool(reading.a) != bool(reading.b) or (reading.a and reading.a == reading.b):
         missing = "b" if reading.a else "a"
         raise must_choose(cells.table, missing, unused(cells, reading))
     if not reading.a:
-        if not (pair := _pair(cells, reading)):
+        if not (pair := usual_pair(cells, reading)):
             if is_needed:
                 raise Unclear(
                     f"It is not clear which two systems meet in {cells.name}; beside --b", "a", cells.header
@@ -157,7 +172,8 @@ def _with_pair(cells: Cells, reading: SystemsReading, is_needed: bool) -> System
     return replace(reading, winner=winner)
 
 
-def _pair(cells: Cells, reading: SystemsReading) -> tuple[str, str] | None:
+def usual_pair(cells: Cells, reading: SystemsReading) -> tuple[str, str] | None:
+    """The two columns that are named as the systems of a comparison are, if there are such."""
     found = [pair for pair in PAIRS if set(pair) <= set(cells.header)]
     if set(SYSTEMS[0]) & set(cells.header) and not reading.winner:
         return None
@@ -187,6 +203,8 @@ def _with_answers(cells: Cells, reading: SystemsReading) -> SystemsReading:
             choices = {",".join(numbers): "for a ranking by each"} if numbers[1:] else {}
             choices |= dict.fromkeys(numbers or free, "")
             problem = f"It is not clear what holds the scores in {cells.name} (--rank is for places)"
+            if not reading.worker and len(raters := list(filter(RATER.fullmatch, numbers))) > 1:
+                raise Unclear(problem, "worker", {",".join(raters): "if each column is one person's"})
             raise Unclear(problem, "score", choices)
         else:
             raise _no_layout(cells, numbers)
@@ -210,5 +228,5 @@ def are_numbers(cells: Cells, name: str) -> bool:
 
 
 def _is_bookkeeping(name: str) -> bool:
-    is_about = BOOKKEEPING.fullmatch(name) or OF_THE_VOTE.fullmatch(name) or SAYS_ID.fullmatch(name)
+    is_about = BOOKKEEPING.fullmatch(name) or OF_THE_VOTE.fullmatch(name) or NO_SCORE.fullmatch(name)
     return name in RANKS[-1:] or (bool(is_about) and name != "label")

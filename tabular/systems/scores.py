@@ -33,7 +33,7 @@ def numbers_in(cells: Cells, name: str, match: Mapping[str, str]) -> np.ndarray:
     odd = distinct if match or is_short else distinct[~np.isfinite(numbers)]
     labels = odd.map(lambda cell: trimmed(unicodedata.normalize("NFKC", cell)))
     said = {label: meaning for label in labels if (meaning := matched(label, match)) is not None}
-    spelled = said | _spellings([label for label in labels if label not in said])
+    spelled = said | bare_numbers([label for label in labels if label not in said])
     if is_short and set(spelled.values()) - {""} != WORSE_SAME_BETTER:
         votes = pd.DataFrame({"item": 0, "label": list(spelled.values())})
         gaps_among(f"the column {name} of {cells.name}", votes, {*said, *said.values()}, is_number=True)
@@ -43,7 +43,7 @@ def numbers_in(cells: Cells, name: str, match: Mapping[str, str]) -> np.ndarray:
     return numbers.to_numpy()[codes]
 
 
-def _spellings(labels: list[str]) -> dict[str, str]:
+def bare_numbers(labels: list[str]) -> dict[str, str]:
     """By label, the bare number in it, or nothing for a gap. Any other stays as it is."""
     gaps = {label for label in labels if means_no_label(label) and label_key(label) != "-1"}
     filled = [label for label in labels if label not in gaps]

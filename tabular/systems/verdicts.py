@@ -16,7 +16,7 @@ from tabular.systems.reading import SIDE, SYSTEM, SystemsReading
 from tabular.systems.roles import names_in
 from tabular.systems.scores import numbers_in
 from tabular.table import column_name
-from tabular.winners import SIDES, TIE, side_named
+from tabular.winners import SAYS_TIE, SIDES, TIE, side_named
 
 # What a label says of `a`. NaN is no vote.
 WON = {"A": 1.0, "B": 0.0, TIE: 0.5, "": np.nan}
@@ -35,7 +35,6 @@ GRADES = {
     "weakly",
     "definitely",
 }
-EVEN = re.compile(r"both|a_?=_?b|b_?=_?a|no_(preference|difference)|about_(the_)?same|similar|(it'?s_)?a_tie")
 # As Arena-Hard's judges write: A>B, or B>>A for much better.
 GREATER = re.compile(r"([ab])_?(>>?|<<?)_?(?!\1)[ab]")
 
@@ -110,7 +109,7 @@ def side_of(label: str, pair: Sequence[str]) -> str | None:
     name = column_name(label)
     if greater := GREATER.fullmatch(name):
         label = greater[1] if ">" in greater[2] else {"a": "b", "b": "a"}[greater[1]]
-    elif EVEN.fullmatch(name):
+    elif SAYS_TIE.fullmatch(name):
         return TIE
     elif name in pair and len(name) > 1:
         return SIDES[pair.index(name)]

@@ -7,12 +7,13 @@ import pandas as pd
 from msgspec.structs import replace
 
 from errors import UserError
+from tabular import mqm
 from tabular.limits import without_collecting
-from tabular.loading import read_parts
 from tabular.reading import NONE, Unclear, VoteReading
-from tabular.systems import errors, roles
+from tabular.systems import errors, raters, roles
 from tabular.systems.beside import OutputsFile, own_lengths, own_metric, usual_outputs
 from tabular.systems.cells import Cells, group_numbers, labels_of
+from tabular.systems.controls import are_controls
 from tabular.systems.layouts import Questions, kind_of, questions_in
 from tabular.systems.names import one_name_each, one_worker_each, spelled_as
 from tabular.systems.reading import SHOWN, UNKNOWN, Kind, SystemsReading, SystemVotes
@@ -30,12 +31,10 @@ STATUS = ("status", "assignmentstatus")
 def tables_of_votes(paths: Sequence[Path], reading: SystemsReading) -> list[Table]:
     """A table for each file or sheet that holds votes."""
     named = ",".join(getattr(reading, part) for part in (*roles.SINGLE, *roles.SEVERAL)).split(",")
-    expected = [*roles.EXPECTED, *errors.NEEDED, *filter(None, named)]
-    parts = errors.read_unquoted(paths, expected, reading) or read_parts(paths, expected, reading, True)
+    expected = [*roles.EXPECTED, *mqm.NEEDED, *filter(None, named)]
+    parts = mqm.read_any(paths, expected, reading)
     if not any(part.rows for part in parts):
         raise UserError(f"{parts[0].name} holds no votes.")
-    for part in parts:
-        errors.name_columns(part)
     return of_rounds([part for part in parts if part.rows], VoteReading(round=reading.round))
 
 
@@ -44,7 +43,10 @@ def read_system_votes(
     tables: Sequence[Table], reading: SystemsReading, outputs: Path | None = None
 ) -> SystemVotes:
     """The votes in tables that have the same columns. `outputs` is a table with lengths or metrics."""
-    cells = Cells(table := joined(tables))
+    table, said = joined(tables), reading
+    if is_wide := raters.has_columns(table, reading):
+        table, reading = raters.by_vote(table, reading)
+    cells = Cells(table)
     kind, reading, assumed = _settled(cells, roles.as_named(cells, reading))
     about = pd.DataFrame(own_lengths(cells, reading), range(len(cells)))
     for role in ("prompt", "worker"):
@@ -63,6 +65,8 @@ def read_system_votes(
     metrics = {name: spelled_as(name, _metric(cells, reading, about, joining, name), votes) for name in names}
     notes = list(dict.fromkeys([*assumed, *cells.notes, *(joining.cells.notes if joining else [])]))
     reading = replace(reading, **table.reading.parts())
+    if is_wide:
+        reading = replace(reading, worker=said.worker, score="", winner="")
     return SystemVotes(table.name, kind, questions, reading, notes, assumed, fields, metrics)
 
 
@@ -118,6 +122,9 @@ def _counted(cells: Cells, reading: SystemsReading, kind: Kind, votes: pd.DataFr
     for name in (name for name in STATUS if name in roles.unused(cells, reading)):
         left = pd.Series((cells.labels(name, "status") != "counted").to_numpy()[votes.index], votes.index)
         votes = cells.without(votes, left, f"Votes{of} whose {name} says that they do not count")
+    if kind == "ratings":
+        is_control = pd.Series(are_controls(cells)[votes.index], votes.index)
+        votes = cells.without(votes, is_control, "Ratings of control items or of whole documents")
     for role in (role for role in ("system", "a", "b", "prompt", "worker") if role in votes):
         if (is_empty := votes[role] == "").any():
             hint = f"; fill it in, or give --{role} {NONE}" if role in ("prompt", "worker") else ""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from errors import UserError
 from tabular.limits import without_collecting
-from tabular.loading import read_parts
+from tabular.mqm import read_any
 from tabular.reading import BY_FILE, BY_ROW, ROWS_ARE, VOTES_UNSAID, Unclear, VoteReading
 from tabular.spans.shapes import are_spans
 from tabular.table import Table, column_name, joined, shared_parts
@@ -67,9 +67,7 @@ def tables_of_votes(purpose: Purpose, paths: Paths, reading: VoteReading) -> lis
     """A table for each file or sheet that may hold votes."""
     named = ",".join([reading.item, reading.worker, reading.label]).split(",")
     expected = [*EXPECTED, *filter(None, named), *(purpose.questions or ())]
-    parts = read_parts(
-        [paths] if isinstance(paths, str | Path) else paths, expected, reading, alike_sheets=True
-    )
+    parts = read_any([paths] if isinstance(paths, str | Path) else paths, expected, reading)
     if not any(part.rows for part in parts):
         raise UserError(f"{parts[0].name} holds no votes.")
     return of_rounds(parts_with_votes([part for part in parts if part.rows], reading), reading)

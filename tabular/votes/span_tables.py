@@ -8,6 +8,7 @@ import pandas as pd
 from msgspec.structs import replace
 
 from errors import UserError
+from tabular.mqm import NAME as MQM
 from tabular.nested import objects
 from tabular.reading import BY_ROW, Unclear, VoteReading
 from tabular.spans import brat
@@ -78,6 +79,8 @@ def read(table: Table, reading: VoteReading, purpose: Purpose, is_alone: bool) -
         return None
     found = _rows(table, replace(reading, label=column), purpose, is_alone)
     _add_relations(found)
+    if table.layout == MQM:
+        mqm.add_unmarked(found, purpose)
     return found
 
 

@@ -5,9 +5,10 @@ import random
 
 import pytest
 
+from agreement.systems import coding
 from errors import UserError
 from tabular.reading import Unclear
-from tabular.systems.outputs import EMPTY, OutputReading, read_outputs
+from tabular.systems.outputs import EMPTY, MAX_SYSTEMS, OutputReading, read_outputs
 from tabular.systems.outputs_fields import other_columns
 from tabular.systems.outputs_kind import are_outputs
 from tabular.systems.outputs_notes import notes_on, self_naming
@@ -149,3 +150,7 @@ def test_notes_say_what_is_missing_empty_equal_and_not_blind(read):
 def test_only_what_plainly_is_outputs_is_taken_for_them(tmp_path, text, is_plainly):
     (tmp_path / "o.csv").write_text(text)
     assert are_outputs([tmp_path / "o.csv"]) == is_plainly
+
+
+def test_no_more_systems_are_read_than_can_be_ranked():
+    assert MAX_SYSTEMS == coding.MAX_SYSTEMS

@@ -163,10 +163,58 @@ def test_a_column_for_each_system_is_asked_about_and_keeps_its_heading(read):
     assert read(*rows, systems="GPT-4,Llama 2", cells_are="ranks").kind == "rankings"
 
 
-@pytest.mark.parametrize("order", ["x > y = z", '["x", ["y", "z"]]', "x; y=z"])
+@pytest.mark.parametrize("order", ["x > y = z", '["x", ["y", "z"]]', "x; y=z", "x -> y ~ z"])
 def test_ordered_lists(read, order):
     votes = read(("prompt", "ranking"), ("p", order), ("q", ""), separator="comma")
     assert cells(votes, "system", "rank") == [("x", 1), ("y", 2), ("z", 2)]
+
+
+@pytest.mark.parametrize("order", ["x >= y > z", "z < y < x", "x > z < y", "x, y, z"])
+def test_a_list_in_another_notation_is_refused(read, order):
+    with pytest.raises(UserError, match=r"row 3: write .* as A > B = C"):
+        read(("prompt", "ranking"), ("p", "x > y > z"), ("q", order), separator="comma")
+
+
+@pytest.mark.parametrize(
+    ("column", "rated", "other"),
+    [("type", "SYSTEM", "BAD_REF"), ("itemType", "TGT", "BAD"), ("isDocScore", "False", "True")],
+)
+def test_direct_assessments_leave_out_controls_and_whole_documents(read, column, rated, other):
+    votes = read(f"seg_id,system,score,{column}", f"1,x,80,{rated}", f"1,x,5,{other}", f"1,y,60,{rated}")
+    assert cells(votes, "score") == [80, 60]
+    assert "left out: 1 " in votes.notes[-1]
+    assert cells(read("seg_id,system,score,type", "1,x,80,GOOD", "1,y,5,BAD"), "score") == [80, 5]
+
+
+def test_an_id_that_systems_share_may_be_the_prompt(read):
+    with pytest.raises(UserError, match="--prompt id"):
+        read("id,model_id,coherence", "a,x,1", "a,y,2")
+    assert not read("id,model_id,coherence", "a,x,1", "b,y,2").reading.prompt
+
+
+def test_a_table_of_outputs_is_not_ranked_by_its_latency(read):
+    with pytest.raises(UserError, match="what holds the scores"):
+        read("prompt,model,output,latency_ms", "p,x,Hi,120", "p,y,Ho,300")
+
+
+def test_a_column_for_each_worker(read):
+    rows = ["prompt,system,rater1,rater2", "p,x,5,4", "p,y,3,"]
+    with pytest.raises(UserError, match="--worker rater1,rater2"):
+        read(*rows)
+    votes = read(*rows, worker="rater1,rater2")
+    assert cells(votes, "worker", "system", "score") == [
+        ("rater1", "x", 5),
+        ("rater1", "y", 3),
+        ("rater2", "x", 4),
+    ]
+    assert read(*rows, **votes.reading.parts()).reading == votes.reading
+    pairs = read("prompt,model_a,model_b,Ann,Bob", "p,x,y,A,tie", "q,x,y,B,A", worker="Ann,Bob")
+    assert cells(pairs, "worker", "won") == [("ann", 1), ("ann", 0), ("bob", 0.5), ("bob", 1)]
+
+
+def test_a_pair_in_both_orders_shows_no_missed_column(read):
+    rows = [f"{p},{a},{b},a,{a}" for p in "pq" for a, b in ("xy", "yx")]
+    assert len(cells(read("prompt,a,b,winner,shown_first", *rows), "won")) == 4
 
 
 def test_rows_of_ranks_must_tell_their_rankings_apart(read):

@@ -33,7 +33,11 @@ def add_rank_flags(parser: ArgumentParser) -> None:
 
     flags = parser.add_argument_group("who judged what")
     column("--prompt", "what the outputs answer: a column, several as A,B, or none", several=True)
-    column("--worker", "who voted: a column, file for each file, or none")
+    column(
+        "--worker",
+        "who voted: a column, a column for each as A,B,C, file for each file, or none",
+        several=True,
+    )
 
     flags = parser.add_argument_group("ratings and rankings")
     column("--system", "the system that wrote a row's output")
