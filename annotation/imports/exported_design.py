@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from annotation.datasets.columns import Columns
+from annotation.imports.unmarked import may_lack_errors
 from annotation.models import Dataset, Study
 from annotation.questions.base import Question
 from annotation.questions.checking import check_task
@@ -59,7 +60,7 @@ def design_cells(
             questions=questions,
             survey_before=[],
             survey_after=[],
-            systems=_without(systems_of(study), withheld),
+            systems=None if may_lack_errors(study) else _without(systems_of(study), withheld),
         ),
         "method": study.method,
         "source": str(dataset.source),

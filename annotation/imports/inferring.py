@@ -9,6 +9,7 @@ import pandas as pd
 
 from annotation.datasets.columns import Columns
 from annotation.datasets.drafts import ItemDraft
+from annotation.imports import unmarked
 from annotation.imports.long_keys import stored_key
 from annotation.imports.plan import Plan
 from annotation.imports.reading import answers_in
@@ -25,6 +26,7 @@ from tabular.reading import Unclear
 from tabular.table import column_name
 from tabular.votes import VoteFile
 from tabular.votes.columns import ABOUT_ITEM, extras
+from tabular.votes.mqm import UNMARKED
 
 MAX_LABELS, MAX_LABEL_LENGTH, MAX_KEY_LENGTH = 200, 200, 50
 PROMPTS = {
@@ -38,7 +40,8 @@ PROMPTS = {
 
 def inferred_plan(file: VoteFile) -> Plan:
     """A study with each question that the file answers, and with the fields that it gives its items."""
-    answered = [name for name in file.kinds if file.answers[name].ne("").any()]
+    # A later MQM file may have errors without a span, though this one has none.
+    answered = [name for name in file.kinds if file.answers[name].ne("").any() or name == UNMARKED]
     if unanswered := [name for name in file.kinds if name not in answered]:
         file.notes.append(f"Questions that nobody answered were left out: {', '.join(unanswered[:20])}.")
     if len(answered) > MAX_QUESTIONS:
@@ -94,6 +97,8 @@ def _names_in_tool(file: VoteFile, keys: Mapping[str, str]) -> dict[str, str]:
 def _question(file: VoteFile, key: str, name: str, reference: str) -> Question:
     """The question of this key, of the kind that its answers were read as."""
     kind, cells = file.kinds[key], file.answers[key].unique().tolist()
+    if (key, kind) == (UNMARKED, "text"):
+        return unmarked.QUESTION
     labels = [cell for cell in cells if cell]
     if kind == "multi":
         labels = list({option for cell in labels for option in json.loads(cell)})

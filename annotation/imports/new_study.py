@@ -31,7 +31,7 @@ def plan_study(tables: list[Table], reading: VoteReading) -> Plan:
     if all(map(is_own_export, tables)):
         return plan_of_own(tables, reading)
     file = votes_in(tables, Purpose() if any(map(is_own_export, tables)) else purpose, reading)
-    return with_systems(inferred_plan(file), tables)
+    return with_systems(inferred_plan(file))
 
 
 def read_for_study(study: Study, tables: list[Table], reading: VoteReading) -> AnswerFile:
