@@ -10,8 +10,6 @@ from tabular.table import column_name
 
 # In `names`, it stands for the output of an item that has just one, whether or not the data has its text.
 ITEM = "item"
-# The column in which an import counts an item's errors that no span can hold, such as omissions.
-UNMARKED = "errors_without_span"
 MAX_METRICS, MAX_BREAKDOWNS, MAX_WEIGHT = 50, 10, 1e6
 
 

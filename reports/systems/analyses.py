@@ -8,6 +8,7 @@ import pandas as pd
 
 from agreement.systems.analysis import Analysis, analyse
 from agreement.systems.judgments import Judgments
+from annotation.imports import unmarked
 from annotation.plurals import counted
 from annotation.questions.base import FIELD_IN_PROMPT, Question
 from annotation.questions.ranked import Part, ranked_questions
@@ -37,10 +38,18 @@ def analyses_of(
     for key, parts in ranked_questions(outputs.task, outputs.systems).items():
         if not only or only in [part.question.key for part in parts]:
             try:
-                analyses[key] = _analysis(outputs, parts, [answers(part.question) for part in parts])
+                analyses[key] = _analysis(outputs, parts, [_given(outputs, part, answers) for part in parts])
             except UserError as error:
                 unranked[key] = str(error)
     return analyses, unranked
+
+
+def _given(outputs: Outputs, part: Part, answers: Callable[[Question], Answered]) -> Answered:
+    """What there is on a question. Errors that no span can hold are the answers to one of their own."""
+    given = answers(part.question)
+    if part.judging.kind == "errors" and (listing := outputs.task.by_key.get(unmarked.QUESTION.key)):
+        return given._replace(votes=unmarked.with_unmarked(given.votes, answers(listing).votes))
+    return given
 
 
 def _analysis(outputs: Outputs, parts: list[Part], given: list[Answered]) -> Analysis:

@@ -10,9 +10,7 @@ import pandas as pd
 from agreement import systems as ranking
 from agreement.systems.judgments import Judgments
 from agreement.systems.penalties import Weights
-from annotation.plurals import counted
 from annotation.questions.ranked import Part
-from annotation.questions.systems import UNMARKED
 from errors import UserError
 from reports.systems.outputs import Outputs
 
@@ -108,11 +106,6 @@ def _errors(
     part: Part, outputs: Outputs, answers: pd.DataFrame, places: np.ndarray, frame: pd.DataFrame
 ) -> Rows:
     """A row for each span, and one without a category for an answer that marks nothing."""
-    if lacking := int((outputs.cells(UNMARKED)[np.unique(places)] != "").sum()):
-        raise UserError(
-            f"The spans of {counted(lacking, 'item')} are not all of the errors that their file lists, as an "
-            "omission has no span, so the penalties would be wrong. `turnout rank` on that file counts every error."
-        )
     [output] = part.judging.outputs
     frame = frame.assign(system=outputs.system(output)[places], length=outputs.length(output)[places])
     marked = [spans or [{}] for spans in answers["label"].tolist()]

@@ -7,6 +7,7 @@ import msgspec
 import pandas as pd
 
 from agreement.systems.analysis import Analysis
+from annotation.imports.unmarked import require_every_error
 from annotation.models import Study, Vote
 from annotation.plurals import counted
 from annotation.questions.base import Question
@@ -72,6 +73,8 @@ def rankings_in(
     notes = list(_cautions(study, systems))
 
     def answered(question: Question) -> Answered:
+        if question.marked_column():
+            require_every_error(study)
         evidence = evidence_of(question)
         frame = evidence.frame
         votes = frame[["item", "worker", "trace"]].assign(

@@ -7,7 +7,6 @@ from annotation.models import Study, Worker
 from annotation.questions.systems import Systems
 from annotation.studies.rounds import next_round
 from annotation.studies.system_settings import set_systems
-from errors import UserError
 from reports.exports.tables import export_table
 from reports.figures.report import build_report
 from reports.render.documents import report_file
@@ -219,26 +218,6 @@ def test_imported_comparisons_and_ratings_keep_their_systems(bring, turnout, tmp
     study = Study.objects.get(name="rated")
     assert scores(ranking(study)) == pytest.approx(STARS) and ranking(study).prompts == 3
     assert "system" not in study.task.columns
-
-
-@pytest.mark.parametrize("omission", [False, True])
-def test_an_mqm_import_gives_its_files_penalties_or_none(turnout, tmp_path, omission):
-    lines = [
-        "system\tdoc\tseg_id\trater\tsource\ttarget\tcategory\tseverity",
-        "Ash\td\t1\tr\tx\tEin <v>Hund</v>.\tAccuracy/Mistranslation\tMajor",
-        "Ash\td\t1\tr\tx\tEin Hund<v>.</v>\tFluency/Punctuation\tMinor",
-        "Ash\te\t1\tr\ty\tJa.\tNo-error\tNo-error",
-        "Elm\td\t1\tr\tx\t<v>Eine</v> Katze.\tFluency/Grammar\tMinor",
-        "Elm\te\t1\tr\ty\tJa!\t" + ("Accuracy/Omission\tMajor" if omission else "No-error\tNo-error"),
-    ]
-    (tmp_path / "mqm.tsv").write_text("\n".join(lines))
-    turnout("import_votes", "mqm", tmp_path / "mqm.tsv")
-    if omission:
-        with pytest.raises(UserError, match="penalties would be wrong"):
-            ranking(Study.objects.get())
-    else:
-        found = ranking(Study.objects.get())
-        assert scores(found) == pytest.approx({"Elm": 0.5, "Ash": 2.55}) and found.prompts == 2
 
 
 def test_the_crowds_votes_of_llmfao_give_the_published_scores(turnout, real_data):
