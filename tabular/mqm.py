@@ -26,6 +26,7 @@ SEGMENTS = (
     "segment",
 )
 DOCUMENTS = ("doc", "document", "docid", "doc_name")
+LANGUAGES = ("lp", "lang_pair", "language_pair")
 # The columns of a file that has no header.
 IN_ORDER = ("system", "doc", "doc_id", "seg_id", "rater", "source", "target", *NEEDED, "metadata")
 NO_ERROR, ATTENTION_CHECK = "no_error", "hotw_test"
@@ -76,7 +77,8 @@ def _name_columns(table: Table) -> None:
 
 def segment_columns(table: Table, system: str) -> list[str]:
     """Of the numberings that tell each system's segments apart, the one on which the systems agree best."""
-    document = [name for name in DOCUMENTS if name in table.header][:1]
+    document = [name for name in LANGUAGES if name in table.header]
+    document += [name for name in DOCUMENTS if name in table.header][:1]
     if not (numbers := [name for name in SEGMENTS if name in table.header]):
         return []
     columns = {name: list(map(str.strip, table.column(name))) for name in (*document, *numbers)}

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tabular.mqm import NEEDED, TAGS, are_errors, segment_columns
 from tabular.systems.cells import Cells, group_numbers
-from tabular.systems.reading import SystemsReading
+from tabular.systems.reading import LAST, SystemsReading
 from tabular.systems.roles import SYSTEMS, WORKERS, names_in, unused, usual_column, usual_prompt
 from tabular.votes.columns import must_choose
 
@@ -48,4 +48,19 @@ def errors_in(cells: Cells, reading: SystemsReading) -> pd.DataFrame:
         votes["length"] = np.array([len(TAGS.sub("", target).strip()) for target in targets], float)[codes]
     # A row may only carry a metric's score or a reference.
     is_empty = (category == "") & (severity == "") & (raters[0] == "" if raters else False)
-    return cells.without(votes, is_empty, "Rows with no rater and no error")
+    votes = cells.without(votes, is_empty, "Rows with no rater and no error")
+    return _file_by_file(cells, reading, votes) if cells.table.row_files else votes
+
+
+def _file_by_file(cells: Cells, reading: SystemsReading, votes: pd.DataFrame) -> pd.DataFrame:
+    """A rater's segment in two files is two votes. As one, it would have the errors of both added up."""
+    files = pd.Series(pd.factorize(np.array(cells.table.row_files, object))[0]).loc[votes.index]
+    is_earlier = files < files.groupby([votes["system"], votes["vote"]], observed=True).transform("max")
+    votes = votes.assign(vote=group_numbers([votes["vote"], files]))
+    if reading.repeats == LAST:
+        return cells.without(votes, is_earlier, "Rows of votes that a later file has again")
+    if count := len(votes.loc[is_earlier, ["system", "vote"]].drop_duplicates()):
+        cells.notes.append(
+            f"Votes that a later file has again: {count:,}. All were counted; --repeats {LAST} keeps only the later."
+        )
+    return votes

@@ -14,6 +14,7 @@ from tabular.votes.found import Found
 from tabular.votes.keys import key_of
 from tabular.votes.purpose import Purpose
 from tabular.votes.tidying import tidy_label
+from tabular.votes.tools.building import file_of
 
 # The key of the question that lists, a line each, the errors that a vote's spans cannot hold.
 UNMARKED = "errors_without_span"
@@ -50,7 +51,7 @@ def as_votes(table: Table) -> Table:
         name for name in dict.fromkeys(("system", *DOCUMENTS, *segment, "source")) if name in table.header
     ]
     rows = [dict(zip(table.header, row, strict=True)) for row in table.rows]
-    votes: dict[tuple[str, str, str], _Vote] = {}
+    votes: dict[tuple[str, str, str, str], _Vote] = {}
     texts: dict[tuple[str, str], str] = {}
     for index, (row, is_error) in enumerate(zip(rows, are_errors(table), strict=True)):
         # A row may only carry a metric's score or a reference.
@@ -59,7 +60,7 @@ def as_votes(table: Table) -> Table:
         item, own = key_of([row[name].strip() for name in ("system", *segment)]), TAGS.sub("", row["target"])
         # The rows of one translation may differ in their spaces.
         text = texts.setdefault((item, letters_of(own)), own if own.strip() else EMPTY)
-        vote = votes.setdefault((item, row["rater"].strip(), text), _Vote(index))
+        vote = votes.setdefault((item, row["rater"].strip(), text, file_of(table, index)), _Vote(index))
         if is_error:
             vote.add(_place(row["target"], text), row["category"], row["severity"])
     header = ["item", "worker", "text", "spans", UNMARKED, "prompt_id", *about]
@@ -68,7 +69,7 @@ def as_votes(table: Table) -> Table:
         row = rows[vote.row]
         answers = cell_of(list(vote.spans.values())), "\n".join(vote.unmarked)
         prompt = key_of([row[name].strip() for name in segment])
-        made.rows.append([*key, *answers, prompt, *(TAGS.sub("", row[name]) for name in about)])
+        made.rows.append([*key[:3], *answers, prompt, *(TAGS.sub("", row[name]) for name in about)])
         made.row_numbers.append(table.row_numbers[vote.row])
         made.row_files += table.row_files[vote.row : vote.row + 1]
     return made

@@ -296,6 +296,13 @@ def test_mqm_that_was_saved_with_quoting_or_without_a_header(read):
     assert read(*rows, name="mqm.tsv", header="none").kind == "errors"
 
 
+def test_mqm_segments_of_two_language_pairs_are_two(read):
+    votes = read(
+        "lp,system,seg_id,rater,category,severity", "en-de,x,1,r,Other,minor", "en-ru,x,1,r,Other,minor"
+    )
+    assert cells(votes, "prompt", "vote") == [("en-de:1", 0), ("en-ru:1", 1)]
+
+
 NAMES = st.sampled_from(["gpt-4", "Llama 2", "é, ü", "None", "7"])
 SPELLINGS = st.sampled_from([("model_a", "model_b"), ("A", "B"), ("left", "right"), None])
 

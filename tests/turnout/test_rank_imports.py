@@ -63,6 +63,17 @@ def test_every_mqm_error_counts_in_the_study_and_its_export(turnout, mqm, tmp_pa
         assert (scores(result), result["prompts"]) == (pytest.approx({"Ash": 11.1 / 4, "Elm": 55 / 4}), 2)
 
 
+def test_mqm_files_that_overlap_do_not_add_up(turnout, mqm):
+    paths = mqm(), mqm(ERRORS[:3], "again.tsv")
+    turnout("import_votes", "mqm", *paths)
+    assert scores(turnout("rank", "mqm"))["Ash"] == pytest.approx(11.1 / 4)
+    assert scores(turnout("rank", *paths, "--repeats", "last"))["Ash"] == pytest.approx(11.1 / 4)
+    both = turnout("rank", *paths)
+    assert (both["votes"], "a later file has again: 1." in " ".join(both["notes"])) == (9, True)
+    with pytest.raises(CommandError, match="with --weight"):
+        turnout("rank", paths[0], "--match", "minor=major")
+
+
 def test_errors_without_a_span_come_and_go_with_their_upload(turnout, mqm):
     turnout("import_votes", "mqm", mqm([ERRORS[0], ERRORS[7]]))
     later = [("Ash", "d", "t", *ERRORS[0][3:]), ("Elm", "d", "t", *ERRORS[6][3:])]

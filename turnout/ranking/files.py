@@ -65,6 +65,8 @@ def _check_flags(read: SystemVotes, wanted: Wanted, judges: Collection[str]) -> 
     """Refuse a flag that would do nothing. A slip in a direction would turn a ranking over."""
     if wanted.weights and read.kind != "errors":
         raise UserError("--weight is for MQM files, which have the columns category and severity.")
+    if wanted.reading.match and read.kind == "errors":
+        raise UserError("--match is for scores and winners: give an error its penalty with --weight.")
     if wanted.lower_is_better and read.kind != "ratings":
         raise UserError(f"--lower-is-better is for scores, and {read.name} holds {read.kind}.")
     known = [*(read.questions if read.kind == "ratings" else ()), *read.metrics, *judges]
