@@ -8,6 +8,7 @@ from pathlib import Path
 from errors import UserError
 from tabular.labels import label_key, typed_key
 from tabular.loading import read_parts
+from tabular.nested import parsed
 from tabular.reading import BY_FILE, NONE, Unclear
 from tabular.systems.outputs_columns import (
     ALIKE_NAMES,
@@ -115,7 +116,19 @@ def _cells(table: Table, roles: Roles, sources: Sequence[str]) -> Iterator[tuple
         else:
             names = sources if roles.system == BY_FILE else table.column(roles.system)
         for index, (name, text) in enumerate(zip(names, table.column(column), strict=True)):
-            yield name, Output(LEADING_BLANK.sub("", text.rstrip(), 1), index)
+            yield name, Output(LEADING_BLANK.sub("", _said_in(text).rstrip(), 1), index)
+
+
+def _said_in(cell: str) -> str:
+    """The text of a chat API's message, whose other keys may tell its system. Any other cell stays as it is."""
+    message = parsed(cell) if cell.startswith("{") and "assistant" in cell else None
+    if (
+        isinstance(message, dict)
+        and message.get("role") == "assistant"
+        and isinstance(message.get("content"), str)
+    ):
+        return message["content"]
+    return cell
 
 
 def _system_names(

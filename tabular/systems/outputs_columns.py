@@ -62,7 +62,10 @@ OUTPUTS = (
 EXPECTED = [*PROMPTS[0], *PROMPTS[1], *PROMPT_IDS, *SYSTEMS, *OUTPUTS[0], *OUTPUTS[1]]
 NO_SYSTEM = re.compile(
     r"(.*_)?(id|idx|index|ref|references?|gold|truth|expected|target|label|category|domain|dataset|topic|task"
-    r"|lang|language|split|notes?|comments?|title|url|date|prompt)(_?\d+)?|(reference|gold|expected|unnamed:)_.*"
+    r"|lang|language|split|notes?|comments?|title|url|date|prompt|rationale|reason|explanation)(_?\d+)?|(reference|gold|expected|unnamed:)_.*"
+)
+KNOWN_SYSTEM = re.compile(
+    r"gpt|claude|gemini|gemma|llama|mi[sx]tral|qwen|deepseek|deepl|nllb|^(system|model)_(?![ab12]$)\w+$"
 )
 PAIRED = re.compile(r"(system|model|generator)_?[ab12]")
 # A column whose cells are shorter, and repeat, holds a category.
@@ -154,6 +157,10 @@ def _system(table: Table, reading: OutputReading, prompt: Sequence[str], are_sev
         raise UserError(
             f"{table.name} holds pairs already, by {' and '.join(paired[:2])}: import it as plain items."
         )
+    if "winner" in table.header and not reading.output:
+        raise UserError(
+            f"{table.name} holds votes, in its column winner: give it to `turnout rank`, or give --output."
+        )
     if not (reading.output or {*OUTPUTS[0], *OUTPUTS[1]} & set(table.header) - {"target", "answer", "text"}):
         # Beside a column for each system, those three hold the reference.
         has_one_text = len(_texts_among(table, [name for name in table.header if name not in prompt])) < 2
@@ -180,6 +187,14 @@ def _system_columns(table: Table, free: Sequence[str]) -> list[str]:
         others = dict.fromkeys(free, "")
         problem = f"It is not clear which column of {table.name} names the system, or which hold the outputs"
         raise Unclear(problem, "output" if len(free) > 2 else "system", others)
+    # A system may answer with numbers, or always refuse. Beside `gpt4`, a column `gpt4_bleu` is no other system.
+    named = {name: found[0] for name in free if (found := KNOWN_SYSTEM.search(name))}
+    taken = {named.get(name) for name in texts}
+    if odd := [
+        name for name in named if named[name] not in taken and not name.startswith(("system_", "model_"))
+    ]:
+        choices = {",".join([*texts, *odd]): "if it does", ",".join(texts): "if not"}
+        raise Unclear(f"The column {odd[0]} of {table.name} may hold a system's outputs", "output", choices)
     return texts
 
 

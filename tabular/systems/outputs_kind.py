@@ -1,6 +1,5 @@
 """Tells whether files plainly hold systems' outputs."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,11 +8,8 @@ from tabular.files import gather
 from tabular.loading import table_header
 from tabular.reading import Unclear
 from tabular.systems.outputs import read_outputs
-from tabular.systems.outputs_columns import EXPECTED, OUTPUTS, PROMPTS, SYSTEMS
+from tabular.systems.outputs_columns import EXPECTED, KNOWN_SYSTEM, OUTPUTS, PROMPTS, SYSTEMS
 
-KNOWN_SYSTEM = re.compile(
-    r"gpt|claude|gemini|gemma|llama|mi[sx]tral|qwen|deepseek|deepl|nllb|^(system|model)_(?![ab12]$)\w+$"
-)
 # With one of these, the outputs have been judged already.
 JUDGED = {"label", "winner", "worker", "rater", "annotator"}
 # The doubts that arise only once the columns are known to be those of outputs.

@@ -154,3 +154,22 @@ def test_only_what_plainly_is_outputs_is_taken_for_them(tmp_path, text, is_plain
 
 def test_no_more_systems_are_read_than_can_be_ranked():
     assert MAX_SYSTEMS == coding.MAX_SYSTEMS
+
+
+def test_votes_are_not_taken_for_outputs(read):
+    with pytest.raises(UserError, match="holds votes"):
+        read("prompt,left,right,winner\n1,Alpaca,Vicuna,left\n2,Koala,Dolly,tie\n")
+
+
+def test_a_system_that_always_refuses_is_not_passed_over(read):
+    table = "question,gpt4,gpt4_bleu,claude,llama,rationale\nWhy?,So.,1,Thus.,No.,Short\nHow?,Well.,2,Fine.,No.,Long\n"
+    with pytest.raises(Unclear, match="--output gpt4,claude,llama if it does"):
+        read(table)
+
+
+def test_a_chat_message_gives_only_its_text(tmp_path):
+    replies = {"A": {"role": "assistant", "content": "So.", "model": "A"}, "B": '{"content": "No."}'}
+    rows = [{"prompt": "Why?", "model": system, "response": reply} for system, reply in replies.items()]
+    (path := tmp_path / "o.json").write_text(json.dumps(rows))
+    [prompt] = read_outputs([path]).prompts
+    assert [output.text for output in prompt.outputs.values()] == ["So.", replies["B"]]
