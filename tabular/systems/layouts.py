@@ -5,7 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
-from tabular.labels import means_no_label
+from errors import UserError
+from tabular.labels import as_number, means_no_label
 from tabular.nested import parsed
 from tabular.reading import Unclear
 from tabular.systems.cells import Cells, categories, labels_of
@@ -21,6 +22,7 @@ BETWEEN = (r"[-=]?>+|[›≻→]", r"\|", ";", ",")
 TIED = re.compile("[=~≈]")
 # No order that is certain, or one with the worst first.
 OTHER_SIGN = re.compile(r">=|[≥≤]|\s<|<\s")
+COUNTS = ("count", "n_votes", "num_votes", "vote_count", "wins", "frequency")
 
 
 def kind_of(reading: SystemsReading) -> Kind:
@@ -44,6 +46,12 @@ def questions_in(cells: Cells, reading: SystemsReading) -> Questions:
 
 
 def _pairs(cells: Cells, reading: SystemsReading) -> Questions:
+    for name in (name for name in COUNTS if name in cells.header):
+        if any(float(as_number(cell) or 0) > 1 for cell in labels_of(cells.labels(name))):
+            raise UserError(
+                f"The column {name} of {cells.name} seems to count votes, and a ranking needs a row for each. "
+                "If it counts something else, rename it."
+            )
     a, b = sharing_categories([cells.ids([reading.a]), cells.ids([reading.b])])
     votes = pd.DataFrame({"a": a, "b": b, "won": outcomes(cells, reading, a, b)})
     key = reading.winner if reading.winner in cells.header else "winner"

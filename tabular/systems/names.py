@@ -1,6 +1,5 @@
 """Gives each system and each worker one name, where a file spells it in several ways."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -15,8 +14,8 @@ SYSTEM_COLUMNS = ("system", "a", "b")
 
 
 def name_key(name: str) -> str:
-    """What is the same in names that differ only by capitals or spacing."""
-    return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
+    """What is the same in names that differ only by capitals, spacing or a full stop. 1.1 is not 1.10."""
+    return name.strip() if as_number(name) else typed_key(name)
 
 
 def sharing_categories(columns: Sequence[pd.Series]) -> list[pd.Series]:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from tabular.labels import label_key, means_no_label, with_decimal_point
+from tabular.labels import as_number, label_key, means_no_label, with_decimal_point
 from tabular.systems.cells import Cells
 from tabular.systems.matches import matched
 from tabular.votes.kinds import as_numbers
@@ -53,9 +53,12 @@ def bare_numbers(labels: list[str]) -> dict[str, str]:
             return spelled | {label: str(words.index(label_key(label))) for label in filled}
     # 4/5 is a 4 only where all are out of 5.
     is_one_scale = len({found[2] for found in map(OUT_OF.fullmatch, filled) if found}) == 1
+    # Beside 0.6, the cell 85% may be 85 or 0.85.
+    has_shares = any(0 < float(as_number(label) or 0) < 1 for label in filled)
     for label in filled:
         found = WORDED.fullmatch(label) or (OUT_OF.fullmatch(label) if is_one_scale else None)
-        spelled[label] = found[1] or found[2] if found else label
+        is_clear = not (has_shares and label.endswith("%"))
+        spelled[label] = found[1] or found[2] if found and is_clear else label
     # Beside 2,5 the comma in 3,125 groups no thousands.
     if any(with_decimal_point(number) != number for number in spelled.values()):
         return {label: number.replace(",", ".") for label, number in spelled.items()}

@@ -21,6 +21,7 @@ from tabular.winners import SAYS_TIE, SIDES, TIE, side_named
 # What a label says of `a`. NaN is no vote.
 WON = {"A": 1.0, "B": 0.0, TIE: 0.5, "": np.nan}
 NOT_KNOWN = -1.0
+TIE_COLUMNS = ("tie", "is_tie", "tied", "draw", "is_draw")
 WORDS = {"a": "A", "left": "A", "first": "A", "b": "B", "right": "B", "second": "B"}
 NOUNS = {"model", "system", "response", "answer", "output", "option", "assistant", "text", "the", "is", "one"}
 PRAISE = {"better", "best", "wins", "win", "won", "winner", "prefer", "preferred", "i"}
@@ -60,6 +61,10 @@ def outcomes(cells: Cells, reading: SystemsReading, a: pd.Series, b: pd.Series) 
         side in WON and side != TIE and _is_graded(label) for label, side in zip(texts, sides, strict=True)
     ):
         cells.notes.append("A preference counts as one win, however strong.")
+    if reading.winner in pair:
+        # Beside a winner and a loser, only a column of its own can say that they tied.
+        for name in (name for name in TIE_COLUMNS if name in cells.header):
+            won = np.where(numbers_in(cells, name, {}) > 0, 0.5, won)
     return won
 
 

@@ -12,6 +12,7 @@ from errors import UserError
 from tabular.limits import without_collecting
 from tabular.mqm import read_any
 from tabular.reading import BY_FILE, BY_ROW, ROWS_ARE, VOTES_UNSAID, Unclear, VoteReading
+from tabular.spans.columns import span_columns
 from tabular.spans.shapes import are_spans
 from tabular.table import Table, column_name, joined, shared_parts
 from tabular.votes import by_rater, listed, long, span_tables, wide
@@ -180,11 +181,12 @@ def _find_in(table: Table, purpose: Purpose, reading: VoteReading, is_alone: boo
                 return export
     if not is_own and (spans := span_tables.read(table, reading, purpose, is_alone)):
         return spans
-    if not is_own and not reading.rows_are:
+    by_question = not reading.rows_are and purpose.in_columns(table.header, reading)
+    # A list of spans has a label twice, as a list of everybody's labels does.
+    if not is_own and not reading.rows_are and not (by_question and span_columns(table)):
         for shape in (by_rater, listed):
             if shape.fits(table):
                 return found_in(table, shape.NAME, shape.read(table, reading), reading, purpose)
-    by_question = not reading.rows_are and purpose.in_columns(table.header, reading)
     is_wide = not is_own and not by_question and wide.fits(table, reading, purpose)
     found = wide.read(table, reading, purpose, is_alone) if is_wide else None
     return found or long.read(table, reading, purpose, is_alone)

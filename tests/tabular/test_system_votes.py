@@ -109,6 +109,20 @@ def test_winner_and_loser_say_nothing_of_position(read):
     assert "a_first" not in votes
 
 
+def test_a_winner_and_a_loser_may_have_tied(read):
+    assert cells(read("prompt,winner,loser,tie", "1,x,y,False", "2,y,x,True", "3,y,x,"), "won") == [1, 0.5, 1]
+
+
+def test_counts_of_votes_are_not_single_votes(read):
+    with pytest.raises(UserError, match="seems to count votes"):
+        read("model_a,model_b,winner,count", "x,y,model_a,30", "x,y,model_b,2")
+
+
+def test_a_percentage_among_shares_is_a_question(read):
+    with pytest.raises(UserError, match="'85%' is not a number"):
+        read(*rated(0.6, "85%"))
+
+
 def test_mt_bench_counts_turns_as_one_prompt_and_only_the_assistants_words(read):
     chat = [{"role": "user", "content": "a long question"}, {"role": "assistant", "content": "four"}]
     row = {"question_id": 81, "model_a": "x", "model_b": "y", "winner": "model_b", "judge": "expert_0"}
@@ -232,6 +246,7 @@ def test_several_columns_make_one_prompt_and_none_is_said(read):
 
 def test_spellings_of_a_system_are_one_unless_they_meet(read):
     rows = ["prompt,a,b,winner", "1,GPT 4,y,a", "2,y,gpt  4,a", "3,GPT 4 ,y,b"]
+    assert set(cells(read(*rows, "4,x,y.,a"), "b")) == {"y", "GPT 4"}
     assert cells(read(*rows), "a", "b") == [("GPT 4", "y"), ("y", "GPT 4"), ("GPT 4", "y")]
     assert cells(read(*rows, "4,GPT 4,gpt  4,a"), "b")[-1] == "gpt  4"
 

@@ -63,6 +63,17 @@ def test_every_mqm_error_counts_in_the_study_and_its_export(turnout, mqm, tmp_pa
         assert (scores(result), result["prompts"]) == (pytest.approx({"Ash": 11.1 / 4, "Elm": 55 / 4}), 2)
 
 
+def test_its_labels_read_back_as_predictions(turnout, mqm, tmp_path):
+    turnout(
+        "import_votes",
+        "mqm",
+        mqm([ERRORS[0], (*ERRORS[0][:3], '"<v>Ein</v> Hund.', *ERRORS[0][4:]), ERRORS[6]]),
+    )
+    turnout("export", "mqm", "--table", "labels", "--out", labels := tmp_path / "labels.jsonl")
+    turnout("import_predictions", "mqm", labels, "--name", "merged")
+    assert [judge["name"] for judge in turnout("rank", "mqm")["judges"]] == ["merged"]
+
+
 def test_mqm_files_that_overlap_do_not_add_up(turnout, mqm):
     paths = mqm(), mqm(ERRORS[:3], "again.tsv")
     turnout("import_votes", "mqm", *paths)
