@@ -31,6 +31,8 @@ class Outline:
         self.problems: dict[str, str] = {}
         # The id of what should have the focus after a button was pressed.
         self.focus = ""
+        # By prompt, the key that a question has while nobody types one or rewords it.
+        self.usual_keys: dict[str, str] = {}
         for part in PARTS:
             self.reset(part)
         self.cards["questions"][0].is_open = True
@@ -56,12 +58,16 @@ class Outline:
                 self.cards[part] = [_card(text, f"{part}-{n}-", sent) for n, text in enumerate(hidden)]
 
     def keys(self) -> dict[str, dict[str, str]]:
-        """For each list, by id: the key that was typed, or else one made from the prompt."""
+        """For each list, by id: the key that was typed, or else one that goes with the prompt."""
         taken = {card.text("key").casefold() for part in LISTS for card in self.cards[part]}
         keys: dict[str, dict[str, str]] = {part: {} for part in LISTS}
         for part in LISTS:
             for card in self.cards[part]:
-                key = keys[part][card.id] = card.text("key") or key_from(card.text("prompt"), taken)
+                usual = self.usual_keys.get(prompt := card.text("prompt"), "")
+                is_free = usual and usual.casefold() not in taken
+                key = keys[part][card.id] = card.text("key") or (
+                    usual if is_free else key_from(prompt, taken)
+                )
                 taken.add(key.casefold())
         return keys
 

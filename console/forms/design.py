@@ -203,10 +203,11 @@ class DesignForm(forms.Form):
             self.add_error("check_file" if error.field.startswith("checks") else None, self.fault)
 
     def _let_keys_follow_prompts(self) -> None:
-        """A new study's keys are made from its prompts, but for the one that a dataset's label goes to."""
+        """A new study's keys change with its prompts, but for the one that a dataset's label goes to."""
         for card in self.outline.cards["questions"]:
             if card.id != LABEL:
                 card.values["key"] = [""]
+                self.outline.usual_keys[card.text("prompt")] = card.id
 
     def _offer_questions_to_stop_on(self) -> None:
         choices = {"": "The only one" if len(self.outline.cards["questions"]) == 1 else "None"}

@@ -36,6 +36,13 @@ def test_one_file_serves_two_designs_and_the_builder_keeps_systems_from_workers(
         assert (study.title, study.task.systems.metrics) == ("Another", ["bleu"])
 
 
+def test_a_question_has_the_commands_key_until_it_is_reworded(staff):
+    dataset_to("rate", rows_of())
+    for name, typed in {"quality": {}, "fluent": {"questions-0-prompt": "How fluent is it?"}}.items():
+        Tab(staff, "/datasets/outputs/design/rate/").press("Continue", name=name, **typed)
+        assert Study.objects.get(name=name).task.only.key == name
+
+
 def test_a_further_round_says_what_it_can_detect(staff):
     dataset = dataset_to("rate", rows_of(prompts=40))
     create_study("study", dataset, changed(design_for(dataset), items=80))
