@@ -1,14 +1,16 @@
 """What difference between systems a round's planned votes can detect, at what cost, and what more work would give."""
 
 import math
+from collections.abc import Iterator
 
 import msgspec
 
 from annotation import sql
 from annotation.models import Study
-from annotation.questions.systems import Judging
+from annotation.questions.ranked import Part, ranked_questions
 from annotation.studies.draws import askable_items, items_on
 from annotation.studies.quotas import pages_wanted
+from annotation.work.seats import first_seats
 from reports.figures.progress import pages_to_pay
 from tabular.labels import as_number
 
@@ -17,6 +19,7 @@ SHARES = {0.5: "Half", 1: "As planned", 2: "Twice", 4: "Four times"}
 USUAL_WAGE = 1200
 # A number's scale is not known, so its difference is given in percent of that.
 PERCENT = (0, 100)
+FEW_PROMPTS = 100
 
 
 class Size(msgspec.Struct, kw_only=True):
@@ -63,23 +66,24 @@ class Plan(msgspec.Struct, kw_only=True):
 def plan_of(study: Study) -> Plan | None:
     """The plan for the first question that ranks systems. Only a dataset of outputs is known to be balanced."""
     columns = study.dataset.columns
-    judged = ((q, q.judging(list(columns.systems))) for q in study.task.questions if columns.made_for)
-    question, judging = next(((q, judging) for q, judging in judged if judging), (None, None))
-    if not (question and judging):
+    ranked = (
+        ranked_questions(study.task, study.task.systems) if columns.made_for and study.task.systems else {}
+    )
+    if not (parts := next(iter(ranked.values()), None)):
         return None
+    question, judging = parts[0]
     systems, prompts = columns.system_count, _prompts_in_order(study)
     # A scale's labels are its points.
     points = judging.scores.values() if judging.scores else map(as_number, question.labels())
     numbers = [float(point) for point in points if point is not None]
     scale = (min(numbers), max(numbers)) if len(set(numbers)) > 1 else PERCENT
-    sized = [_size(study, judging, scale, prompts, share) for share in SHARES]
+    sized = [_size(study, parts, scale, prompts, share) for share in SHARES]
     planned, assumptions = sized[list(SHARES).index(1)]
     pay = (
         "the pay that is set"
         if study.reward
         else f"{USUAL_WAGE // 100} {study.currency} an hour, as no pay is set"
     )
-    has_every_prompt = planned.prompts == len(set(prompts)) and planned.prompts < 100
     return Plan(
         question=question.prompt,
         kind=judging.kind,
@@ -89,14 +93,22 @@ def plan_of(study: Study) -> Plan | None:
         sizes=[size for size, _ in sized],
         pay=f"Costs are at {pay}, and before a crowd's fees.",
         assumptions=f"{assumptions} Each worker is taken to do about an hour.",
-        advice=f"There are only {planned.prompts} prompts. Further prompts would help more than further votes."
-        if has_every_prompt
-        else "",
+        advice=" ".join(_advice(study, planned, len(set(prompts)))),
     )
 
 
+def _advice(study: Study, planned: Size, prompts: int) -> Iterator[str]:
+    if planned.prompts == prompts and prompts < FEW_PROMPTS:
+        yield f"There are only {prompts} prompts. Further prompts would help more than further votes."
+    if study.stop_early:
+        yield (
+            f"As the study stops early, the ranking uses only each item's first {first_seats(study)} votes. "
+            "Without that, it would use every vote that is paid for."
+        )
+
+
 def _size(
-    study: Study, judging: Judging, scale: tuple[float, float], prompts: list[str], share: float
+    study: Study, parts: list[Part], scale: tuple[float, float], prompts: list[str], share: float
 ) -> tuple[Size, str]:
     """So many times the work, and its assumptions. It goes on further items, and then on more votes for each."""
     from agreement.systems import detectable_difference
@@ -108,12 +120,13 @@ def _size(
     votes = round(items * (each + (quota - study.votes_per_item) * study.overlap / 100))
     pages = pages_to_pay(study) * votes / round(study.item_count * each)
     hours = pages * study.items_per_page * study.seconds_per_item / 3600
+    judging = parts[0].judging
     found = detectable_difference(
         judging.kind,
         systems=study.dataset.columns.system_count,
         prompts=len(set(prompts[:items])),
-        items=items,
-        votes_per_item=votes / items,
+        items=items * len(parts),
+        votes_per_item=first_seats(study) if study.stop_early else votes / items,
         workers=max(quota, math.ceil(hours)),
         scale=scale,
         shown=len(judging.outputs),

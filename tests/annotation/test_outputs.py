@@ -8,7 +8,7 @@ import pytest
 from django.core.management import CommandError
 
 from annotation.models import Assignment, Dataset, Study
-from annotation.studies.design import changed
+from annotation.studies.design import changed, with_settings
 from annotation.studies.editing import add_items, create_study
 from annotation.studies.for_outputs import design_for
 from annotation.studies.rounds import next_round
@@ -149,3 +149,24 @@ def test_what_could_give_no_ranking_is_refused(turnout, tmp_path):
         with pytest.raises(CommandError, match=problem):
             turnout("import_outputs", "o", write_csv(tmp_path / "o.csv", rows), "--to", "compare", *flags)
     assert not Dataset.objects.exists()
+
+
+def planned(dataset, name, **changes):
+    return plan_of(create_study(name, dataset, with_settings(design_for(dataset), changes)))
+
+
+def test_a_plan_counts_only_the_votes_that_a_study_which_stops_early_is_ranked_by():
+    dataset = dataset_to("compare", rows_of(prompts=20))
+    two, early = (
+        planned(dataset, "a", votes_per_item=2),
+        planned(dataset, "b", votes_per_item=7, stop_early=True),
+    )
+    assert early.planned.difference == pytest.approx(two.planned.difference, rel=0.1)
+    assert "first 2 votes" in early.advice
+
+
+def test_a_plan_is_for_the_first_question_that_gives_a_ranking():
+    dataset = dataset_to("compare", rows_of())
+    sure = {"key": "sure", "type": "scale", "prompt": "How sure are you?", "options": [1, 2, 3]}
+    better = {"key": "better", "type": "compare", "prompt": "Which?", "fields": ["output_1", "output_2"]}
+    assert planned(dataset, "a", questions=[sure, better]).question == "Which?"
