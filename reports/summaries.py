@@ -26,7 +26,7 @@ ON_THE_SPOT, ROUND_COST = 20_000, 400
 # A page that only shows the coefficient waits for studies of so many votes, and for so many seconds in all.
 AT_A_GLANCE, PATIENCE = 2_000, 1.5
 # Raise this when the report changes shape.
-REPORT_VERSION = 7
+REPORT_VERSION = 8
 
 
 def with_stamps(studies: QuerySet[Study]) -> QuerySet[Any]:

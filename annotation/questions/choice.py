@@ -11,14 +11,14 @@ from tabular.table import column_name
 from tabular.winners import SAYS_TIE
 
 SIDES_OF_THE_SCREEN = ("left", "right")
-SAYS_YES = ("yes", "y", "true", "1")
+SAYS_YES = ("yes", "y", "true", "pass", "correct", "good")
 
 
 class Choice(Listed, kw_only=True):
     TITLE = "Choose one"
 
     def judging(self, outputs: Collection[str]) -> Judging | None:
-        """A choice between two outputs compares them. Two other options give a rate, and numbers a scale."""
+        """A choice between two outputs compares them. Numbers give a scale, and two other options a rate."""
         labels = {value: name for value, name in self.labels().items() if value != self.discard}
         sides = [value for value in labels if column_name(value) in outputs]
         if len(sides) == 2:
@@ -27,7 +27,7 @@ class Choice(Listed, kw_only=True):
             ]
             scores = dict.fromkeys(ties, 0.5) | {sides[0]: 1, sides[1]: 0}
             return Judging("comparisons", tuple(map(column_name, sides)), scores)
-        if len(labels) > 2 and not self.options_from and all(map(as_number, labels.values())):
+        if len(labels) > 1 and not self.options_from and all(map(as_number, labels.values())):
             numbers = {value: float(as_number(name) or 0) for value, name in labels.items()}
             return Judging("ratings", scores=numbers, note="The options are taken as points on a scale.")
         if len(labels) != 2 or self.options_from:

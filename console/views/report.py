@@ -52,10 +52,10 @@ def report_page(request: HttpRequest, study: Study) -> HttpResponse:
         # A summary that is being remade may be of a round that has been undone.
         scope = within(study, [min(number, study.round) for number in report["shown_rounds"]])
         context["scope"] = scope
-        if by := breakdown_field(request, study):
+        if by := breakdown_field(request, study, report["votes"]):
             report = with_breakdown(report, scope, by)
         context |= chart_context(with_names(report, known_names(study, role)))
-        context |= ranking_context(study, role, key, by)
+        context |= ranking_context(study, role, key, by, report["votes"])
     return render(request, "console/report.html", context)
 
 

@@ -23,6 +23,9 @@ from tabular.table import column_name
 if TYPE_CHECKING:
     from agreement.systems.analysis import Analysis
 
+# A breakdown that is not in the settings is worked out in the request, so only for up to so many votes.
+BROKEN_DOWN_ON_THE_SPOT = 100_000
+
 
 @page_of(Study, see=Role.COLLABORATOR)
 def settings_page(request: HttpRequest, study: Study) -> HttpResponse:
@@ -62,13 +65,17 @@ def rankings_for(study: Study, role: int, rounds: str, by: str, question: str) -
     return study_rankings(study, question, [_permitted(study, role, by)] if by else [], rounds)
 
 
-def breakdown_field(request: HttpRequest, study: Study) -> str:
+def breakdown_field(request: HttpRequest, study: Study, votes: int) -> str:
     """The field that the address of the report asks to break the ranking down by, if any."""
     by = request.GET.get("by", "") if study.task.systems else ""
+    if by and votes > BROKEN_DOWN_ON_THE_SPOT:
+        raise UserError(
+            "This study has too many votes to break down at once: tick the field in its ranking settings."
+        )
     return by and _permitted(study, role_in(study, request.user), by)
 
 
-def ranking_context(study: Study, role: int, round_key: str, by: str) -> dict[str, Any]:
+def ranking_context(study: Study, role: int, round_key: str, by: str, votes: int) -> dict[str, Any]:
     """What the report's page needs besides the figures."""
     from annotation.studies.system_guessing import guessed
     from console.forms.systems import breakdown_fields
@@ -78,10 +85,11 @@ def ranking_context(study: Study, role: int, round_key: str, by: str) -> dict[st
         return {"system_column": guess and next(iter(guess.names.values()))}
     query = urlencode({name: value for name, value in (("round", round_key), ("by", by)) if value})
     left_out = {*systems.by, *_withheld(study, role)}
+    fields = breakdown_fields(study, systems) if votes <= BROKEN_DOWN_ON_THE_SPOT else []
     return {
         "by": by,
         "ranking_query": query and f"?{query}",
-        "breakdown_fields": [name for name in breakdown_fields(study, systems) if name not in left_out],
+        "breakdown_fields": [name for name in fields if name not in left_out],
     }
 
 

@@ -46,6 +46,7 @@ def study_facts(study: Study) -> dict[str, Any]:
         "conditional_questions": sum(bool(question.when) for question in questions),
         "shuffles_texts": any(question.panes() for question in questions),
         "shuffled_kinds": sorted({panes.noun for question in questions if (panes := question.panes())}),
+        "hides_systems": bool(study.dataset.columns.systems),
         "has_labels": any(question.is_categorical() for question in questions),
         "has_spans": any(question.marked_column() for question in questions),
         "discards": list(dict.fromkeys(q.labels()[q.discard] for q in questions if q.discard)),

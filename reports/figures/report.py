@@ -116,6 +116,8 @@ def _figures(facts: Report, whole: StudyEvidence) -> Report:
 def _section(evidence: Evidence, facts: Report) -> Section:
     section = figures_class(evidence.question.FIGURES).of(evidence)
     section = msgspec.structs.replace(section, **unmatched_figures(evidence))
+    if section.resampled_by == "thread" and evidence.study.dataset.columns.systems:
+        section.resampled_by = "prompt"
     section.headline = section.verdict(who_voted(facts))
     section.conclusions = [*section.waiting(), *section.findings()]
     section.methods = section.for_methods()

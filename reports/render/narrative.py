@@ -143,7 +143,8 @@ def _asked(facts: Report) -> str:
     if facts["shuffles_texts"]:
         things = " and ".join(NOUNS.get(kind, "texts") for kind in facts.get("shuffled_kinds", ["text"]))
         order = f", with {'each pair' if unit == 'pair' else f'the {things}'} in a random order"
-    return f"Workers were asked {asked}, {counted(facts['items_per_page'], unit)} to a page{order}."
+    blind = " They were not told which system wrote what." if facts["hides_systems"] else ""
+    return f"Workers were asked {asked}, {counted(facts['items_per_page'], unit)} to a page{order}.{blind}"
 
 
 def _labelling(facts: Report) -> Iterator[str]:

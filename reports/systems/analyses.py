@@ -73,7 +73,7 @@ def _analysis(outputs: Outputs, parts: list[Part], given: list[Answered]) -> Ana
         dict(_judges(outputs, parts, given, is_lower, notes)) | dict(_metrics(outputs, parts, used)),
         question=_wording(outputs, parts[0].question),
         simulated_votes=simulated,
-        weights=systems.weights if kind == "errors" else None,
+        weights=outputs.weights if kind == "errors" else None,
     )
     analysis.notes = list(dict.fromkeys([*analysis.notes, *notes]))
     return analysis

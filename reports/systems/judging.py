@@ -50,7 +50,7 @@ def judgments_of(
     if kind == "ratings":
         return ranking.ratings(frame.drop(columns="vote"), lower_is_better)
     if kind == "errors":
-        return ranking.errors(frame, outputs.systems.weights or None)
+        return ranking.errors(frame, outputs.weights or None)
     if kind == "rankings":
         return ranking.orders(frame.assign(rank=MOST_PARTS - frame["rank"]) if lower_is_better else frame)
     frame = frame.drop(columns="vote")
@@ -111,7 +111,7 @@ def _errors(
     marked = [spans or [{}] for spans in answers["label"].tolist()]
     spans = list(chain.from_iterable(marked))
     kinds = [(span.get("follow_up") or "", span.get("label", "")) for span in spans]
-    weights = Weights(outputs.systems.weights)
+    weights = Weights(outputs.weights)
     graded = {kind: _graded(*kind, weights) for kind in set(kinds)}
     rows = frame.iloc[np.repeat(np.arange(len(frame)), list(map(len, marked)))].assign(
         severity=[graded[kind][0] for kind in kinds], category=[graded[kind][1] for kind in kinds]

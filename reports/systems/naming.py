@@ -10,9 +10,11 @@ from tabular.table import column_name
 
 
 def titled(study: Study, item: Item, column: str, heading: str) -> str:
-    """A field's heading. That of an output is its system."""
+    """A field's heading. That of an output is its system, unless that is a known answer, which viewers lack."""
     systems = systems_of(study)
-    return systems_in(systems, item.fields).get(column, heading) if systems else heading
+    if not systems or systems.names.get(column) in {question.reference for question in study.task.questions}:
+        return heading
+    return systems_in(systems, item.fields).get(column, heading)
 
 
 def option_names(study: Study, question: Question, item: Item) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """What a study's items say of their outputs: which system wrote each, for which prompt, and how long it is."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from agreement.systems.judgments import FIELD
 from annotation.questions.systems import ITEM, Systems, metric_column
 from annotation.questions.task import Task
 from tabular.labels import as_number
+from tabular.systems.outputs import EMPTY
 
 
 class Outputs:
@@ -45,12 +47,28 @@ class Outputs:
         """In characters. NaN unless the output is a text that workers saw."""
         if output not in self.task.columns or output in self.task.media:
             return np.full(len(self.ids), np.nan)
-        return np.fromiter(map(len, self.cells(output)), float, len(self.ids))
+        cells = self.cells(output)
+        return np.where(cells == EMPTY, 0, np.fromiter(map(len, cells), float, len(cells)))
+
+    @cached_property
+    def weights(self) -> dict[str, float]:
+        """The study's penalties. A category that one names as workers saw it gets the name that it is stored under."""
+        stored = {
+            name.casefold(): value
+            for question in self.task.questions
+            if question.marked_column()
+            for value, name in question.labels().items()
+            if name.casefold() not in value.casefold().split("/")
+        }
+        weights = {}
+        for name, weight in self.systems.weights.items():
+            severity, slash, category = name.rpartition("/")
+            weights[severity + slash + stored.get(category.strip().casefold(), category)] = weight
+        return weights
 
     def metric(self, name: str, output: str) -> np.ndarray:
         """An automatic score of an output, or NaN."""
-        columns = set().union(*self._fields)
-        column = metric_column(name, output, columns, is_alone=len(self.systems.names) == 1)
+        column = metric_column(name, output, self._columns, is_alone=len(self.systems.names) == 1)
         codes, cells = pd.factorize(self.cells(column))
         return np.array([float(as_number(cell) or "nan") for cell in cells])[codes]
 
@@ -60,6 +78,10 @@ class Outputs:
             self._about = {"prompt": self._prompts()}
             self._about |= {FIELD + name: self.cells(name) for name in self.systems.by}
         return {name: cells[places] for name, cells in self._about.items()}
+
+    @cached_property
+    def _columns(self) -> set[str]:
+        return set().union(*self._fields)
 
     def _prompts(self) -> np.ndarray:
         """A number for each prompt. An item that names none is a prompt of its own."""

@@ -13,6 +13,7 @@ from annotation.plurals import counted
 from annotation.questions.base import Question
 from annotation.questions.ranked import NOTHING_TO_RANK
 from annotation.questions.systems import MAX_BREAKDOWNS, Systems
+from annotation.studies.pooling import in_words
 from annotation.studies.scopes import stored, systems_of, within
 from annotation.studies.system_fitting import naming_columns, require_columns, require_directions
 from errors import UserError
@@ -117,7 +118,9 @@ def _fitting(evidence: Evidence, labels: pd.Series) -> pd.Series:
 
 
 def _cautions(study: Study, systems: Systems) -> Iterator[str]:
-    """What makes these rounds' votes less than a blind sample."""
+    """Which rounds these votes are of, and what makes them less than a blind sample."""
+    if stored(study).round > 1:
+        yield f"The votes are those of {in_words(study.round_numbers)}."
     if seen := [
         name for name in naming_columns(systems, study.dataset.columns) if name in study.task.columns
     ]:

@@ -136,6 +136,22 @@ def test_a_viewer_gets_the_ranking_its_breakdowns_and_the_items_by_system(resear
     assert '<p class="eyebrow">Onyx</p>' in item
 
 
+def test_a_large_study_is_broken_down_only_by_its_settings(staff, monkeypatch):
+    monkeypatch.setattr("console.views.systems.BROKEN_DOWN_ON_THE_SPOT", 11)
+    study = systems_study(SCALE)
+    cast(study, "a", lambda item: {"good": str(stars(item))})
+    assert "Break down by" not in staff.get("/studies/study/report/").text
+    assert "too many votes" in Tab(staff, "/studies/study/report/?by=topic").text
+
+
+def test_a_viewer_is_not_told_systems_that_are_known_answers(researcher):
+    question = {"key": "who", "type": "choice", "prompt": "Who?", "options": [*STARS], "reference": "system"}
+    study = systems_study(SCALE, question)
+    viewer = researcher("bo", study="viewer")
+    item = viewer.get(f"/studies/study/items/{study.dataset.items.first().id}/").text
+    assert "Reply 0" in item and "Quartz" not in item
+
+
 def test_the_home_card_names_only_a_system_that_is_ahead(staff):
     study = systems_study(SCALE, prompts=12)
     cast(study, "z", lambda item: {"good": "3"} if stars(item) == 3 else None)

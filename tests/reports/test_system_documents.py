@@ -114,7 +114,7 @@ def test_the_methods_say_what_was_done_for_each_question(awkward):
         "minor/punctuation 0.1",
         "For “plain”, the 95% intervals treat only prompts",
     ]
-    expected += ["both prompts and workers", "half a win", "Bonferroni", "were simulated", "model-labelled"]
+    expected += ["both prompts and workers", "half a win", "Bonferroni", "were simulated", "no part in the"]
     assert [phrase for phrase in expected if phrase not in said] == [] and said.count("Holm") == 1
     assert "simulated" not in methods(analyses) and headline(awkward["few"]).startswith("On simulated votes")
 

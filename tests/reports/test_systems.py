@@ -5,6 +5,8 @@ import pytest
 
 from annotation.models import Study, Worker
 from annotation.questions.systems import Systems
+from annotation.studies.editing import create_study
+from annotation.studies.for_outputs import design_for
 from annotation.studies.rounds import next_round
 from annotation.studies.system_settings import set_systems
 from reports.exports.tables import export_table
@@ -12,6 +14,7 @@ from reports.figures.report import build_report
 from reports.render.documents import report_file
 from reports.render.text import as_text
 from reports.systems.rankings import study_rankings
+from tests.support.outputs import dataset_to, rows_of
 from tests.support.studies import study_of
 from tests.support.systems import COMPARE, RANK, SCALE, SPANS, STARS, better, cast, rows, stars, systems_study
 
@@ -91,6 +94,12 @@ def test_comparisons_use_stored_sides_and_the_order_on_the_screen(monkeypatch):
             1,
             lambda i: ["No", "Yes"][stars(i) > 2],
         ),
+        (
+            {"type": "choice", "prompt": "?", "options": ["fail", "pass"]},
+            1,
+            lambda i: ["fail", "pass"][stars(i) > 2],
+        ),
+        ({"type": "choice", "prompt": "?", "options": ["1", "2"]}, 1, lambda i: "12"[stars(i) > 2]),
         (COMPARE | {"grades": ["A little", "Much"]}, 2, lambda item: better(item)["better"] + "+"),
         (
             {"type": "choice", "prompt": "?", "options_from": COMPARE["fields"]},
@@ -123,6 +132,36 @@ def test_errors_cost_their_weights_and_an_unmarked_output_nothing(follow_up, wei
     found = ranking(study)
     assert list(scores(found).items()) == [("Quartz", 0), ("Onyx", each), ("Jasper", 2 * each)]
     assert any("blank are not in it: 12" in note for note in found.notes)
+
+
+@pytest.mark.parametrize("name", ["Wrong meaning", "major/wrong meaning", "Accuracy/Mistranslation"])
+def test_a_weight_may_name_its_category_as_the_page_does(name):
+    options = [{"value": "Accuracy/Mistranslation", "name": "Wrong meaning"}]
+    question = SPANS | {"options": options, "follow_up": ["Major", "Minor"]}
+    study = systems_study(question, systems={"weights": {name: 7}})
+    span = {"start": 0, "end": 5, "label": "Accuracy/Mistranslation", "follow_up": "Major"}
+    cast(study, "a", lambda item: {"errors": [span]})
+    assert set(scores(ranking(study)).values()) == {7}
+
+
+def test_an_empty_output_has_no_length():
+    dataset = dataset_to("rate", [row | {"output": ""} for row in rows_of()[:1]] + rows_of()[1:])
+    study = create_study("study", dataset, design_for(dataset))
+    cast(study, "a", lambda item: {"quality": "123"[item.id % 3]})
+    assert ranking(study).length.left_out == 1
+
+
+def test_the_methods_speak_of_blindness_and_prompts_and_call_no_expert_a_model():
+    dataset = dataset_to("rate", rows_of(prompts=12))
+    study = create_study("study", dataset, design_for(dataset))
+    for n, who in enumerate("ab", 3):
+        cast(study, who, lambda item, n=n: {"quality": "12345"[item.id % n]})
+    cast(study, "e", lambda item: {"quality": "12345"[item.id % 5]}, "expert", crowd=Worker.EXPERTS)
+    report = build_report(study)
+    assert "not told which system" in report["methods"] and "jackknife over prompts" in report["methods"]
+    for suffix in ("html", "tex"):
+        text = report_file(report, suffix).decode()
+        assert "Expert" in text and "model-labelled" not in text
 
 
 def test_a_severity_without_a_weight_is_said_and_takes_no_report_down():
@@ -167,6 +206,7 @@ def test_settings_hold_for_earlier_rounds_and_picked_items_are_said():
     cast(study, "b", lambda item: {"good": "2"} if item.fields["prompt"] == "Prompt 0" else None)
     set_systems(study, Systems(names={"output": "system"}, lower_is_better=["good"]))
     assert (list(scores(ranking(study))), ranking(study).votes) == (["Jasper", "Onyx", "Quartz"], 12)
+    assert "The votes are those of round 1." in ranking(study).notes
     assert ranking(study, rounds=2).votes == 3 and "fair sample" in str(ranking(study, rounds=2).notes)
 
 

@@ -10,9 +10,9 @@ from reports.systems.render.wording import Scores, basis, direction, printable, 
 
 RANKS = "A range of ranks holds for all the systems at once, with 95% confidence."
 JUDGES = (
-    "How well each automatic judge gives the people's ranking{about}, with 95% intervals over prompts. "
+    "How well each judge gives the people's ranking{about}, with 95% intervals over prompts. "
     "“Same order” is the share of pairs of systems. “Alike / reversed” counts only the pairs that people tell "
-    "apart. The judges' verdicts are model-labelled or automatic."
+    "apart."
 )
 # With more, the scores of one row would no longer fit across a page.
 SIDE_BY_SIDE = 4

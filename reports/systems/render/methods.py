@@ -30,7 +30,7 @@ PAIRS = (
 SIGN_TESTS = "Where a difference had no finite estimate, a sign test took the t-test's place."
 GROUPS = "Within the groups of a breakdown, p-values were also Bonferroni-corrected for the number of groups."
 JUDGES = (
-    "The verdicts of {names} are model-labelled or automatic, and have no part in the ranking. Their system scores "
+    "The verdicts of {names} have no part in the ranking. Their system scores "
     "were compared with the people's, on the prompts and systems that both had judged, by Kendall's τ-b, "
     "Spearman's ρ and the share of pairs in the same order; intervals come from redrawing both sets of scores "
     "from their jackknife covariance over prompts, and allow for the pull of noise towards zero."
