@@ -15,6 +15,7 @@ NOTHING_TO_RANK = (
     "no question ranks systems: that takes a scale, a number, a choice of two or spans about one output, "
     "or a comparison or a ranking of several"
 )
+NOTHING_RANKED = f"{NOTHING_TO_RANK.capitalize()}."
 
 
 class Part(NamedTuple):

@@ -6,6 +6,7 @@ from annotation.adjudication.lessons import with_untaught_gold
 from annotation.datasets.storing import check_name, costliest_filter
 from annotation.models import Dataset, Study
 from annotation.plurals import counted
+from annotation.questions.ranked import NOTHING_RANKED, ranked_questions
 from annotation.studies import audit
 from annotation.studies.design import Design, design_of, study_fields
 from annotation.studies.draws import empty_items, latest_round
@@ -165,6 +166,8 @@ def shortfall(study: Study, design: Design) -> list[str]:
         notes.append(
             f"Gold items that have no known label, and are not graded: {ungraded:,} of {design.gold:,}."
         )
+    if study.task.systems and not ranked_questions(study.task, study.task.systems):
+        notes.append(NOTHING_RANKED)
     for question in (question for question in study.task.questions if question.has_known_answers):
         if note := matching_note(
             study, question, known_answers(study, question, asked_items(study)).values()

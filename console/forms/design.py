@@ -171,12 +171,20 @@ class DesignForm(forms.Form):
                 self.add_error(name, problem_of(error))
         if "questions" in edited and (id_ := settings.get("stop_on")):
             settings["stop_on"] = self.outline.keys()["questions"].get(id_, id_)
+        if "questions" in edited and self.start.systems:
+            settings["systems"]["lower_is_better"] = self._lower_is_better(self.start.systems.lower_is_better)
         try:
             self.outline.check()
             design = checked(settings)
             self.design, self.previewed = design, fitted(design, self.dataset, ITEMS_PREVIEWED)
         except BadDesign as bad:
             self.refuse(bad)
+
+    def _lower_is_better(self, before: list[str]) -> list[str]:
+        """The list with each question's new key, lest its ranking turn over. An earlier round needs the old one."""
+        keys = self.outline.keys()["questions"]
+        old = [key for key in before if key not in keys.values()]
+        return [*old, *(new for key, new in keys.items() if key in before)]
 
     def _take_checks(self) -> None:
         """A table of checks counts only on saving, and only as it was previewed."""

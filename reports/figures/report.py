@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from annotation.models import Study
-from annotation.questions.ranked import mixes_systems
+from annotation.questions.ranked import NOTHING_RANKED, mixes_systems
 from annotation.questions.systems import Systems
 from annotation.studies.frames import Answers
 from annotation.studies.scopes import final_scopes, stored, systems_of, within
@@ -130,6 +130,8 @@ def _add_rankings(
     from reports.systems.rankings import rankings_in
 
     analyses, unranked = rankings_in(whole, systems, lambda question: evidence[question.key])
+    if not (analyses or unranked):
+        unranked = {sections[0].key: NOTHING_RANKED}
     for section in sections:
         if section.key in analyses:
             section.ranking = _plain(analyses[section.key])

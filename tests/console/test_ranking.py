@@ -12,7 +12,7 @@ from annotation.adjudication.rulings import adjudicate
 from annotation.models import Event, Study
 from annotation.questions.systems import Systems
 from annotation.studies.design import changed, design_of
-from annotation.studies.editing import create_study
+from annotation.studies.editing import create_study, shortfall
 from annotation.studies.rounds import next_round, undo_round
 from annotation.studies.study_file import read_study_file, write_study_file
 from annotation.studies.system_settings import set_systems
@@ -134,6 +134,18 @@ def test_a_viewer_gets_the_ranking_its_breakdowns_and_the_items_by_system(resear
     assert "16 of 24 items" in table and "output_1<" not in re.sub(r"(?s)<select.*?</select>", "", table)
     item = viewer.get(f"/studies/study/items/{study.dataset.items.first().id}/").text
     assert '<p class="eyebrow">Onyx</p>' in item
+
+
+def test_low_stays_good_on_a_question_whose_key_is_changed(staff):
+    systems_study(SCALE, systems={"lower_is_better": ["good"]})
+    Tab(staff, "/studies/study/settings/").press("Save", **{"questions-0-key": "faults"})
+    assert Study.objects.get().task.systems.lower_is_better == ["good", "faults"]
+
+
+def test_questions_that_rank_nothing_are_said_before_launch_and_in_the_report(staff):
+    study = systems_study(SCALE, together=2)
+    assert "No question ranks systems" in " ".join(shortfall(study, design_of(study)))
+    assert "No question ranks systems" in staff.get("/studies/study/report/").text
 
 
 def test_a_large_study_is_broken_down_only_by_its_settings(staff, monkeypatch):

@@ -82,6 +82,8 @@ def _top_two(analysis: Analysis) -> str:
     pair = next((pair for pair in analysis.comparisons if [pair.first, pair.second] == names), None)
     if pair is None or pair.difference is None:
         return ""
+    if abs(pair.difference) < 1e-9:
+        return f"{pair.first} and {pair.second} have the same score."
     gap = Scores(analysis).cell(*lead(analysis, pair), lead="95% CI ")
     if pair.p_corrected is not None:
         corrected = "corrected " if len(analysis.comparisons) > 1 else ""
