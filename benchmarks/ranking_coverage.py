@@ -13,7 +13,7 @@ from agreement.systems import detectable_difference, rank, ratings
 from benchmarks.system_votes import Design, simulate
 
 KINDS = ("ratings", "errors", "comparisons", "rankings")
-# Each is tried with every kind of vote. None of them had a part in choosing the method's constants.
+# Each is tried with every kind of vote. The method's constants were chosen on other designs.
 DESIGNS = {
     "2 systems, 50 prompts, 20 workers, 1 vote": Design("", 2, 50, 20, votes=1, by_worker=0.3),
     "2 systems, 30 prompts, 3 workers": Design("", 2, 30, 3, by_worker=0.2),

@@ -14,7 +14,7 @@ from agreement.systems.clusters import LEAST_LEFT, Balance, Clustering
 
 TINY = 1e-300
 # Workers seem to take variance away only by chance. At least this share of that by prompts stands.
-FLOOR = 0.85
+FLOOR = 0.95
 # The workers' share of the variance, to this power, is their weight in the degrees of freedom.
 # Satterthwaite's 2 trusts the share too much: a few workers who happen to agree make it look small.
 CAUTION = 0.6
