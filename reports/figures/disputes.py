@@ -49,10 +49,15 @@ def disputed_answers(evidence: Evidence, discord: pd.Series) -> list[dict[str, A
     """The items with the most `discord`, for a question whose answer is not one label."""
     rows = []
     for item, given in with_answers(evidence, most_disputed(discord)):
-        shown = showing(evidence.study, item)
-        counts = Counter(cut(evidence.question.in_words(answer, shown)) for answer in sorted(given))
+        shown, names = showing(evidence.study, item), option_names(evidence.study, evidence.question, item)
+        counts = Counter(
+            " › ".join(names.get(each, each) for each in answer)
+            if names
+            else cut(evidence.question.in_words(answer, shown))
+            for answer in sorted(given)
+        )
         answers = [{"text": text, "votes": votes} for text, votes in counts.most_common(12)]
-        rows.append(described(evidence, item, False) | {"answers": answers})
+        rows.append(described(evidence, item, bool(names)) | {"answers": answers})
     return rows
 
 

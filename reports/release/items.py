@@ -63,7 +63,7 @@ def fields_of(rounds: list[Study], items: Sequence[Stored], choices: Choices, na
     cells = {"item": ("The item's id in its source", [item.key for item in items])}
     if any(item.thread for item in items):
         threads = [item.thread for item in items] if choices.text else _thread_ids(items)
-        cells["thread"] = "The id of its conversation", threads
+        cells["thread"] = f"The id of its {'prompt' if dataset.columns.systems else 'conversation'}", threads
     if any(item.split for item in items):
         cells[names.own("source_split")] = "The split that came with the data", [item.split for item in items]
     if choices.text and any(each.task.has_thread for each in rounds):

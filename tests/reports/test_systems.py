@@ -210,6 +210,13 @@ def test_settings_hold_for_earlier_rounds_and_picked_items_are_said():
     assert ranking(study, rounds=2).votes == 3 and "fair sample" in str(ranking(study, rounds=2).notes)
 
 
+def test_a_disputed_order_is_given_by_its_systems():
+    study = systems_study(RANK, together=3, prompts=1)
+    for who, order in {"a": RANK["fields"], "b": RANK["fields"][::-1]}.items():
+        cast(study, who, lambda item, order=order: {"order": order})
+    assert "Jasper › Onyx › Quartz" in report_file(build_report(study), "html").decode()
+
+
 def test_the_ranking_leads_each_form_and_no_tally_names_a_column():
     report = build_report(compared_study())
     assert [each["name"] for each in report["questions"]["better"]["ranking"]["systems"]] == list(STARS)
