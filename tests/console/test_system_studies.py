@@ -54,6 +54,11 @@ def work(page, link, whim):
         act(page, page.get_by_role("button", name="Submit").click)
 
 
+def bare(output):
+    """Without the blanks and the end-of-text token that some systems put around it."""
+    return output.strip().removesuffix("</s>").strip()
+
+
 def plain_means(votes):
     return votes["answer"].astype(float).groupby(votes["system"]).mean()
 
@@ -85,9 +90,9 @@ def test_from_a_file_of_outputs_to_the_table(
     votes = pd.read_json(tmp_path / "votes.jsonl", lines=True, dtype=False)
     votes["answer"] = votes[study.task.only.key]
     rows = map(json.loads, file.read_text().splitlines())
-    wrote = {(str(row["prompt_id"]), row["system"]): row["output"].strip() for row in rows}
+    wrote = {(str(row["prompt_id"]), row["system"]): bare(row["output"]) for row in rows}
     outputs = [
-        (vote["prompt_id"], vote[column], vote[column.replace("system", "output")].strip())
+        (vote["prompt_id"], vote[column], bare(vote[column.replace("system", "output")]))
         for vote in votes.to_dict("records")
         for column in ("system", "system_1", "system_2")
         if column in vote
