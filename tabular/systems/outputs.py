@@ -33,6 +33,7 @@ UNSAID = OutputReading()
 CONTROL = re.compile("[\\x00-\\x1f\\x7f-\\x9f]")
 # Some systems always start so, which would give them away. An indented first line of code stays as it is.
 LEADING_BLANK = re.compile(r"\A(\s*\n| (?=\S))")
+END_TOKENS = ("</s>", "<eos>", "<end_of_turn>", "<|end|>", "<|endoftext|>", "<|eot_id|>", "<|im_end|>")
 
 
 @dataclass
@@ -116,7 +117,17 @@ def _cells(table: Table, roles: Roles, sources: Sequence[str]) -> Iterator[tuple
         else:
             names = sources if roles.system == BY_FILE else table.column(roles.system)
         for index, (name, text) in enumerate(zip(names, table.column(column), strict=True)):
-            yield name, Output(LEADING_BLANK.sub("", _said_in(text).rstrip(), 1), index)
+            yield name, _blind(_said_in(text), index)
+
+
+def _blind(text: str, row: int) -> Output:
+    """An output without the blanks and the end-of-text token that only some systems put around it."""
+    text = text.rstrip()
+    token = next(filter(text.endswith, END_TOKENS), "")
+    if token == "</s>" and "<s>" in text:
+        # This is HTML.
+        token = ""
+    return Output(LEADING_BLANK.sub("", text.removesuffix(token).rstrip(), 1), row, bool(token))
 
 
 def _said_in(cell: str) -> str:
@@ -183,5 +194,5 @@ def _with_empty(
     if reading.empty == "missing":
         return [(system, output) for system, output in found if output.text.strip()]
     return [
-        (system, output if output.text.strip() else Output(EMPTY, output.row)) for system, output in found
+        (system, output if output.text.strip() else output._replace(text=EMPTY)) for system, output in found
     ]

@@ -30,6 +30,12 @@ def notes_on(outputs: Outputs, are_set_together: bool) -> list[str]:
     empty = Counter(s for prompt in prompts for s, output in prompt.outputs.items() if output.text == EMPTY)
     if empty:
         notes.append(f"Empty outputs are shown as {EMPTY}, and judged like any other: {_by_system(empty)}.")
+    if ended := Counter(
+        s for prompt in prompts for s, output in prompt.outputs.items() if output.had_end_token
+    ):
+        notes.append(
+            f"End-of-text tokens were removed, as they would give a system away: {_by_system(ended)}."
+        )
     if named := list(self_naming(outputs)):
         system, prompt_id, words = named[0]
         notes.append(

@@ -15,6 +15,7 @@ class Output(NamedTuple):
     text: str
     # The index of its row in the table.
     row: int
+    had_end_token: bool = False
 
 
 @dataclass

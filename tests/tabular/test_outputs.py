@@ -173,3 +173,11 @@ def test_a_chat_message_gives_only_its_text(tmp_path):
     (path := tmp_path / "o.json").write_text(json.dumps(rows))
     [prompt] = read_outputs([path]).prompts
     assert [output.text for output in prompt.outputs.values()] == ["So.", replies["B"]]
+
+
+def test_an_end_of_text_token_does_not_give_a_system_away(read):
+    outputs = read(
+        "prompt,system,output\nWhy?,A,So. </s>\nWhy?,B,<s>No</s>\nHow?,A,<|im_end|>\nHow?,B,a<eos>b\n"
+    )
+    assert texts(outputs) == [{"A": "So.", "B": "<s>No</s>"}, {"A": EMPTY, "B": "a<eos>b"}]
+    assert "as they would give a system away: 2 for A." in " ".join(notes_on(outputs, True))
