@@ -92,7 +92,7 @@ def test_from_a_file_of_outputs_to_the_table(
     rows = map(json.loads, file.read_text().splitlines())
     wrote = {(str(row["prompt_id"]), row["system"]): bare(row["output"]) for row in rows}
     outputs = [
-        (vote["prompt_id"], vote[column], bare(vote[column.replace("system", "output")]))
+        (vote["prompt_id"], vote[column], vote[column.replace("system", "output")].strip())
         for vote in votes.to_dict("records")
         for column in ("system", "system_1", "system_2")
         if column in vote
