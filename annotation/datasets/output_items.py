@@ -57,11 +57,10 @@ class ItemMaker:
             fields[name] = rows[prompt.row][place] if name in dict(self.context) else any_row[place]
         for end, number in zip(self.endings, drawn.systems, strict=False):
             system = self.outputs.systems[number]
-            text, row = prompt.outputs[system]
-            fields |= {SYSTEM + end: system, OUTPUT + end: text}
-            fields |= {
-                name + end: rows[row][at[system]] for name, at in self.of_output.items() if system in at
-            }
+            output = prompt.outputs[system]
+            fields |= {SYSTEM + end: system, OUTPUT + end: output.text}
+            row = rows[output.row]
+            fields |= {name + end: row[at[system]] for name, at in self.of_output.items() if system in at}
         is_pair = len(self.endings) == 2
         mirrored = is_pair and is_mirrored(key, [fields[OUTPUT + end] for end in self.endings])
         filled = {name: cell for name, cell in fields.items() if cell and not cell.isspace()}
