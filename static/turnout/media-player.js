@@ -27,8 +27,17 @@
     if (!audioOf(clip).paused) requestAnimationFrame(() => follow(clip));
   }
 
-  // A file that fails says so by its own event.
-  const play = (audio) => audio.play().catch(() => {});
+  function pauseOthers(audio) {
+    for (const other of document.querySelectorAll("audio")) if (other !== audio) other.pause();
+  }
+
+  function play(audio) {
+    // At once: a clip's own event can come after the next key, and would stop the newer clip.
+    pauseOthers(audio);
+    // A file that fails says so by its own event.
+    audio.play().catch(() => {});
+  }
+
   const skip = (seconds) => (audio) => { audio.currentTime = Math.max(audio.currentTime + seconds, 0); };
   const ACTIONS = {
     play: (audio) => (audio.paused ? play(audio) : audio.pause()),
@@ -50,8 +59,8 @@
       if (!clip) return;
       // Its question is no longer asked, and its controls are gone.
       if (!clip.offsetParent) target.pause();
-      if (type !== "play") return draw(clip);
-      for (const other of document.querySelectorAll("audio")) if (other !== target) other.pause();
+      if (type !== "play" || target.paused) return draw(clip);
+      pauseOthers(target);
       follow(clip);
     }, true);
   }

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 
 import pytest
@@ -155,6 +156,15 @@ def test_audio_is_played_by_keys_that_leave_the_numbers_to_the_answers(
     expect(second).to_have_js_property("paused", False)
     worker.keyboard.press("n")
     expect(first).to_have_js_property("paused", False)
+    expect(second).to_have_js_property("paused", True)
+    worker.get_by_role("button", name="Pause").click()
+    # Of two clips that start before either's own event comes, the later plays on.
+    worker.evaluate(
+        """() => {
+            for (const key of "nn") document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+        }"""
+    )
+    expect(worker.locator(".clock").first).to_have_text(re.compile("0:0[1-9] /"))
     expect(second).to_have_js_property("paused", True)
     worker.get_by_role("button", name="Pause").click()
     worker.get_by_role("slider").first.press("End")
