@@ -10,8 +10,10 @@ addEventListener("message", ({ source, data }) => {
 addEventListener("DOMContentLoaded", () => {
   const timer = document.getElementById("time-left");
   if (!timer) return;
-  // So that a task done by keyboard needs no click first.
-  document.getElementById("task").focus({ preventScroll: true });
+  // So that a task done by keyboard needs no click first. Focus that is given while the frame loads can be lost.
+  addEventListener("load", () => {
+    if (document.activeElement === document.body) document.getElementById("task").focus({ preventScroll: true });
+  });
   const deadline = Date.now() + timer.dataset.seconds * 1000;
   const tick = () => {
     const left = Math.round((deadline - Date.now()) / 1000);

@@ -85,6 +85,7 @@ def test_a_classic_template_is_previewed_then_done_twice_without_a_pause(mturk, 
     task = accept(page)
     for number in (1, 2):
         expect(task.get_by_role("heading")).to_have_text(f"Post {number}")
+        expect(page.locator("#task")).to_be_focused()
         task.get_by_label("Comment").fill(f"😀 {number}")
         task.get_by_label("Comment").press("Enter")
     expect(page.get_by_role("heading")).to_have_text("No more of these HITs are open to you")
