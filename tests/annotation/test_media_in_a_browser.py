@@ -161,7 +161,9 @@ def test_audio_is_played_by_keys_that_leave_the_numbers_to_the_answers(
     # Of two clips that start before either's own event comes, the later plays on.
     worker.evaluate(
         """() => {
-            for (const key of "nn") document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+            for (const key of "nn") {
+                document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+            }
         }"""
     )
     expect(worker.locator(".clock").first).to_have_text(re.compile("0:0[1-9] /"))
