@@ -18,6 +18,8 @@ from tabular.reading import TEXT, Reading
 from tabular.table import Table, column_name
 
 NAME = "MQM"
+# The key of the question that lists, a line each, the errors that a vote's spans cannot hold.
+UNMARKED = "errors_without_span"
 NEEDED = ("category", "severity")
 TAGS = re.compile("</?v>")
 # Each year names them its own way. Some count through all documents, and some start anew in each.

@@ -22,11 +22,11 @@ from annotation.questions.shown import Shown
 from annotation.questions.task import LABEL, MAX_QUESTIONS, NOT_ASKED, Task
 from errors import UserError
 from tabular.labels import as_number, label_key, means_no_label, same_truth
+from tabular.mqm import UNMARKED
 from tabular.reading import Unclear
 from tabular.table import column_name
 from tabular.votes import VoteFile
 from tabular.votes.columns import ABOUT_ITEM, extras
-from tabular.votes.mqm import UNMARKED
 
 MAX_LABELS, MAX_LABEL_LENGTH, MAX_KEY_LENGTH = 200, 200, 50
 PROMPTS = {

@@ -8,7 +8,6 @@ import pandas as pd
 
 from agreement.systems.analysis import Analysis, analyse
 from agreement.systems.judgments import Judgments
-from annotation.imports import unmarked
 from annotation.plurals import counted
 from annotation.questions.base import FIELD_IN_PROMPT, Question
 from annotation.questions.ranked import Part, ranked_questions
@@ -16,6 +15,8 @@ from errors import UserError
 from reports.render.numbers import listed
 from reports.systems.judging import Rows, judgments_of, rows_of
 from reports.systems.outputs import Outputs
+from tabular.mqm import UNMARKED
+from tabular.votes.mqm import unmarked_in
 
 
 class Answered(NamedTuple):
@@ -47,8 +48,8 @@ def analyses_of(
 def _given(outputs: Outputs, part: Part, answers: Callable[[Question], Answered]) -> Answered:
     """What there is on a question. Errors that no span can hold are the answers to one of their own."""
     given = answers(part.question)
-    if part.judging.kind == "errors" and (listing := outputs.task.by_key.get(unmarked.QUESTION.key)):
-        return given._replace(votes=unmarked.with_unmarked(given.votes, answers(listing).votes))
+    if part.judging.kind == "errors" and (listing := outputs.task.by_key.get(UNMARKED)):
+        return given._replace(votes=_with_unmarked(given.votes, answers(listing).votes))
     return given
 
 
@@ -168,3 +169,14 @@ def _metrics(
                 name,
                 Judgments("ratings", frame.reset_index(drop=True), name in outputs.systems.lower_is_better),
             )
+
+
+def _with_unmarked(votes: pd.DataFrame, listed: pd.DataFrame) -> pd.DataFrame:
+    """The votes about spans, each with the errors that it lists too. Both have `item`, `worker` and `label`."""
+    more = {
+        (item, worker): unmarked_in(answer)
+        for item, worker, answer in listed[["item", "worker", "label"]].to_numpy(object).tolist()
+    }
+    rows = zip(votes["item"], votes["worker"], votes["label"], strict=True)
+    labels = [[*spans, *more.get((item, worker), ())] for item, worker, spans in rows]
+    return votes.assign(label=pd.Series(labels, votes.index, object))

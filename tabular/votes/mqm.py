@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from tabular.mqm import DOCUMENTS, NAME, NEEDED, TAGS, are_errors, segment_columns
+from tabular.mqm import DOCUMENTS, NAME, NEEDED, TAGS, UNMARKED, are_errors, segment_columns
 from tabular.spans.offsets import letters_of, moved
 from tabular.spans.record import Span
 from tabular.spans.shapes import Mark, cell_of
@@ -16,8 +16,6 @@ from tabular.votes.purpose import Purpose
 from tabular.votes.tidying import tidy_label
 from tabular.votes.tools.building import file_of
 
-# The key of the question that lists, a line each, the errors that a vote's spans cannot hold.
-UNMARKED = "errors_without_span"
 LISTED = re.compile(r"(.*) \((.*)\)")
 # An error that is marked in several pieces is one span, with the words between them.
 SPAN = re.compile("<v>(.*)</v>", re.DOTALL)
