@@ -103,6 +103,9 @@ def test_a_home_of_each_release_opens_whole(archive, tmp_path):
     with tarfile.open(archive) as tar:
         tar.extractall(tmp_path, filter="data")
     shutil.move(tmp_path / "database.sqlite", tmp_path / "turnout.sqlite3")
+    # Work that waited for review then must still wait, however long ago that was.
+    with closing(sqlite3.connect(tmp_path / "turnout.sqlite3")) as database, database:
+        database.execute("UPDATE marketplace_assignment SET due_at = '2999-01-01' WHERE due_at IS NOT NULL")
     here, held = install(tmp_path), json.loads(archive.with_suffix("").with_suffix(".json").read_text())
     assert result(here, "doctor")["problems"] == []
     for command, then in held.items():

@@ -17,11 +17,20 @@ from tests.support.services import until
 pytestmark = pytest.mark.install
 
 
+def own_server(command, home):
+    env = {**os.environ, "TURNOUT_HOME": str(home), "DATABASE_URL": "", "REDIS_URL": ""}
+    with serving(command=[*TURNOUT, command], env=env, start_new_session=True) as server:
+        yield {**server, "env": env}
+
+
 @pytest.fixture
 def demo(tmp_path):
-    env = {**os.environ, "TURNOUT_HOME": str(tmp_path), "DATABASE_URL": "", "REDIS_URL": ""}
-    with serving(command=[*TURNOUT, "demo"], env=env, start_new_session=True) as server:
-        yield {**server, "env": env}
+    yield from own_server("demo", tmp_path)
+
+
+@pytest.fixture
+def server(tmp_path):
+    yield from own_server("serve", tmp_path)
 
 
 def test_from_the_demo_to_a_report(demo, browser):
@@ -105,14 +114,14 @@ def test_from_the_demo_to_a_report(demo, browser):
 @pytest.mark.parametrize(
     "stop", [lambda pid: os.killpg(pid, signal.SIGINT), lambda pid: os.kill(pid, signal.SIGKILL)]
 )
-def test_stopping_the_server_stops_everything(demo, stop):
-    assert httpx.get(demo["url"] + "/login/", trust_env=False).status_code == 200
-    stop(demo["process"].pid)
-    demo["process"].wait(20)
+def test_stopping_the_server_stops_everything(server, stop):
+    assert httpx.get(server["url"] + "/login/", trust_env=False).status_code == 200
+    stop(server["process"].pid)
+    server["process"].wait(20)
 
     def all_gone():
         states = subprocess.run(
-            ["ps", "-o", "stat=", "-s", str(demo["process"].pid)], capture_output=True
+            ["ps", "-o", "stat=", "-s", str(server["process"].pid)], capture_output=True
         ).stdout
         return all(state.startswith(b"Z") for state in states.split())
 

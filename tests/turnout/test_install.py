@@ -40,5 +40,5 @@ def test_an_install_runs_the_demo(tmp_path, source):
         serving(command=[venv / "bin/turnout", "demo"], cwd=tmp_path, env=env) as demo,
         httpx.Client(base_url=demo["url"], follow_redirects=True, trust_env=False) as client,
     ):
-        assert [client.post(link).text.count('id="task"') for link in demo["links"].values()] == [1, 1, 1]
+        assert [client.post(link).text.count('id="task"') for link in demo["links"].values()] == [1] * 4
         assert client.get("/static/turnout/task.css").status_code == 200
